@@ -1,0 +1,1 @@
+"""One adapter per harness. Nothing outside this package asks which harness it has."""

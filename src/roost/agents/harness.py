@@ -1,0 +1,120 @@
+"""The seam between roost and an agent program.
+
+An adapter does no I/O of its own. What it must find out, it asks of the `Surroundings` that it is
+handed, so it works alike in every place.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from roost.model.activity import AgentEvent
+from roost.model.journal import Entry
+from roost.model.options import Options
+
+
+@dataclass(frozen=True)
+class Output:
+    status: int | None  # None if it ran out of time
+    stdout: str
+    stderr: str
+
+
+class Surroundings(Protocol):
+    """The place, folder and environment in which a harness would run."""
+
+    @property
+    def program(self) -> Sequence[str]:
+        """The harness's command, as the user set it; it is known to exist."""
+
+    @property
+    def environment(self) -> Mapping[str, str]: ...
+
+    @property
+    def folder(self) -> str: ...
+
+    async def run(self, argv: Sequence[str], *, stdin: str = "", until: str | None = None) -> Output:
+        """Run a short command. With `until`, its stdin stays open until a line of stdout holds that."""
+
+    async def read(self, path: str) -> str | None:
+        """A file's text, or None if there is none to read."""
+
+
+@dataclass(frozen=True)
+class SignIn:
+    signed_in: bool | None  # None if the harness doesn't tell
+    detail: str  # for people: "with an API key"
+
+
+@dataclass(frozen=True)
+class Model:
+    id: str
+    name: str
+    efforts: tuple[str, ...]  # lowest first
+    default: bool = False  # what runs when no model is named, the user's own setting included
+    default_effort: str | None = None
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What one process of an agent is to do."""
+
+    options: Options
+    prompt: str | None
+    conversation: str | None  # to continue
+    hook: tuple[str, ...]  # the command that hands its stdin to this process's holder
+    python: str  # an interpreter in the place
+    private_folder: str  # where `Command.files` will be
+    worktree: str  # the top of the checkout; the agent starts in `Surroundings.folder`, at or below it
+    user_checkout: str | None  # the user's own checkout, whose agent set-up the worktree should share
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: tuple[str, ...]
+    environment: Mapping[str, str]  # whole, not additions
+    files: Mapping[str, str] = field(default_factory=dict)  # name in the private folder → text
+    stdin: str | None = None  # the name of one of `files`; without it, stdin is the terminal
+    type_when_ready: str | None = None  # keystrokes that roost sends once, at the first `Ready`
+    notices: tuple[str, ...] = ()  # a line for each option that this harness can't honour
+
+
+class Reader(Protocol):
+    """Turns one process's journal into events. The same entries always give the same events."""
+
+    def read(self, entry: Entry) -> list[AgentEvent]:
+        """Never raises, whatever the entry holds. The exit is not the reader's to report."""
+
+
+class Harness(Protocol):
+    @property
+    def facts(self) -> "HarnessFacts": ...
+
+    async def version(self, around: Surroundings) -> str | None: ...
+
+    async def sign_in(self, around: Surroundings, options: Options) -> SignIn: ...
+
+    async def models(self, around: Surroundings) -> list[Model]: ...
+
+    async def command(self, around: Surroundings, launch: Launch) -> Command:
+        """Raises a `Refusal` for options that can't work."""
+
+    def reader(self) -> Reader: ...
+
+
+@dataclass(frozen=True)
+class HarnessFacts:
+    name: str  # as typed: "claude"
+    title: str  # as shown: "Claude Code"
+    program: tuple[str, ...]  # the default of its `command` setting
+    tested_version: str | None = None
+    install_hint: str = ""
+    sign_in_hint: str = ""
+    # Globs, from the top of a checkout, for the files that set this agent up. `**` spans folders.
+    setup_files: tuple[str, ...] = ()
+    # Variables that say where it keeps settings and conversations. roost stores their values.
+    config_variables: tuple[str, ...] = ()
+    # Variables that sign it in. roost stores only their names.
+    provider_variables: tuple[str, ...] = ()
+    real: bool = True  # False keeps it out of `doctor` and `models`

@@ -1,0 +1,1 @@
+"""The git program: repositories, worktrees, checkpoints and diffs."""

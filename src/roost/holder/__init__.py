@@ -1,0 +1,1 @@
+"""The holder, which owns one process for life; its record, its protocol and the hook command."""

@@ -1,0 +1,1 @@
+"""Types and rules. Pure: no I/O, and only the standard library."""

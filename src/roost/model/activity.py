@@ -1,0 +1,110 @@
+"""What a session's agent is doing, and the events that change it."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, assert_never
+
+Activity: TypeAlias = Literal["starting", "working", "waiting", "ended", "unknown"]
+Stage: TypeAlias = Literal["open", "finished", "done", "closed"]
+How: TypeAlias = Literal["exited", "stopped", "idle", "killed", "lost", "failed"]
+WaitingKind: TypeAlias = Literal[
+    "turn_ended",
+    "permission",
+    "question",
+    "input",
+    "limit",
+    "capacity",
+    "sign_in",
+    "error",
+    "trust",
+    "startup",
+    "first_message",
+]
+
+
+@dataclass(frozen=True)
+class Waiting:
+    kind: WaitingKind
+    reason: str
+
+
+@dataclass(frozen=True)
+class Ending:
+    how: How
+    code: int | None = None
+    signal: int | None = None
+
+
+@dataclass(frozen=True)
+class Status:
+    activity: Activity
+    waiting: Waiting | None = None
+    ended: Ending | None = None
+
+
+@dataclass(frozen=True)
+class ConversationChanged:
+    """The conversation that a resume should continue; None while there is nothing to continue."""
+
+    conversation: str | None
+
+
+@dataclass(frozen=True)
+class ModelReported:
+    """What the harness says that it runs on, whoever chose it."""
+
+    model: str | None
+    effort: str | None
+
+
+@dataclass(frozen=True)
+class Ready:
+    """The agent has started with no turn to run, shows no dialog, and would take a typed message."""
+
+
+@dataclass(frozen=True)
+class Worked:
+    """A sign of work: a turn began, a tool ran, a permission was settled."""
+
+
+@dataclass(frozen=True)
+class Blocked:
+    """The agent can't go on without the user: a permission, a question, a dialog."""
+
+    kind: WaitingKind
+    reason: str
+
+
+@dataclass(frozen=True)
+class TurnEnded:
+    """The agent has stopped by itself or was interrupted, and no background work goes on."""
+
+    last_message: str
+
+
+@dataclass(frozen=True)
+class Exited:
+    ending: Ending
+
+
+AgentEvent: TypeAlias = ConversationChanged | ModelReported | Ready | Worked | Blocked | TurnEnded | Exited
+
+
+def status_after(status: Status, event: AgentEvent) -> Status:
+    """The status of one process after one more of its events."""
+    if status.ended:
+        return status
+    match event:
+        case ConversationChanged() | ModelReported():
+            return status
+        case Ready():
+            return Status("waiting", Waiting("input", "Ready for a message"))
+        case Worked():
+            return Status("working")
+        case Blocked(kind, reason):
+            return Status("waiting", Waiting(kind, reason))
+        case TurnEnded(last_message):
+            return Status("waiting", Waiting("turn_ended", last_message))
+        case Exited(ending):
+            return Status("ended", ended=ending)
+        case _:
+            assert_never(event)

@@ -1,0 +1,70 @@
+"""The errors that reach a user: each names a cause and a remedy."""
+
+import errno
+
+
+class Refusal(Exception):
+    """roost did not do what was asked. `message` says why, and `hint` what to do about it."""
+
+    code = "refused"
+
+    def __init__(self, message: str, hint: str) -> None:
+        super().__init__(message, hint)
+        self.message = message
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.hint}"
+
+    def to_json(self) -> dict[str, str]:
+        return {"code": self.code, "message": self.message, "hint": self.hint}
+
+    @staticmethod
+    def from_json(fields: dict[str, str]) -> "Refusal":
+        kinds = {kind.code: kind for kind in Refusal.__subclasses__()}
+        return kinds.get(fields["code"], Refusal)(fields["message"], fields["hint"])
+
+
+class NotFound(Refusal):
+    code = "not_found"
+
+
+class Invalid(Refusal):
+    """The request is wrong in itself, whatever state roost is in."""
+
+    code = "invalid"
+
+
+class Unauthorized(Refusal):
+    code = "unauthorized"
+
+
+class Outdated(Refusal):
+    """The server is older than its client, and did nothing."""
+
+    code = "outdated"
+
+
+class Unreachable(Refusal):
+    """The server, or a part that it relies on, does not answer."""
+
+    code = "unreachable"
+
+
+class DiskFull(Refusal):
+    code = "disk_full"
+
+
+def disk_full(where: str) -> DiskFull:
+    return DiskFull(f"The disk that holds {where} is full.", hint="Free some space, then try again.")
+
+
+def refusal_for(error: OSError, where: str) -> Refusal:
+    """Word a failed system call. `where` stands in when the error names no path."""
+    path = str(error.filename or where)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return disk_full(path)
+    return Refusal(
+        f"Can't use {path}: {error.strerror or error}.",
+        hint="Check that it exists and that your user may read and write it.",
+    )

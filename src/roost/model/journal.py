@@ -1,0 +1,25 @@
+"""An entry of a holder's journal, as its readers see it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One thing that happened to a process. Readers skip the kinds that they don't know.
+
+    | kind       | data                                                                        |
+    | ---------- | --------------------------------------------------------------------------- |
+    | `started`  | `pid`, `holder_pid`                                                         |
+    | `hook`     | `payload` (the hook command's stdin, as text), `waits` (for an answer)      |
+    | `answered` | `request` (the number of the `hook` entry)                                  |
+    | `sent`     | `id`, `text` (what roost typed)                                             |
+    | `screen`   | `text`, `title`: the screen, once it has settled                            |
+    | `exit`     | `code`, `signal`, `stopped` (on request), `error` (why it could not start)  |
+    """
+
+    number: int  # rises from 1, without gaps
+    at: float  # seconds since the epoch
+    kind: str
+    data: Mapping[str, Any]

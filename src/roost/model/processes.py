@@ -1,0 +1,48 @@
+"""What a holder is asked to run, and how it is found again."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Address:
+    """Where a holder lives. The paths are the place's own, and may mean nothing to the server."""
+
+    record: str  # a folder
+    socket: str
+
+    @property
+    def private_folder(self) -> str:
+        return f"{self.record}/files"
+
+
+@dataclass(frozen=True)
+class ProcessSpec:
+    """Reaches the holder as JSON on its stdin, so the environment is never on disk or in `ps`."""
+
+    argv: tuple[str, ...]
+    folder: str
+    environment: Mapping[str, str]
+    files: Mapping[str, str] = field(default_factory=dict)  # written to the private folder
+    stdin: str | None = None  # the name of one of `files`
+    terminal: bool = True  # False: pipes, with stdout and stderr kept apart
+    columns: int = 120
+    rows: int = 40
+    # Leave output unread until a client passes it through, so that client misses nothing.
+    awaits_reader: bool = False
+    # Stop the process when the client that holds its leash goes away, or never comes.
+    leashed: bool = False
+    client_wait: float = 10  # seconds that the two above wait for their client
+    stop_grace: float = 5  # seconds between asking processes to end and killing them
+    screen_settle: float = 0.3  # seconds of quiet after which the screen's text is journalled
+    output_limit: int = 256 * 2**20  # bytes of output that are kept
+    scrollback: int = 10_000  # lines
+
+
+@dataclass(frozen=True)
+class Revival:
+    """How a holder starts the server again, should it die without taking leave."""
+
+    argv: tuple[str, ...]
+    environment: Mapping[str, str]
+    delay: float  # seconds

@@ -1,0 +1,1 @@
+"""Where a worktree's processes run."""

@@ -1,0 +1,1 @@
+"""The steward, which does all file and git work inside a workspace."""

@@ -1,0 +1,1 @@
+"""What roost keeps: the SQLite database and the settings file."""
