@@ -1,0 +1,134 @@
+"""A worktree's change: where it starts, what it is, and whether it is kept anywhere else."""
+
+import os
+from collections.abc import Iterator
+from typing import Literal
+
+from roost.git.failures import printable
+from roost.git.program import Git, line_separated
+from roost.git.repository import commit_of, resolve
+from roost.git.trees import differences, empty_tree
+from roost.model.changes import FileChange, Snapshot
+
+# Plumbing ignores most of the user's diff and merge settings. These are the rest.
+_SETTINGS = {
+    "core.attributesFile": os.devnull,
+    "core.quotePath": "false",
+    "diff.indentHeuristic": "true",
+    "diff.renameLimit": "1000",
+    "diff.suppressBlankEmpty": "false",
+    "merge.default": "text",
+}
+_DIFF = ("diff-tree", "-r", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
+_STATUSES: dict[str, Literal["added", "deleted", "renamed"]] = {"A": "added", "D": "deleted", "R": "renamed"}
+_MOST_LANDINGS = 50  # commits of a base that are tried as the one that took a change in
+
+
+def fork_point(git_dir: str, head: str | None, base: str | None, started_at: str | None) -> str:
+    """The tree-ish that a worktree's change is measured from.
+
+    That is the newest commit in `head`'s history that is not the worktree's own work: where it
+    last met its base or the base's upstream, or else where it started.
+    """
+    git = Git.of(git_dir)
+    start = commit_of(git, started_at) if started_at else None
+    if head is None or base is None:
+        return start or empty_tree(git)
+    met = [commit for tip in _tips(git_dir, base) if (commit := git.ask("merge-base", head, tip))]
+    # The start is newer than any meeting when the base has been rewound or rewritten since.
+    if start and git.ask("merge-base", "--is-ancestor", start, head) is not None:
+        met.append(start)
+    return _newest(git, met) or start or empty_tree(git)
+
+
+def patch(git_dir: str, old: str, new: str) -> bytes:
+    """The difference in a form that `git apply` takes, with binary files, renames and modes."""
+    options = ("--patch", "--binary", "--full-index", "--end-of-options")
+    return _git(git_dir).run(*_DIFF, *options, old, new, "--").output
+
+
+def changed_files(git_dir: str, old: str, new: str) -> list[FileChange]:
+    """The paths are for people: a byte that is not UTF-8 is spelled out."""
+    options = ("-z", "--raw", "--numstat", "--end-of-options")
+    fields = iter(_git(git_dir).fields(*_DIFF, *options, old, new, "--"))
+    letters: list[str] = []
+    changes: list[FileChange] = []
+    # All the raw records come first, then the counts in the same order.
+    for record in fields:
+        if record.startswith(":"):
+            letters.append(record.rpartition(" ")[2][0])
+            for _path in range(2 if letters[-1] == "R" else 1):
+                next(fields)
+            continue
+        added, removed, path = record.split("\t", 2)
+        old_path = None
+        if not path:
+            old_path, path = printable(next(fields)), next(fields)
+        status = _STATUSES.get(letters[len(changes)]) or "modified"
+        changes.append(FileChange(printable(path), status, _count(added), _count(removed), old_path))
+    return changes
+
+
+def unsaved(git_dir: str, snapshot: Snapshot, base: str | None, started_at: str | None) -> list[FileChange]:
+    """What only this checkout has: work that is neither on origin nor in its base.
+
+    What the snapshot left out is nowhere else by definition, and is listed without line counts.
+    """
+    git = _git(git_dir)
+    tips = _tips(git_dir, base) if base else []
+    since = fork_point(git_dir, snapshot.head, base, started_at)
+    if snapshot.head:
+        since = _newest(git, [*_pushed(git, snapshot.head), *filter(None, [commit_of(git, since)])]) or since
+    lost = changed_files(git_dir, since, snapshot.tree)
+    if lost:
+        if snapshot.branch and (pushed := commit_of(git, f"refs/remotes/origin/{snapshot.branch}")):
+            tips.append(pushed)
+        if any(_holds(git, commit, snapshot) for commit in _landings(git, tips, since, snapshot)):
+            lost = []
+    listed = {change.path for change in lost}
+    beyond = [FileChange(item.path, "modified", None, None) for item in snapshot.left_out]
+    return lost + [change for change in beyond if change.path not in listed]
+
+
+def _git(git_dir: str) -> Git:
+    return Git.of(git_dir).with_settings(_SETTINGS)
+
+
+def _count(text: str) -> int | None:
+    return None if text == "-" else int(text)
+
+
+def _tips(git_dir: str, base: str) -> list[str]:
+    """The base and its upstream: agents merge `origin/main` as readily as `main`."""
+    git = Git.of(git_dir)
+    upstream = commit_of(git, f"{base}@{{upstream}}") or commit_of(git, f"refs/remotes/origin/{base}")
+    return list(dict.fromkeys(filter(None, [resolve(git_dir, base), upstream])))
+
+
+def _newest(git: Git, commits: list[str]) -> str | None:
+    """The first of `commits` that is not an ancestor of another."""
+    if len(set(commits)) > 1:
+        independent = git.lines("merge-base", "--independent", *commits)
+        commits = [commit for commit in commits if commit in independent]
+    return commits[0] if commits else None
+
+
+def _pushed(git: Git, head: str) -> list[str]:
+    """The latest commits in `head`'s history that origin has."""
+    lines = git.lines("rev-list", "--boundary", head, "--not", "--remotes=origin", "--")
+    return [line[1:] for line in lines if line.startswith("-")] if lines else [head]
+
+
+def _landings(git: Git, tips: list[str], since: str, snapshot: Snapshot) -> Iterator[str]:
+    """Commits that may hold the change: the tips, and earlier ones in case it was edited since."""
+    yield from tips
+    if tips and snapshot.head:
+        paths = [change.path for change in differences(git, since, snapshot.tree) if "\n" not in change.path]
+        question = line_separated([*tips, f"^{snapshot.head}", "--", *paths])
+        yield from git.lines("rev-list", "--reverse", "--stdin", stdin=question)[:_MOST_LANDINGS]
+
+
+def _holds(git: Git, commit: str, snapshot: Snapshot) -> bool:
+    """Whether merging the snapshot into `commit` would change nothing, as after a squash or rebase."""
+    merge = git.attempt("merge-tree", "--write-tree", "--no-messages", commit, snapshot.commit)
+    return merge.status == 0 and merge.line == git.line("rev-parse", f"{commit}^{{tree}}")

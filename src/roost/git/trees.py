@@ -1,0 +1,72 @@
+"""The entries of trees and indexes."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from roost.git.program import Git, nul_separated
+
+ABSENT = "000000"
+GITLINK = "160000"  # the mode of a submodule
+
+
+class IndexEntry(NamedTuple):
+    path: str
+    mode: str
+    object_id: str
+    stage: int  # 0, or which side of a conflict it is
+    tag: str  # as `git ls-files -v` gives it
+
+    @property
+    def skips_worktree(self) -> bool:
+        return self.tag in "Ss"
+
+    @property
+    def assumed_unchanged(self) -> bool:
+        return self.tag.islower()
+
+
+class Difference(NamedTuple):
+    path: str
+    old_mode: str
+    new_mode: str
+
+
+def index_entries(git: Git) -> list[IndexEntry]:
+    entries = []
+    for record in git.fields("ls-files", "-z", "--stage", "-v"):
+        details, _, path = record.partition("\t")
+        tag, mode, object_id, stage = details.split(" ")
+        entries.append(IndexEntry(path, mode, object_id, int(stage), tag))
+    return entries
+
+
+def put_entries(git: Git, entries: Iterable[IndexEntry]) -> None:
+    """Enter them in the index as merged and unflagged, in place of whatever their paths had."""
+    if records := nul_separated(f"{entry.mode} {entry.object_id}\t{entry.path}" for entry in entries):
+        git.run("update-index", "-z", "--index-info", stdin=records)
+
+
+def update_index(git: Git, paths: Iterable[str], *options: str) -> str:
+    """Apply `options` to each path, and return git's remarks."""
+    names = nul_separated(sorted(paths))
+    return git.run("update-index", *options, "-z", "--stdin", stdin=names).errors if names else ""
+
+
+def differences(git: Git, old: str, new: str) -> list[Difference]:
+    fields = git.fields("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", old, new, "--")
+    return [
+        Difference(path, *details.lstrip(":").split(" ")[:2])
+        for details, path in zip(fields[::2], fields[1::2], strict=True)
+    ]
+
+
+def empty_tree(git: Git) -> str:
+    return git.line("hash-object", "-t", "tree", "--stdin")
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """ "a" and "a/b" for "a/b/c"."""
+    end = path.find("/")
+    while end != -1:
+        yield path[:end]
+        end = path.find("/", end + 1)

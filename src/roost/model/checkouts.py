@@ -1,0 +1,34 @@
+"""What it takes to make a checkout: its plan, and the user's files that go with it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Sparse:
+    """The part of a repository that a sparse checkout holds."""
+
+    patterns: tuple[str, ...]  # the lines of git's `info/sparse-checkout`, in cone mode too
+    cone: bool
+
+
+@dataclass(frozen=True)
+class CheckoutPlan:
+    """A checkout to be made. The same plan takes it back, however far it got."""
+
+    path: str
+    repository: str  # the common git directory
+    branch: str
+    start: str  # a commit; a branch that exists already is checked out wherever it points
+    new_branch: bool
+    track: str | None = None  # the upstream of a new branch, such as "origin/fix"
+    sparse: Sparse | None = None
+
+
+@dataclass(frozen=True)
+class CarriedFile:
+    """An untracked file of the user's, such as `CLAUDE.local.md`, that a worktree should have too."""
+
+    path: str  # relative to the checkout
+    content: bytes = b""
+    executable: bool = False
+    link: str | None = None  # where it leads, if it is a symbolic link
