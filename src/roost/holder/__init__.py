@@ -1,1 +1,6 @@
-"""The holder, which owns one process for life; its record, its protocol and the hook command."""
+"""The holder: a small detached program that owns one process, its terminal and its record.
+
+`main` is the program and `hook` the hook command; `commands` says how to run them, and `dial` how to
+reach a holder. Many holders idle at once, so what `main` imports stays clear of asyncio, dataclasses
+and typing.
+"""

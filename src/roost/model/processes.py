@@ -37,6 +37,8 @@ class ProcessSpec:
     screen_settle: float = 0.3  # seconds of quiet after which the screen's text is journalled
     output_limit: int = 256 * 2**20  # bytes of output that are kept
     scrollback: int = 10_000  # lines
+    client_backlog: int = 2 * 2**20  # bytes that an attached client may lag before it gets a new snapshot
+    upkeep: float = 1  # seconds between looks at whether the socket is still there and the disk has room
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,22 @@
+"""The command lines that run a holder and its hook command from a runtime copy."""
+
+from roost.model.processes import Address
+
+
+def holder_command(python: str, runtime: str, address: Address, library: str | None) -> list[str]:
+    """Takes a `ProcessSpec` as JSON on stdin. The last argument is the mark that `stop` spares."""
+    arguments = [address.record, address.socket, library or "", "roost-holder"]
+    return [*_run_module(python, runtime, "main"), *arguments]
+
+
+def hook_command(python: str, runtime: str, address: Address) -> tuple[str, ...]:
+    """Hands its stdin to the holder. With `--wait` appended, it prints the server's answer."""
+    return (*_run_module(python, runtime, "hook"), address.record, address.socket)
+
+
+def _run_module(python: str, runtime: str, module: str) -> list[str]:
+    program = (
+        "import sys; sys.path.insert(0, sys.argv[1]); "
+        f"from roost.holder.{module} import main; main(sys.argv[2:])"
+    )
+    return [python, "-I", "-S", "-c", program, runtime]

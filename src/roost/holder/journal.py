@@ -1,0 +1,110 @@
+"""The journal's file: a line for each entry, holding a CRC-32 in hex, a space, and the entry as JSON."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import time
+import zlib
+from collections.abc import Callable, Iterator
+
+from roost.holder import frames
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+ReadAt = Callable[[int, int], bytes]  # like `os.pread`: a size and a position
+
+_BATCH = 256 * 1024
+
+
+class Journal:
+    """What the disk has no room for waits in memory, where readers find it all the same."""
+
+    def __init__(self, path: str) -> None:
+        self._file = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600)
+        self._written = 0
+        self._unwritten = bytearray()
+        self._count = 0
+        self.on_entry: Callable[[str], None] = lambda kind: None
+
+    @property
+    def is_written(self) -> bool:
+        return not self._unwritten
+
+    def append(self, kind: str, **data: object) -> int:
+        """Returns the entry's number."""
+        self._count += 1
+        entry = {"number": self._count, "at": time.time(), "kind": kind, "data": data}
+        body = json.dumps(entry, separators=(",", ":")).encode()
+        self._unwritten += b"%08x %s\n" % (zlib.crc32(body), body)
+        self.write_out()
+        self.on_entry(kind)
+        return self._count
+
+    def write_out(self) -> None:
+        with contextlib.suppress(OSError):
+            while self._unwritten:
+                count = os.write(self._file, self._unwritten)
+                self._written += count
+                del self._unwritten[:count]
+
+    def sync(self) -> None:
+        with contextlib.suppress(OSError):
+            os.fsync(self._file)
+
+    def read_at(self, size: int, position: int) -> bytes:
+        if position < self._written:
+            return os.pread(self._file, min(size, self._written - position), position)
+        start = position - self._written
+        return bytes(self._unwritten[start : start + size])
+
+
+def entry_frames(read_at: ReadAt, after: int) -> Iterator[bytes]:
+    """Batches of ENTRY frames. Empty whenever there is nothing more for now; over after the exit."""
+    number = 0
+    for batch in _bodies(read_at):
+        wanted = batch[max(0, after - number) :]
+        number += len(batch)
+        if wanted or not batch:
+            yield b"".join(frames.pack(frames.ENTRY, body) for body in wanted)
+        if batch and json.loads(batch[-1])["kind"] == "exit":
+            return
+
+
+def read_entries(path: str) -> Iterator[dict[str, Any]]:
+    with open(path, "rb") as file:
+        for line in file:
+            if not line.endswith(b"\n") or (body := _checked(line[:-1])) is None:
+                return
+            yield json.loads(body)
+
+
+def _bodies(read_at: ReadAt) -> Iterator[list[bytes]]:
+    """Nothing is read past a damaged line, so the numbers that readers see never have a gap."""
+    position = 0
+    unfinished = bytearray()
+    while True:
+        chunk = read_at(_BATCH, position)
+        position += len(chunk)
+        unfinished += chunk
+        if chunk and b"\n" not in chunk:
+            continue
+        end = unfinished.rfind(b"\n") + 1
+        lines = bytes(unfinished[:end]).split(b"\n")[:-1]
+        del unfinished[:end]
+        batch: list[bytes] = []
+        for line in lines:
+            if (body := _checked(line)) is None:
+                yield batch
+                while True:
+                    yield []
+            batch.append(body)
+        yield batch
+
+
+def _checked(line: bytes) -> bytes | None:
+    checksum, _, body = line.partition(b" ")
+    return body if checksum == b"%08x" % zlib.crc32(body) else None

@@ -1,0 +1,129 @@
+"""What a holder and its clients say to each other, in `frames`.
+
+The holder says HELLO, and the client, without waiting for that, OPENs the connection in one role:
+
+| role           | with                | the holder sends                                              |
+| -------------- | ------------------- | ------------------------------------------------------------- |
+| `attach`       | `columns`, `rows`   | SNAPSHOT, then STDOUT; a new SNAPSHOT if it falls behind; EXIT |
+| `pass_through` | a size, if any      | every byte from the first, as STDOUT and STDERR; EXIT          |
+| `leash`        |                     | DONE; it stops the process when the connection ends            |
+| `journal`      | `after`, `revival`  | ENTRY, up to the exit; DONE                                    |
+| `output`       | `follow`            | STDOUT, STDERR and GAP; DONE                                   |
+| `screen`       |                     | DONE, with the text                                            |
+| `send`         | `id`, `text`        | DONE                                                           |
+| `answer`       | `request`, `text`   | DONE                                                           |
+| `stop`         |                     | DONE, once everything has ended                                |
+| `hook`         | `waits`; then INPUT | DONE, with the answer if it waits                              |
+
+Any of them can end in REFUSED. New roles, kinds and fields leave VERSION alone. It rises when a
+meaning changes, and then it is the client that adapts, because a running holder can't be upgraded.
+"""
+
+import json
+
+from roost.holder import frames
+from roost.model.errors import Invalid, Refusal, Unauthorized
+
+VERSION = 1
+
+ATTACH = "attach"
+PASS_THROUGH = "pass_through"
+LEASH = "leash"
+JOURNAL = "journal"
+OUTPUT = "output"
+SCREEN = "screen"
+SEND = "send"
+ANSWER = "answer"
+STOP = "stop"
+HOOK = "hook"
+
+_TERMINAL_ROLES = (ATTACH, PASS_THROUGH, LEASH)
+_LONGEST_TERMINAL_OPENING = 4096
+
+
+class HolderLost(Refusal):
+    """The record's lock is free, and its journal has no exit."""
+
+    code = "holder_lost"
+
+
+class NeverStarted(Refusal):
+    """There is no record."""
+
+    code = "never_started"
+
+
+def holder_lost() -> HolderLost:
+    return HolderLost(
+        "The process was lost: its holder was killed, or the machine restarted.",
+        hint="Run `roost resume` to continue its session.",
+    )
+
+
+def never_started() -> NeverStarted:
+    return NeverStarted("The process never started, or its record was removed.", hint="Launch it again.")
+
+
+def takes_no_input() -> Refusal:
+    return Refusal("The process has ended or takes no more input.", hint="Run `roost resume` first.")
+
+
+def not_understood(problem: object) -> Invalid:
+    return Invalid(
+        f"The process's holder did not understand the request: {problem}.",
+        hint="If roost was upgraded since the launch, stop the session and resume it.",
+    )
+
+
+def pack_json(kind: int, value: object) -> bytes:
+    return frames.pack(kind, json.dumps(value).encode())
+
+
+def hello() -> bytes:
+    return pack_json(frames.HELLO, {"version": VERSION})
+
+
+def opening(role: str, **fields: object) -> bytes:
+    return pack_json(frames.OPEN, {"role": role, **fields})
+
+
+def refused(refusal: Refusal) -> bytes:
+    return pack_json(frames.REFUSED, refusal.to_json())
+
+
+def raise_if_refused(kind: int, payload: bytes) -> None:
+    """A client passes every frame through here."""
+    if kind == frames.REFUSED:
+        raise Refusal.from_json(json.loads(payload))
+    if kind == frames.HELLO and json.loads(payload)["version"] > VERSION:
+        raise Refusal("A newer roost started this process.", hint="Upgrade roost, then try again.")
+
+
+def gap_notice(missing: int) -> bytes:
+    """What people see in place of a GAP."""
+    return f"[roost: {missing:,} bytes of output were not kept]\r\n".encode()
+
+
+def is_terminal_opening(received: bytes) -> bool:
+    """For a relay: whether a client's first bytes open an attach, a pass-through or a leash.
+
+    False means that the opening frame is not whole yet; any other opening raises `Unauthorized`. A
+    connection never changes its role, so after True everything can be relayed unread.
+    """
+    try:
+        decoded = frames.Decoder(_LONGEST_TERMINAL_OPENING).feed(_first_frame(received))
+        if not decoded:
+            return False
+        kind, payload = decoded[0]
+        if kind == frames.OPEN and json.loads(payload)["role"] in _TERMINAL_ROLES:
+            return True
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
+    raise Unauthorized(
+        "A relayed connection can only attach to a process, pass it through, or hold its leash.",
+        hint="Use the HTTP API for anything else.",
+    )
+
+
+def _first_frame(received: bytes) -> bytes:
+    return received[: frames.HEADER_SIZE + int.from_bytes(received[1 : frames.HEADER_SIZE])]

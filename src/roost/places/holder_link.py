@@ -1,0 +1,172 @@
+"""The server's side of a holder's protocol."""
+
+import contextlib
+import json
+from asyncio import StreamReader, StreamWriter
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+
+from roost.holder import frames, protocol
+from roost.holder.protocol import HolderLost, NeverStarted
+from roost.model.errors import Unreachable
+from roost.model.journal import Entry
+from roost.model.processes import Revival
+
+__all__ = ["HolderLink", "HolderLost", "NeverStarted"]
+
+# Connections in a row that may break with nothing gained. Dialling again finds the holder or its record.
+_ATTEMPTS = 5
+
+
+class _Call:
+    """One connection."""
+
+    def __init__(self, reader: StreamReader, writer: StreamWriter) -> None:
+        self._reader = reader
+        self._writer = writer
+        self._decoder = frames.Decoder()
+
+    def say(self, frame: bytes) -> None:
+        if not self._writer.is_closing():
+            self._writer.write(frame)
+
+    async def flush(self) -> None:
+        with contextlib.suppress(ConnectionError):
+            await self._writer.drain()
+
+    async def hear(self) -> list[frames.Frame]:
+        """The next frames; none if the connection has ended."""
+        with contextlib.suppress(ConnectionError):
+            while chunk := await self._reader.read(2**18):
+                if received := self._decoder.feed(chunk):
+                    return received
+        return []
+
+
+class HolderLink:
+    """Every request is safe to repeat, and is repeated if its connection breaks."""
+
+    def __init__(self, dial: Callable[[], Awaitable[tuple[StreamReader, StreamWriter]]]) -> None:
+        self._dial = dial
+        self._following: set[_Call] = set()
+        self._has_left = False
+
+    async def journal(self, after: int, revival: Revival | None) -> AsyncGenerator[list[Entry], None]:
+        """Batches of the entries numbered above `after`, up to and with the exit.
+
+        Raises `HolderLost` after the last entry of a journal that has no exit, or `NeverStarted`.
+        """
+        failures = 0
+        while failures < _ATTEMPTS:
+            failures += 1
+            async with self._follow(after, revival) as call:
+                while received := await call.hear():
+                    if entries := [Entry(**json.loads(p)) for kind, p in received if kind == frames.ENTRY]:
+                        after, failures = entries[-1].number, 0
+                        try:
+                            yield entries
+                        finally:
+                            # Only now: a server that dies before it has stored the exit is still needed.
+                            if entries[-1].kind == "exit":
+                                call.say(frames.pack(frames.LEAVE))
+                        if entries[-1].kind == "exit":
+                            return
+                    if _reply_among(received) is not None:
+                        return
+        raise _keeps_breaking()
+
+    async def take_leave(self) -> None:
+        """The server stops on purpose: the holder is not to revive it."""
+        self._has_left = True
+        for call in list(self._following):
+            call.say(frames.pack(frames.LEAVE))
+            await call.flush()
+
+    async def output(self, *, follow: bool) -> AsyncGenerator[bytes, None]:
+        """All that is kept, from the start, with a line in place of what is not."""
+        given = 0  # how much of what the process printed, kept or not
+        for _ in range(_ATTEMPTS):
+            position = 0
+            async with self._call() as call:
+                call.say(protocol.opening(protocol.OUTPUT, follow=follow))
+                while received := await call.hear():
+                    output, position = _output_after(given, received, position)
+                    given = max(given, position)
+                    if output:
+                        yield output
+                    if _reply_among(received) is not None:
+                        return
+        raise _keeps_breaking()
+
+    async def screen(self) -> str:
+        """The screen now, or the last one of a process that has ended. On pipes, the last lines."""
+        return (await self._ask(protocol.SCREEN)).decode()
+
+    async def send(self, id: str, text: str) -> None:  # noqa: A002 - the journal's word for it
+        """Type `text`, unless something with this id was typed before."""
+        await self._ask(protocol.SEND, id=id, text=text)
+
+    async def answer(self, request: int, text: str) -> None:
+        """Answer the `hook` entry with that number, if its command still waits."""
+        await self._ask(protocol.ANSWER, request=request, text=text)
+
+    async def stop(self) -> None:
+        """Returns once the process and all its descendants have ended."""
+        await self._ask(protocol.STOP)
+
+    async def _ask(self, role: str, **fields: object) -> bytes:
+        for _ in range(_ATTEMPTS):
+            async with self._call() as call:
+                call.say(protocol.opening(role, **fields))
+                while received := await call.hear():
+                    if (reply := _reply_among(received)) is not None:
+                        return reply
+        raise _keeps_breaking()
+
+    @contextlib.asynccontextmanager
+    async def _follow(self, after: int, revival: Revival | None) -> AsyncIterator[_Call]:
+        async with self._call() as call:
+            how = None
+            if revival and not self._has_left:
+                how = {**vars(revival), "environment": dict(revival.environment)}
+            call.say(protocol.opening(protocol.JOURNAL, after=after, revival=how))
+            self._following.add(call)
+            try:
+                yield call
+            finally:
+                self._following.discard(call)
+
+    @contextlib.asynccontextmanager
+    async def _call(self) -> AsyncIterator[_Call]:
+        reader, writer = await self._dial()
+        with contextlib.closing(writer):
+            yield _Call(reader, writer)
+
+
+def _reply_among(received: list[frames.Frame]) -> bytes | None:
+    for kind, payload in received:
+        protocol.raise_if_refused(kind, payload)
+        if kind == frames.DONE:
+            return payload
+    return None
+
+
+def _output_after(given: int, received: list[frames.Frame], position: int) -> tuple[bytes, int]:
+    """What frames that begin at `position` hold beyond `given`, and where they end."""
+    pieces = []
+    for kind, payload in received:
+        repeated = max(0, given - position)
+        if kind in (frames.STDOUT, frames.STDERR):
+            pieces.append(payload[repeated:])
+            position += len(payload)
+        elif kind == frames.GAP:
+            if int(payload) > repeated:
+                pieces.append(protocol.gap_notice(int(payload) - repeated))
+            position += int(payload)
+    return b"".join(pieces), position
+
+
+def _keeps_breaking() -> Unreachable:
+    return Unreachable(
+        "The connection to the process's holder keeps breaking.",
+        hint="Try again. If it goes on, look at holder.log in the record that `roost show` names.",
+    )
