@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from roost.model.activity import Ending
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -23,3 +25,12 @@ class Entry:
     at: float  # seconds since the epoch
     kind: str
     data: Mapping[str, Any]
+
+    def ending(self) -> Ending:
+        """How the process ended, for an `exit` entry."""
+        code, signal = self.data.get("code"), self.data.get("signal")
+        if self.data.get("error"):
+            return Ending("failed")
+        if self.data.get("stopped"):
+            return Ending("stopped", code, signal)
+        return Ending("killed" if signal else "exited", code, signal)

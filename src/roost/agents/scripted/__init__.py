@@ -1,0 +1,1 @@
+"""A stand-in agent with no model behind it, for the demo and for tests."""

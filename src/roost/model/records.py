@@ -1,0 +1,184 @@
+"""The things that roost keeps. Times are seconds since the epoch."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from roost.model.activity import Ending, Stage, Status
+from roost.model.changes import Snapshot
+from roost.model.options import Options
+from roost.model.processes import Address
+
+ProcessKind: TypeAlias = Literal["agent", "command", "shell"]
+CheckpointReason: TypeAlias = Literal["launch", "turn", "change", "exit", "before", "restore"]
+OperationKind: TypeAlias = Literal["remove_worktree", "restore", "delete_session"]
+
+
+def new_id() -> str:
+    """Eight hex digits. The first is a letter, so no prefix of an id reads as a session's number."""
+    return secrets.choice("abcdef") + secrets.token_hex(4)[1:]
+
+
+@dataclass(frozen=True)
+class User:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Project:
+    id: str
+    owner_id: str
+    name: str
+    path: str
+    created_at: float
+
+
+@dataclass(frozen=True)
+class Repository:
+    """A git repository of a project. A project that is a plain folder has none."""
+
+    id: str
+    project_id: str
+    position: int
+    git_dir: str
+    user_checkout: str | None  # None for a clone of roost's own
+    origin: str | None  # without credentials
+    ssh_key: str | None  # a path; None uses the user's own git set-up
+
+
+@dataclass(frozen=True)
+class Worktree:
+    id: str
+    project_id: str
+    owner_id: str
+    name: str
+    place: str
+    path: str
+    borrowed: bool  # a folder of the user's, which roost never moves or removes
+    state: Literal["creating", "ready", "removed"]
+    created_at: float
+
+
+@dataclass(frozen=True)
+class Checkout:
+    """One repository's part of a worktree."""
+
+    id: str
+    worktree_id: str
+    repository_id: str
+    position: int
+    path: str
+    # Where its branch and checkpoints are. A user may have several clones of one project, and
+    # expects the branch in the one that they launched from.
+    git_dir: str
+    user_checkout: str | None  # where the agents' untracked set-up files come from
+    branch: str | None
+    made_branch: bool
+    base: str | None
+    started_at: str | None  # a commit
+
+
+@dataclass(frozen=True)
+class KeptEnvironment:
+    """What is stored of a session's environment: every name, and the few values that aren't secret."""
+
+    names: tuple[str, ...]
+    values: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Session:
+    id: str
+    number: int
+    project_id: str
+    worktree_id: str
+    owner_id: str
+    title: str
+    harness: str | None  # None for a plain command
+    options: Options
+    subfolder: str
+    environment: KeptEnvironment
+    status: Status
+    created_at: float
+    updated_at: float
+    unheard_prompt: str | None = None  # the first message, until the agent is seen to have it
+    conversation: str | None = None
+    reported_model: str | None = None
+    reported_effort: str | None = None
+    process_id: str | None = None  # the one whose events set `status`
+    stage: Stage = "open"
+    archived: bool = False
+    deleted: bool = False
+
+    @property
+    def live(self) -> bool:
+        return self.status.ended is None
+
+
+@dataclass(frozen=True)
+class Process:
+    """The row is written before the holder starts, so a crash can't leave a process nobody knows."""
+
+    id: str
+    worktree_id: str
+    session_id: str | None
+    owner_id: str
+    kind: ProcessKind
+    harness: str | None
+    program: str
+    terminal: bool
+    address: Address
+    started_at: float
+    type_when_ready: str | None = None
+    journal_offset: int = 0  # the last entry whose events are committed
+    pid: int | None = None
+    holder_pid: int | None = None
+    ended: Ending | None = None
+    ended_at: float | None = None
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    worktree_id: str
+    number: int
+    reason: CheckpointReason
+    session_id: str | None
+    snapshots: Mapping[str, Snapshot]  # by checkout id
+    created_at: float
+
+    @property
+    def id(self) -> str:
+        return f"c{self.number}"
+
+
+@dataclass(frozen=True)
+class Operation:
+    """Something that `undo` can take back. `doing` and `undoing` are intents: a start finishes them."""
+
+    number: int
+    owner_id: str
+    project_id: str
+    worktree_id: str
+    kind: OperationKind
+    summary: str
+    state: Literal["doing", "done", "undoing", "undone", "expired"]
+    created_at: float
+    session_id: str | None = None
+    # Checkpoint numbers: the files before a restore, what it was to bring, and what it left.
+    before: int | None = None
+    target: int | None = None
+    after: int | None = None
+
+
+@dataclass(frozen=True)
+class Event:
+    number: int
+    at: float
+    type: str
+    actor: str  # a user's id, "agent" or "roost"
+    project_id: str
+    worktree_id: str | None = None
+    session_id: str | None = None
+    data: Mapping[str, Any] = field(default_factory=dict)

@@ -1,0 +1,141 @@
+"""Every setting: its key, its default, and what it may hold."""
+
+import difflib
+import math
+import shlex
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeAlias, TypeVar, cast
+
+from roost.model.errors import Invalid
+from roost.model.keys import parse_key
+from roost.model.names import check_branch_pattern
+
+Value: TypeAlias = bool | int | float | str
+T = TypeVar("T", bound=Value, covariant=True)
+
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class Setting(Generic[T]):
+    key: str
+    default: T
+    about: str
+    per_project: bool = False
+    least: float = 0
+    most: float = 10**9
+    check: Callable[[str], object] | None = None  # for text; raises `Invalid`
+
+    def accept(self, value: object) -> T:
+        """Check a value from the settings file, or text from the command line."""
+        if isinstance(self.default, bool):
+            return cast(T, self._truth(value))
+        if isinstance(self.default, str):
+            return cast(T, self._text(value))
+        return cast(T, self._number(value))
+
+    def _truth(self, value: object) -> bool:
+        truth = _TRUTH.get(str(value).strip().lower())
+        if truth is None:
+            raise self._misfit(value, "true or false")
+        return truth
+
+    def _text(self, value: object) -> str:
+        if not isinstance(value, str) or "\0" in value:
+            raise self._misfit(value, "text in quotes")
+        try:
+            if self.check:
+                self.check(value)
+        except Invalid as error:
+            raise Invalid(f"{self.key}: {error.message}", error.hint) from None
+        return value
+
+    def _number(self, value: object) -> float:
+        whole = isinstance(self.default, int)
+        try:
+            number = float(str(value))
+        except ValueError:
+            number = math.nan
+        if not self.least <= number <= self.most or (whole and not number.is_integer()):
+            kind = "a whole number" if whole else "a number"
+            raise self._misfit(value, f"{kind} from {self.least:,} to {self.most:,}")
+        return int(number) if whole else number
+
+    def _misfit(self, value: object, wanted: str) -> Invalid:
+        return Invalid(f"{self.key} can't be {value!r}.", hint=f"Give it {wanted}.")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The values in force for one project, or for none."""
+
+    chosen: Mapping[str, Value]
+
+    def __getitem__(self, setting: Setting[T]) -> T:
+        return cast(T, self.chosen.get(setting.key, setting.default))
+
+
+def split_command(text: str) -> list[str]:
+    try:
+        words = shlex.split(text)
+    except ValueError as error:
+        raise Invalid(f"{text!r} is no command: {error}.", hint="Quote it as you would in a shell.") from None
+    if not words:
+        raise Invalid("The command is empty.", hint="Name a program, with any arguments.")
+    return words
+
+
+def harness_command(name: str, program: Iterable[str]) -> Setting[str]:
+    return Setting(
+        f"harness.{name}.command",
+        shlex.join(program),
+        f"The command that runs {name}, split as a shell would.",
+        per_project=True,
+        check=split_command,
+    )
+
+
+def setting_named(key: str, known: Iterable[Setting[Value]]) -> Setting[Value]:
+    by_key = {setting.key: setting for setting in known}
+    if key in by_key:
+        return by_key[key]
+    near = [name for name in by_key if name.endswith(f".{key}")] or difflib.get_close_matches(key, by_key, 1)
+    hint = f"Did you mean {near[0]}?" if near else "`roost config` lists them."
+    raise Invalid(f"There is no setting named {key}.", hint)
+
+
+def _seconds(key: str, default: float, about: str) -> Setting[float]:
+    return Setting(key, float(default), about, least=0.01, most=86_400)
+
+
+FOREGROUND = Setting(
+    "sessions.foreground", False, "Stop a session when the command that launched it exits.", per_project=True
+)
+DETACH_KEY = Setting("attach.detach_key", "ctrl-]", "The key that detaches.", check=parse_key)
+BRANCH_PATTERN = Setting(
+    "worktrees.branch", "agent/{name}", "A new worktree's branch.", per_project=True, check=check_branch_pattern
+)
+UNDO_DAYS = Setting("undo.days", 30.0, "Days for which removals and restores can be undone.", most=36_500)
+CHECKPOINT_SETTLE = _seconds("checkpoints.settle_seconds", 1, "Quiet time after a change, before a checkpoint.")
+CHECKPOINT_LONGEST = _seconds("checkpoints.longest_seconds", 4, "The longest wait while files keep changing.")
+CHECKPOINT_FILE_MB = Setting(
+    "checkpoints.file_mb", 100, "Larger files are left out of checkpoints.", per_project=True, least=1
+)
+CHECKPOINT_NEW_FILES = Setting(
+    "checkpoints.new_files", 10_000, "The most untracked files in a checkpoint.", per_project=True, least=1
+)
+OUTPUT_MB = Setting("record.output_mb", 256, "Terminal output that is kept for each process.", least=1)
+SCROLLBACK = Setting("record.scrollback_lines", 10_000, "Lines of scrollback that `attach` shows.", most=100_000)
+KEEP_AWAKE = Setting("server.keep_awake", False, "Hold off idle sleep while an agent works.")
+PORT = Setting("server.port", 0, "The loopback port; 0 keeps the last one, else 7878 or any.", most=65_535)
+STOP_GRACE = _seconds("timeouts.stop_seconds", 5, "Time between asking processes to end and killing them.")
+PROBE_TIMEOUT = _seconds("timeouts.probe_seconds", 20, "Time for a harness to tell its sign-in or models.")
+FETCH_TIMEOUT = _seconds("timeouts.fetch_seconds", 60, "Time for fetching origin before a launch.")
+CLIENT_WAIT = _seconds("timeouts.client_seconds", 10, "Time for a launching command to reach its process.")
+SCREEN_SETTLE = _seconds("timeouts.screen_seconds", 0.3, "Quiet time after which a screen is read.")
+REVIVE_DELAY = _seconds("timeouts.revive_seconds", 2, "Time before a holder restarts a server that died.")
+RETRY_DELAY = _seconds("timeouts.retry_seconds", 2, "Time before background work that failed is tried again.")
+CATCH_UP = _seconds("timeouts.catch_up_seconds", 5, "Time for a starting server to read what it missed.")
+
+GENERAL: tuple[Setting[Value], ...] = tuple(value for value in globals().values() if isinstance(value, Setting))

@@ -1,0 +1,31 @@
+"""Wording that messages share, and what keeps other people's text from acting on a terminal."""
+
+from collections.abc import Iterable
+
+# Control characters, and the ones that reorder the text around them.
+_UNSAFE = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], " ")
+
+
+def as_unicode(text: str) -> str:
+    """Replace the bytes of a file name or an argument that weren't UTF-8."""
+    return text.encode(errors="replace").decode()
+
+
+def one_line(text: str) -> str:
+    return as_unicode(text).translate(_UNSAFE).strip()
+
+
+def title_from(text: str, longest: int = 200) -> str:
+    """The first line that says something."""
+    line = next((line.strip() for line in text.splitlines() if line.strip()), "")
+    return line if len(line) <= longest else line[: longest - 1] + "…"
+
+
+def listed(items: Iterable[str], most: int = 10) -> str:
+    items = list(items)
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + rest
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

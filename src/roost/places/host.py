@@ -1,0 +1,57 @@
+"""The `host` place: processes run on the server's own machine, as its user."""
+
+import asyncio
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from roost.holder.commands import holder_command, hook_command
+from roost.holder.dial import dial
+from roost.home import Home
+from roost.model.processes import Address, ProcessSpec
+from roost.places.holder_start import start_holder
+from roost.places.place import Stream
+from roost.places.runtime import Runtime
+from roost.places.steward_link import StewardLink
+from roost.steward.commands import steward_command
+
+
+class Host:
+    local = True
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._runtime = Runtime(Path(home.path("runtime")))
+        # Not the virtual environment's link to it, which an upgrade replaces under running agents.
+        self.python = str(Path(sys.executable).resolve())
+        self.steward = StewardLink(steward_command(self.python, str(self._runtime.folder)))
+
+    def worktree_path(self, project: str, worktree: str) -> str:
+        return self._home.path("worktrees", project, worktree)
+
+    def trash_path(self, key: str) -> str:
+        return self._home.path("trash", key)
+
+    def address(self, process_id: str) -> Address:
+        return Address(self._home.path("records", process_id), f"{self._home.sockets}/{process_id}")
+
+    def hook_command(self, address: Address) -> tuple[str, ...]:
+        return hook_command(self.python, str(self._runtime.folder), address)
+
+    async def start(self, address: Address, spec: ProcessSpec) -> None:
+        self._home.make()  # a cleaner of /tmp may have taken the sockets' folder
+        runtime = self._runtime
+        await start_holder(holder_command(self.python, str(runtime.folder), address, runtime.library), spec)
+
+    async def dial(self, address: Address) -> Stream:
+        return await asyncio.open_unix_connection(sock=await asyncio.to_thread(dial, address))
+
+    async def lend(self, git_dir: str, commits: Sequence[str], key: str) -> str:
+        return git_dir
+
+    async def collect(self, checkout: str, commit: str, git_dir: str) -> None:
+        """Nothing to bring: a linked worktree writes its objects straight into the repository."""
+
+    async def close(self) -> None:
+        await self.steward.close()
+        self._runtime.release()

@@ -1,0 +1,100 @@
+"""The database: one reader, one writer at a time, and word of each commit."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, create_engine
+from sqlalchemy.exc import DBAPIError
+
+from roost.model.errors import Refusal, disk_full
+from roost.store import schema
+from roost.store.queries import Queries
+
+
+class Store:
+    """Statements run on the event loop, since they take microseconds. Only a commit waits for the disk."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        if not Path(path).exists():
+            Path(path).touch(mode=0o600)  # it holds prompts; SQLite gives its side files the same mode
+        self._engine = create_engine(
+            URL.create("sqlite", database=path),
+            isolation_level="AUTOCOMMIT",
+            connect_args={"check_same_thread": False},
+        )
+        try:
+            self._writer = self._engine.connect()
+            schema.upgrade(self._writer, path)
+            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+                self._writer.exec_driver_sql(f"PRAGMA {pragma}")
+            self._reader = self._engine.connect()
+            self._reader.exec_driver_sql("PRAGMA query_only = ON")
+        except DBAPIError as error:
+            raise self._refusal(error) or error from None
+        self.read = Queries(self._reader)
+        self._turn = asyncio.Lock()
+        self._committed = asyncio.Event()
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[Queries]:
+        """A transaction, so a change and its event commit together. Don't await inside it."""
+        async with self._turn:
+            try:
+                self._writer.exec_driver_sql("BEGIN IMMEDIATE")
+                yield Queries(self._writer)
+                await self._commit()
+            except DBAPIError as error:
+                raise self._refusal(error) or error from None
+            finally:
+                if self._driver.in_transaction:
+                    self._driver.rollback()
+                self.wake()
+
+    async def _commit(self) -> None:
+        commit = asyncio.ensure_future(asyncio.to_thread(self._writer.exec_driver_sql, "COMMIT"))
+        try:
+            await asyncio.shield(commit)
+        except asyncio.CancelledError:
+            await commit  # the connection is that thread's until it is done
+            raise
+
+    def next_commit(self) -> asyncio.Event:
+        """Take this before reading, and wait on it afterwards: then no commit slips between."""
+        return self._committed
+
+    def wake(self) -> None:
+        self._committed.set()
+        self._committed = asyncio.Event()
+
+    async def close(self) -> None:
+        async with self._turn:
+            self._reader.close()
+            self._writer.close()
+            self._engine.dispose()
+
+    @property
+    def _driver(self) -> sqlite3.Connection:
+        driver = self._writer.connection.driver_connection
+        assert isinstance(driver, sqlite3.Connection)
+        return driver
+
+    def _refusal(self, error: DBAPIError) -> Refusal | None:
+        """Word the failures that are the machine's; the rest are roost's own faults."""
+        name = getattr(error.orig, "sqlite_errorname", "")
+        if name in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"):
+            return disk_full(self._path)
+        if name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")):
+            return Refusal(
+                f"Can't write {self._path}: {error.orig}.",
+                hint="Check that its disk has room and that no other program holds it.",
+            )
+        if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            return Refusal(
+                f"{self._path} is damaged: {error.orig}.",
+                hint="Put a backup in its place, or move it aside to start afresh. Worktrees are not affected.",
+            )
+        return None

@@ -1,0 +1,1 @@
+"""Alembic's scripts. Imported only when a database is behind."""

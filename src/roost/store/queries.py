@@ -1,0 +1,170 @@
+"""Every question that roost asks of its database."""
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import Connection, Select, func, literal_column, select
+
+from roost.model.records import (
+    Checkout,
+    Checkpoint,
+    Event,
+    Operation,
+    Process,
+    Project,
+    Repository,
+    Session,
+    User,
+    Worktree,
+)
+from roost.store import tables
+from roost.store.rows import Rows
+from roost.store.tables import (
+    checkouts,
+    checkpoints,
+    events,
+    operations,
+    processes,
+    projects,
+    repositories,
+    sessions,
+    worktrees,
+)
+
+# Spelled out, not bound, so that SQLite recognises the expression of its index.
+_HOW_IT_ENDED = func.json_extract(sessions.c.status, literal_column("'$.ended.how'"))
+
+
+class Users(Rows[User]):
+    table, record = tables.users, User
+
+
+class Projects(Rows[Project]):
+    table, record = projects, Project
+
+    def all(self) -> list[Project]:
+        return self._all(select(projects).order_by(projects.c.name))
+
+
+class Repositories(Rows[Repository]):
+    table, record = repositories, Repository
+
+    def of(self, project_id: str) -> list[Repository]:
+        return self._all(select(repositories).filter_by(project_id=project_id).order_by(repositories.c.position))
+
+
+class Worktrees(Rows[Worktree]):
+    table, record = worktrees, Worktree
+
+    def ready(self, project_ids: Collection[str]) -> list[Worktree]:
+        query = select(worktrees).where(worktrees.c.project_id.in_(project_ids), worktrees.c.state == "ready")
+        return self._all(query.order_by(worktrees.c.created_at.desc()))
+
+    def half_made(self) -> list[Worktree]:
+        return self._all(select(worktrees).filter_by(state="creating"))
+
+
+class Checkouts(Rows[Checkout]):
+    table, record = checkouts, Checkout
+
+    def of(self, worktree_id: str) -> list[Checkout]:
+        return self._all(select(checkouts).filter_by(worktree_id=worktree_id).order_by(checkouts.c.position))
+
+
+class Sessions(Rows[Session]):
+    table, record = sessions, Session
+
+    def all(self, project_ids: Collection[str]) -> list[Session]:
+        return self._all(self._within(project_ids).order_by(sessions.c.number.desc()))
+
+    def live(self, project_ids: Collection[str]) -> list[Session]:
+        return self._all(self._within(project_ids).where(_HOW_IT_ENDED.is_(None)))
+
+    def lost(self, project_ids: Collection[str]) -> list[Session]:
+        return self._all(self._at_hand(project_ids).where(_HOW_IT_ENDED == "lost").order_by(sessions.c.number))
+
+    def lately_ended(self, project_ids: Collection[str], limit: int) -> list[Session]:
+        query = self._at_hand(project_ids).where(_HOW_IT_ENDED != "lost")
+        return self._all(query.order_by(sessions.c.updated_at.desc()).limit(limit))
+
+    def with_prefix(self, project_ids: Collection[str], prefix: str) -> list[Session]:
+        query = self._within(project_ids).where(sessions.c.id.between(prefix, prefix + "~"))
+        return self._all(query.order_by(sessions.c.number.desc()))
+
+    def of(self, worktree_id: str) -> list[Session]:
+        """Newest first."""
+        query = select(sessions).filter_by(worktree_id=worktree_id, deleted=False)
+        return self._all(query.order_by(sessions.c.number.desc()))
+
+    def _within(self, project_ids: Collection[str]) -> Select[Any]:
+        return select(sessions).where(sessions.c.project_id.in_(project_ids), ~sessions.c.deleted)
+
+    def _at_hand(self, project_ids: Collection[str]) -> Select[Any]:
+        has_worktree = select(worktrees).where(
+            worktrees.c.id == sessions.c.worktree_id, worktrees.c.state == "ready"
+        )
+        return self._within(project_ids).where(~sessions.c.archived, has_worktree.exists())
+
+
+class Processes(Rows[Process]):
+    table, record = processes, Process
+
+    def of(self, session_id: str) -> list[Process]:
+        """Oldest first, by row: the clock may have been set back between two of them."""
+        return self._all(select(processes).filter_by(session_id=session_id).order_by(literal_column("rowid")))
+
+    def live(self, **equal: Any) -> list[Process]:
+        return self._all(select(processes).filter_by(ended_at=None, **equal).order_by(processes.c.started_at))
+
+
+class Checkpoints(Rows[Checkpoint]):
+    table, record = checkpoints, Checkpoint
+
+    def of(self, worktree_id: str) -> list[Checkpoint]:
+        """Newest first."""
+        return self._all(self._of(worktree_id))
+
+    def latest(self, worktree_id: str) -> Checkpoint | None:
+        return self._first(self._of(worktree_id))
+
+    def _of(self, worktree_id: str) -> Select[Any]:
+        return select(checkpoints).filter_by(worktree_id=worktree_id).order_by(checkpoints.c.number.desc())
+
+
+class Operations(Rows[Operation]):
+    table, record = operations, Operation
+
+    def in_state(self, *states: str) -> list[Operation]:
+        """Newest first."""
+        query = select(operations).where(operations.c.state.in_(states))
+        return self._all(query.order_by(operations.c.number.desc()))
+
+
+class Events(Rows[Event]):
+    table, record = events, Event
+
+    def after(self, number: int, *, limit: int, session_id: str | None = None) -> list[Event]:
+        query = select(events).where(events.c.number > number)
+        if session_id:
+            query = query.filter_by(session_id=session_id)
+        return self._all(query.order_by(events.c.number).limit(limit))
+
+    def last_number(self) -> int:
+        return self._connection.execute(select(func.max(events.c.number))).scalar() or 0
+
+    def forget(self, session_id: str) -> None:
+        self._connection.execute(events.delete().filter_by(session_id=session_id))
+
+
+class Queries:
+    def __init__(self, connection: Connection) -> None:
+        self.users = Users(connection)
+        self.projects = Projects(connection)
+        self.repositories = Repositories(connection)
+        self.worktrees = Worktrees(connection)
+        self.checkouts = Checkouts(connection)
+        self.sessions = Sessions(connection)
+        self.processes = Processes(connection)
+        self.checkpoints = Checkpoints(connection)
+        self.operations = Operations(connection)
+        self.events = Events(connection)

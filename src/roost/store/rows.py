@@ -1,0 +1,54 @@
+"""What every table's queries share: rows in, records out."""
+
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from sqlalchemy import ColumnElement, Connection, Select, Table, select
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Record = TypeVar("Record", bound="DataclassInstance")
+
+# The number of a record that isn't stored yet: `add` gives it the next.
+UNNUMBERED = 0
+
+
+class Rows(Generic[Record]):
+    table: ClassVar[Table]
+    record: type[Record]
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def add(self, record: Record) -> Record:
+        values = {field.name: getattr(record, field.name) for field in fields(record)}
+        if values.get("number") == UNNUMBERED:
+            del values["number"]
+            return replace(record, number=self._connection.execute(self.table.insert(), values).lastrowid)
+        self._connection.execute(self.table.insert(), values)
+        return record
+
+    def change(self, record: Record, **changes: Any) -> Record:
+        """Write only these fields, so a stale record can't undo what others have changed."""
+        self._connection.execute(self.table.update().where(*self._key(record)).values(changes))
+        return replace(record, **changes)
+
+    def remove(self, record: Record) -> None:
+        self._connection.execute(self.table.delete().where(*self._key(record)))
+
+    def find(self, **equal: Any) -> Record | None:
+        return self._first(select(self.table).filter_by(**equal))
+
+    def get(self, **equal: Any) -> Record:
+        """For a record that another one names, and that therefore exists."""
+        return self.record(**self._connection.execute(select(self.table).filter_by(**equal)).mappings().one())
+
+    def _all(self, query: Select[Any]) -> list[Record]:
+        return [self.record(**row) for row in self._connection.execute(query).mappings()]
+
+    def _first(self, query: Select[Any]) -> Record | None:
+        return next(iter(self._all(query.limit(1))), None)
+
+    def _key(self, record: Record) -> list[ColumnElement[bool]]:
+        return [column == getattr(record, column.name) for column in self.table.primary_key]

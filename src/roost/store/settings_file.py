@@ -1,0 +1,139 @@
+"""The settings file. People edit it by hand, so roost keeps their comments and names their mistakes."""
+
+import codecs
+import os
+import tomllib
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from roost.model.errors import Invalid
+from roost.model.settings import Setting, Settings, Value, setting_named
+
+
+@dataclass
+class _Contents:
+    # By project name; None is for all projects.
+    values: dict[str | None, dict[str, Value]] = field(default_factory=dict)
+    faults: list[Invalid] = field(default_factory=list)
+
+
+class SettingsFile:
+    """Read again whenever it changes, so no setting needs a restart."""
+
+    def __init__(self, path: str, known: Sequence[Setting[Value]]) -> None:
+        self.path = Path(path)
+        self.known = known
+        self._bytes = b""
+        self._contents = _Contents()
+
+    def checked(self, project: str | None = None) -> Settings:
+        """For what a user asks: refuses while the file has a mistake."""
+        if faults := self._read().faults:
+            raise faults[0]
+        return self.usable(project)
+
+    def usable(self, project: str | None = None) -> Settings:
+        """For what must go on regardless, such as checkpoints: a mistake leaves the default."""
+        return Settings({**self.chosen(None), **self.chosen(project)})
+
+    def chosen(self, project: str | None) -> Mapping[str, Value]:
+        return self._read().values.get(project, {})
+
+    def set(self, key: str, value: object | None, project: str | None = None) -> None:
+        """Change one key and leave the rest of the file as it is. None removes it, known or not."""
+        import tomlkit  # only here: the server starts sooner without it
+
+        text = self._decode(self._current_bytes())
+        self._parse(text)
+        document = tomlkit.parse(text)
+        parts = [*(["projects", project] if project else []), *key.split(".")]
+        if value is None:
+            if not _remove(document, parts):
+                setting_named(key, self.known)
+                return
+        else:
+            accepted = self._setting(key, project).accept(value)
+            table: MutableMapping[str, Any] = document
+            for depth, part in enumerate(parts[:-1], start=2):
+                if not isinstance(table.get(part), Mapping):
+                    table[part] = tomlkit.table(is_super_table=depth < len(parts))
+                table = table[part]
+            table[parts[-1]] = accepted
+        self._write(tomlkit.dumps(document))
+
+    def _write(self, text: str) -> None:
+        target = self.path.resolve()  # dotfile managers link it
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{target.name}.{os.getpid()}")
+        try:
+            draft.write_bytes(text.encode())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def _current_bytes(self) -> bytes:
+        try:
+            return self.path.read_bytes()
+        except FileNotFoundError:
+            return b""
+        except OSError as error:
+            raise Invalid(f"Can't read {self.path}: {error.strerror}.", hint="Mend it or remove it.") from None
+
+    def _read(self) -> _Contents:
+        try:
+            current = self._current_bytes()
+            if current != self._bytes:
+                self._contents = self._interpret(self._parse(self._decode(current)))
+                self._bytes = current
+        except Invalid as fault:
+            return _Contents(self._contents.values, [fault])
+        return self._contents
+
+    def _decode(self, data: bytes) -> str:
+        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        try:
+            return data.decode("utf-16" if wide else "utf-8-sig")
+        except UnicodeDecodeError:
+            raise Invalid(f"{self.path} is not UTF-8 text.", hint="Save it as UTF-8.") from None
+
+    def _parse(self, text: str) -> dict[str, Any]:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            raise Invalid(f"{self.path} is not valid TOML: {error}.", hint="Mend that line.") from None
+
+    def _interpret(self, tables: dict[str, Any]) -> _Contents:
+        contents = _Contents()
+        for parts, value in _leaves(tables):
+            project = parts[1] if parts[0] == "projects" and len(parts) > 2 else None
+            key = ".".join(parts[2:] if project else parts)
+            try:
+                contents.values.setdefault(project, {})[key] = self._setting(key, project).accept(value)
+            except Invalid as fault:
+                contents.faults.append(Invalid(f"In {self.path}: {fault.message}", fault.hint))
+        return contents
+
+    def _setting(self, key: str, project: str | None) -> Setting[Value]:
+        setting = setting_named(key, self.known)
+        if project and not setting.per_project:
+            raise Invalid(f"{key} can't differ from project to project.", hint="Set it for all projects.")
+        return setting
+
+
+def _leaves(table: Mapping[str, Any], above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], object]]:
+    for name, value in table.items():
+        if isinstance(value, Mapping):
+            yield from _leaves(value, (*above, name))
+        else:
+            yield (*above, name), value
+
+
+def _remove(table: Any, parts: Sequence[str]) -> bool:
+    if not isinstance(table, MutableMapping) or parts[0] not in table:
+        return False
+    if len(parts) > 1:
+        return _remove(table[parts[0]], parts[1:])
+    del table[parts[0]]
+    return True

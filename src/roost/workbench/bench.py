@@ -1,0 +1,93 @@
+"""What every use case works with."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Coroutine, Mapping
+from functools import partial
+from typing import Any
+from weakref import WeakValueDictionary
+
+from roost.home import Home
+from roost.model.errors import NotFound
+from roost.model.processes import Revival
+from roost.model.records import Process
+from roost.model.settings import Settings
+from roost.places.holder_link import HolderLink
+from roost.places.place import Place
+from roost.places.registry import Places
+from roost.store.database import Store
+from roost.workbench.settings_catalogue import settings_file
+
+log = logging.getLogger("roost")
+
+
+class Workbench:
+    def __init__(
+        self,
+        home: Home,
+        places: Places,
+        revival: Revival | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self.home = home
+        self.revival = revival
+        self.now = clock
+        self.store = Store(home.database)
+        self.read = self.store.read
+        self.settings = settings_file(home)
+        self.closing = False
+        # By session id. Never stored: they hold secrets.
+        self.environments: dict[str, Mapping[str, str]] = {}
+        # By process id, the link over which its journal is being followed.
+        self.followed: dict[str, HolderLink] = {}
+        self._makers = places
+        self._places: dict[str, Place] = {}
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def place(self, name: str) -> Place:
+        if name not in self._makers:
+            raise NotFound(f"There is no place named {name}.", hint=f"Choose {' or '.join(self._makers)}.")
+        if name not in self._places:
+            self._places[name] = self._makers[name](self.home)
+        return self._places[name]
+
+    def place_of(self, process: Process) -> Place:
+        return self.place(self.read.worktrees.get(id=process.worktree_id).place)
+
+    def holder(self, process: Process) -> HolderLink:
+        return HolderLink(partial(self.place_of(process).dial, process.address))
+
+    def settings_in_background(self, project_id: str) -> Settings:
+        return self.settings.usable(self.read.projects.get(id=project_id).name)
+
+    def lock(self, key: str) -> asyncio.Lock:
+        """One per project or worktree id. Whoever needs both takes the project's first."""
+        return self._locks.setdefault(key, asyncio.Lock())
+
+    def in_background(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work, name=work.__qualname__)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("%s failed", task.get_name(), exc_info=error)
+
+    def begin_closing(self) -> None:
+        """Ends the event streams, which would otherwise keep the server up."""
+        self.closing = True
+        self.store.wake()
+
+    async def close(self) -> None:
+        """Leaves every process running."""
+        self.begin_closing()
+        await asyncio.gather(*(link.take_leave() for link in self.followed.values()), return_exceptions=True)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        for place in self._places.values():
+            await place.close()
+        await self.store.close()

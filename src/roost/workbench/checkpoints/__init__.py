@@ -1,0 +1,1 @@
+"""Taking checkpoints, comparing them and going back to them."""

@@ -1,0 +1,105 @@
+"""Taking a checkpoint: the steward makes the commits, and the server names them."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import TypedDict
+
+from roost.git import refs
+from roost.model.changes import Snapshot
+from roost.model.errors import NotFound, Refusal
+from roost.model.records import Checkout, Checkpoint, CheckpointReason, User, Worktree
+from roost.model.settings import CHECKPOINT_FILE_MB, CHECKPOINT_NEW_FILES
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench
+from roost.workbench.events import announce
+from roost.workbench.worktrees.workspace import Workspace, open_workspace
+
+
+class Limits(TypedDict):
+    size_limit: int
+    file_limit: int
+
+
+def limits_of(workspace: Workspace) -> Limits:
+    settings = workspace.settings
+    return Limits(size_limit=settings[CHECKPOINT_FILE_MB] * 2**20, file_limit=settings[CHECKPOINT_NEW_FILES])
+
+
+def refs_of(checkout: Checkout) -> str:
+    return f"refs/roost/checkpoints/{checkout.id}/"
+
+
+async def take_checkpoint(
+    bench: Workbench, workspace: Workspace, reason: CheckpointReason, session_id: str | None = None
+) -> Checkpoint:
+    """A launch or a turn always gets one of its own; otherwise the latest serves if nothing has changed."""
+    workspace.only_checkout()
+    snapshots = {
+        checkout.id: await workspace.steward.snapshot(checkout.path, **limits_of(workspace))
+        for checkout in workspace.checkouts
+    }
+    latest = bench.read.checkpoints.latest(workspace.worktree.id)
+    if latest and reason not in ("launch", "turn") and _alike(latest.snapshots, snapshots):
+        return latest
+    return await keep_checkpoint(bench, workspace, snapshots, reason, session_id)
+
+
+async def keep_checkpoint(
+    bench: Workbench,
+    workspace: Workspace,
+    snapshots: Mapping[str, Snapshot],
+    reason: CheckpointReason,
+    session_id: str | None = None,
+) -> Checkpoint:
+    worktree = workspace.worktree
+    latest = bench.read.checkpoints.latest(worktree.id)
+    checkpoint = Checkpoint(worktree.id, latest.number + 1 if latest else 1, reason, session_id, snapshots, bench.now())
+    # The ref comes before the row: one that a crash leaves behind is overwritten by the next.
+    for checkout in workspace.checkouts:
+        commit = snapshots[checkout.id].commit
+        await workspace.place.collect(checkout.path, commit, checkout.git_dir)
+        await asyncio.to_thread(refs.pin, checkout.git_dir, refs_of(checkout) + checkpoint.id, commit)
+    async with bench.store.write() as db:
+        db.checkpoints.add(checkpoint)
+        about = (session_id and db.sessions.find(id=session_id)) or worktree
+        announce(db, bench.now(), "roost", "checkpoint.taken", about, checkpoint=checkpoint.id, reason=reason)
+    return checkpoint
+
+
+async def latest_files(bench: Workbench, workspace: Workspace) -> Checkpoint:
+    """The files as they are now, or as they last were if their folder has been deleted by hand."""
+    latest = bench.read.checkpoints.latest(workspace.worktree.id)
+    try:
+        return await take_checkpoint(bench, workspace, "change")
+    except Refusal:
+        if latest and not await workspace.steward.is_folder(workspace.worktree.path):
+            return latest
+        raise
+
+
+async def list_checkpoints(bench: Workbench, actor: User, worktree: Worktree) -> list[Checkpoint]:
+    authorize_in(bench, actor, "see", worktree.project_id)
+    async with open_workspace(bench, worktree.id) as workspace:  # waits for one that is being taken
+        workspace.only_checkout()
+        return bench.read.checkpoints.of(worktree.id)
+
+
+def find_checkpoint(bench: Workbench, worktree: Worktree, reference: str) -> Checkpoint:
+    """By its id, its number, or a prefix of its commit."""
+    checkpoints = bench.read.checkpoints.of(worktree.id)
+    for checkpoint in checkpoints:
+        if reference in (checkpoint.id, str(checkpoint.number)):
+            return checkpoint
+    for checkpoint in checkpoints if len(reference) >= 7 else []:
+        if any(snapshot.commit.startswith(reference) for snapshot in checkpoint.snapshots.values()):
+            return checkpoint
+    raise NotFound(
+        f"{worktree.name} has no checkpoint {reference}.", hint=f"`roost checkpoints {worktree.name}` lists them."
+    )
+
+
+def _alike(old: Mapping[str, Snapshot], new: Mapping[str, Snapshot]) -> bool:
+    def content(snapshots: Mapping[str, Snapshot]) -> object:
+        return {key: (shot.tree, shot.head, shot.branch, shot.left_out) for key, shot in snapshots.items()}
+
+    return content(old) == content(new)

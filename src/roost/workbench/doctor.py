@@ -1,0 +1,109 @@
+"""What `roost doctor` finds out. It changes nothing, so it uses neither the database nor a place."""
+
+import asyncio
+import os
+import shutil
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import roost
+from roost.agents.harness import Harness
+from roost.agents.registry import HARNESSES
+from roost.git import program
+from roost.home import Home
+from roost.model.errors import Refusal
+from roost.model.options import Options
+from roost.model.settings import KEEP_AWAKE, Settings
+from roost.places.runtime import emulator_library
+from roost.places.steward_link import StewardLink
+from roost.steward.commands import steward_command
+from roost.workbench.harnesses.surroundings import surroundings_for
+from roost.workbench.keep_awake import inhibitor
+from roost.workbench.settings_catalogue import settings_file
+
+_GIB = 2**30
+
+
+@dataclass(frozen=True)
+class Fact:
+    name: str
+    state: Literal["ok", "warning", "problem"]
+    detail: str
+    fix: str | None = None
+
+
+async def examine(home: Home, folder: str, environment: Mapping[str, str]) -> list[Fact]:
+    file = settings_file(home)
+    settings = file.usable()
+    try:
+        file.checked()
+        of_settings = Fact("settings", "ok", home.settings)
+    except Refusal as refusal:
+        of_settings = Fact("settings", "problem", refusal.message, refusal.hint)
+    steward = StewardLink(steward_command(sys.executable, str(Path(roost.__file__).parent.parent)))
+    try:
+        real = (harness for harness in HARNESSES.values() if harness.facts.real)
+        of_harnesses = await asyncio.gather(*(_harness(h, steward, settings, folder, environment) for h in real))
+    finally:
+        await steward.close()
+    return [
+        _git(),
+        *(fact for facts in of_harnesses for fact in facts),
+        _emulator(),
+        of_settings,
+        *([_inhibitor()] if settings[KEEP_AWAKE] else []),
+        _disk(home),
+    ]
+
+
+def _git() -> Fact:
+    try:
+        program.require_version()
+    except Refusal as refusal:
+        return Fact("git", "problem", refusal.message, refusal.hint)
+    return Fact("git", "ok", ".".join(map(str, program.version())))
+
+
+async def _harness(
+    harness: Harness, steward: StewardLink, settings: Settings, folder: str, environment: Mapping[str, str]
+) -> list[Fact]:
+    facts = harness.facts
+    try:
+        around = await surroundings_for(harness, steward, settings, folder, environment)
+        version, sign_in = await asyncio.gather(harness.version(around), harness.sign_in(around, Options()))
+    except Refusal as refusal:
+        return [Fact(facts.name, "warning", refusal.message, refusal.hint)]
+    tested = "" if version == facts.tested_version else f" (tested with {facts.tested_version})"
+    found = Fact(facts.name, "ok", f"{version or 'unknown version'}{tested}, at {around.program[0]}")
+    if sign_in.signed_in:
+        return [found, Fact(f"{facts.name} sign-in", "ok", sign_in.detail)]
+    return [found, Fact(f"{facts.name} sign-in", "warning", sign_in.detail, facts.sign_in_hint)]
+
+
+def _emulator() -> Fact:
+    if emulator_library():
+        return Fact("terminal", "ok", "Ghostty's emulator keeps each screen")
+    detail = "There is no emulator, so `attach` replays the end of the output."
+    return Fact("terminal", "warning", detail, "Install roost where pyghostty has a wheel: glibc Linux or macOS.")
+
+
+def _inhibitor() -> Fact:
+    name = inhibitor()[0]
+    if shutil.which(name):
+        return Fact("keep awake", "ok", f"with {name}")
+    fix = f"Install it, or run `roost config set {KEEP_AWAKE.key} false`."
+    return Fact("keep awake", "warning", f"There is no {name} to hold off sleep with.", fix)
+
+
+def _disk(home: Home) -> Fact:
+    nearest = next(folder for folder in (Path(home.folder), *Path(home.folder).parents) if folder.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        return Fact("disk", "problem", f"{nearest} is no folder that you can write to.", "Set ROOST_HOME to one.")
+    free = shutil.disk_usage(nearest).free / _GIB
+    detail = f"{free:.1f} GiB free for {home.folder}"
+    if free >= 1:
+        return Fact("disk", "ok", detail)
+    return Fact("disk", "warning" if free >= 0.05 else "problem", detail, "Free some space: checkpoints need it.")

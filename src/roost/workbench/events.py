@@ -1,0 +1,60 @@
+"""The one stream of everything that happened."""
+
+from collections.abc import AsyncIterator, Callable
+from typing import Any, Literal
+
+from roost.model.records import Event, Project, Session, User, Worktree
+from roost.store.queries import Queries
+from roost.store.rows import UNNUMBERED
+from roost.workbench.access import visible_projects
+from roost.workbench.bench import Workbench
+
+_PAGE = 500
+
+
+def announce(
+    db: Queries,
+    at: float,
+    actor: User | Literal["agent", "roost"],
+    what: str,
+    about: Project | Worktree | Session,
+    **data: Any,
+) -> None:
+    """Add an event to the transaction that makes the change."""
+    who = actor if isinstance(actor, str) else actor.id
+    match about:
+        case Project():
+            event = Event(UNNUMBERED, at, what, who, about.id, data=data)
+        case Worktree():
+            event = Event(UNNUMBERED, at, what, who, about.project_id, about.id, data=data)
+        case Session():
+            event = Event(UNNUMBERED, at, what, who, about.project_id, about.worktree_id, about.id, data)
+    db.events.add(event)
+
+
+async def read_events(
+    bench: Workbench, actor: User, *, after: int, session: Session | None, follow: bool
+) -> AsyncIterator[Event]:
+    """Read from the database, not from a queue, so a slow client costs no memory and misses nothing."""
+    while not bench.closing:
+        committed = bench.store.next_commit()
+        page = bench.read.events.after(after, limit=_PAGE, session_id=session.id if session else None)
+        if page:
+            after = page[-1].number
+            visible = visible_projects(bench, actor)
+            for event in page:
+                if event.project_id in visible:
+                    yield event
+        elif follow:
+            await committed.wait()
+        else:
+            return
+
+
+async def until(bench: Workbench, holds: Callable[[], object]) -> None:
+    """Wait for the commit that makes something true."""
+    while True:
+        committed = bench.store.next_commit()
+        if holds():
+            return
+        await committed.wait()

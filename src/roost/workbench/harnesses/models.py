@@ -1,0 +1,41 @@
+"""The models that each harness offers."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from roost.agents.harness import Harness, Model
+from roost.agents.registry import HARNESSES, harness_named
+from roost.model.errors import Refusal
+from roost.model.records import User
+from roost.places.registry import DEFAULT_PLACE
+from roost.workbench.access import authorize
+from roost.workbench.bench import Workbench
+from roost.workbench.harnesses.surroundings import surroundings_for
+
+
+@dataclass(frozen=True)
+class Offer:
+    harness: str
+    models: list[Model]
+    problem: Refusal | None = None
+
+
+async def list_models(
+    bench: Workbench, actor: User, name: str | None, folder: str, environment: Mapping[str, str]
+) -> list[Offer]:
+    """A harness that can't answer is listed with the reason, unless it alone was asked."""
+    authorize(actor, "see", None)
+    settings, steward = bench.settings.checked(), bench.place(DEFAULT_PLACE).steward
+
+    async def ask(harness: Harness) -> Offer:
+        try:
+            around = await surroundings_for(harness, steward, settings, folder, environment)
+            return Offer(harness.facts.name, await harness.models(around))
+        except Refusal as refusal:
+            if name:
+                raise
+            return Offer(harness.facts.name, [], refusal)
+
+    harnesses = [harness_named(name)] if name else [h for h in HARNESSES.values() if h.facts.real]
+    return await asyncio.gather(*map(ask, harnesses))

@@ -1,0 +1,45 @@
+"""Answers a harness adapter's questions through a steward."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from roost.agents.harness import Harness, Output
+from roost.agents.registry import command_setting
+from roost.model.errors import NotFound
+from roost.model.settings import PROBE_TIMEOUT, Settings, split_command
+from roost.places.steward_link import StewardLink
+
+
+@dataclass(frozen=True)
+class StewardSurroundings:
+    steward: StewardLink
+    program: Sequence[str]
+    environment: Mapping[str, str]
+    folder: str
+    timeout: float
+
+    async def run(self, argv: Sequence[str], *, stdin: str = "", until: str | None = None) -> Output:
+        return Output(
+            *await self.steward.run(
+                argv, folder=self.folder, environment=self.environment, stdin=stdin, until=until, timeout=self.timeout
+            )
+        )
+
+    async def read(self, path: str) -> str | None:
+        return await self.steward.read(path)
+
+
+async def surroundings_for(
+    harness: Harness, steward: StewardLink, settings: Settings, folder: str, environment: Mapping[str, str]
+) -> StewardSurroundings:
+    """Refuses if the harness isn't installed."""
+    setting = command_setting(harness)
+    program, *arguments = split_command(settings[setting])
+    found = await steward.which(os.path.expanduser(program), folder=folder, environment=environment)
+    if not found:
+        raise NotFound(
+            f"{harness.facts.title} is not installed: there is no program {program} to run.",
+            hint=f"{harness.facts.install_hint} If it is elsewhere, run `roost config set {setting.key} PATH`.",
+        )
+    return StewardSurroundings(steward, [found, *arguments], environment, folder, settings[PROBE_TIMEOUT])

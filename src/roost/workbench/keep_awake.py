@@ -1,0 +1,38 @@
+"""Holding off idle sleep while an agent works."""
+
+import asyncio
+import sys
+from subprocess import DEVNULL, PIPE
+
+from roost.model.settings import KEEP_AWAKE
+from roost.workbench.bench import Workbench, log
+from roost.workbench.events import until
+
+
+def inhibitor() -> list[str]:
+    """It holds for as long as `cat` reads a pipe of the server's, so it can't outlive the server."""
+    if sys.platform == "darwin":
+        return ["caffeinate", "-i", "cat"]
+    return ["systemd-inhibit", "--what=idle:sleep", "--who=roost", "--why=An agent is working", "cat"]
+
+
+async def keep_awake(bench: Workbench) -> None:
+    while True:
+        await until(bench, lambda: _wanted(bench))
+        holding = None
+        try:
+            holding = await asyncio.create_subprocess_exec(*inhibitor(), stdin=PIPE, stdout=DEVNULL)
+        except OSError as error:
+            log.warning("Can't hold off sleep with %s: %s", inhibitor()[0], error.strerror)
+        try:
+            await until(bench, lambda: not _wanted(bench))
+        finally:
+            if holding:
+                await holding.communicate(b"")
+
+
+def _wanted(bench: Workbench) -> bool:
+    if not bench.settings.usable()[KEEP_AWAKE]:
+        return False
+    live = bench.read.sessions.live([project.id for project in bench.read.projects.all()])
+    return any(session.harness and session.status.activity == "working" for session in live)

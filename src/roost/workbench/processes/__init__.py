@@ -1,0 +1,1 @@
+"""Starting processes under holders, and following their journals."""

@@ -1,0 +1,86 @@
+"""The environment that a process gets, and the little of it that roost stores."""
+
+import json
+import os
+import pwd
+import shlex
+from collections.abc import Mapping
+
+from roost.agents.registry import HARNESSES
+from roost.model.errors import Refusal
+from roost.model.records import KeptEnvironment, Session
+from roost.model.settings import PROBE_TIMEOUT
+from roost.places.registry import DEFAULT_PLACE
+from roost.workbench.bench import Workbench
+from roost.workbench.worktrees.workspace import Workspace
+
+# Set when roost is called from a git hook or alias. They would aim the agent's git at the user's checkout.
+_OF_ANOTHER_CHECKOUT = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "OLDPWD")
+_MARK = "roost-environment:"
+
+
+def kept_part(environment: Mapping[str, str]) -> KeptEnvironment:
+    values = {name: value for name, value in environment.items() if name == "PATH" or _locates_settings(name)}
+    return KeptEnvironment(tuple(sorted(environment)), values)
+
+
+def fit_for_place(environment: Mapping[str, str], *, local: bool) -> dict[str, str]:
+    if local:
+        return {name: value for name, value in environment.items() if name not in _OF_ANOTHER_CHECKOUT}
+    travels = {name: value for name, value in environment.items() if name.startswith(("TERM", "LANG", "LC_"))}
+    return {"PATH": os.defpath, **travels}
+
+
+def for_process(
+    environment: Mapping[str, str], workspace: Workspace, folder: str, session: Session | None
+) -> dict[str, str]:
+    whole = fit_for_place(environment, local=workspace.place.local)
+    if whole.get("TERM", "dumb") == "dumb":  # launched by a script; whoever attaches has a real terminal
+        whole["TERM"] = "xterm-256color"
+    whole.pop("ROOST_SESSION", None)
+    ours = {"PWD": folder, "ROOST_WORKTREE": workspace.worktree.name}
+    return whole | ours | ({"ROOST_SESSION": session.id} if session else {})
+
+
+async def environment_to_resume(
+    bench: Workbench, session: Session, callers: Mapping[str, str] | None
+) -> Mapping[str, str]:
+    """The caller's, but with the session's own folders of settings: its conversation is in them."""
+    kept = session.environment
+    remembered = bench.environments.get(session.id)
+    if callers is None:
+        environment = dict(remembered or {**await login_environment(bench), **kept.values})
+    else:
+        environment = {name: value for name, value in callers.items() if not _locates_settings(name)}
+        environment |= {name: value for name, value in kept.values.items() if name != "PATH"}
+
+    harness = HARNESSES.get(session.harness or "")
+    had = [name for name in harness.facts.provider_variables if name in kept.names] if harness else []
+    if callers is None and (missing := [name for name in had if name not in environment]):
+        raise Refusal(
+            f"The session {session.id} was launched with {', '.join(missing)}, which roost does not store.",
+            hint=f"Run `roost resume {session.id}` in a shell that has it.",
+        )
+    return environment
+
+
+async def login_environment(bench: Workbench) -> Mapping[str, str]:
+    """What the user's login shell sets, for a launch that comes with no environment."""
+    place, user = bench.place(DEFAULT_PLACE), pwd.getpwuid(os.getuid())
+    seed = {"HOME": os.environ.get("HOME", user.pw_dir), "USER": user.pw_name, "PATH": os.defpath}
+    seed["SHELL"] = os.environ.get("SHELL") or user.pw_shell
+    script = f"import json, os; print(); print({_MARK!r} + json.dumps(dict(os.environ)))"
+    _, printed, _ = await place.steward.run(
+        [seed["SHELL"], "-l", "-c", shlex.join([place.python, "-I", "-S", "-c", script])],
+        folder="/",
+        environment=seed,
+        timeout=bench.settings.usable()[PROBE_TIMEOUT],
+    )
+    # Profiles print things too.
+    found = (json.loads(line.removeprefix(_MARK)) for line in printed.splitlines() if line.startswith(_MARK))
+    return next(found, seed)
+
+
+def _locates_settings(name: str) -> bool:
+    of_a_harness = any(name in harness.facts.config_variables for harness in HARNESSES.values())
+    return name == "HOME" or (name.startswith("XDG_") and name.endswith("_HOME")) or of_a_harness

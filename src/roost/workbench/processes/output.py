@@ -1,0 +1,45 @@
+"""Reading what a process printed."""
+
+from collections.abc import AsyncIterator
+
+from roost.holder.plain_text import PlainText
+from roost.model.errors import NotFound
+from roost.model.records import Process, Session, User
+from roost.places.place import Stream
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench
+
+
+def processes_of(bench: Workbench, actor: User, session: Session) -> list[Process]:
+    authorize_in(bench, actor, "see", session.project_id)
+    return bench.read.processes.of(session.id)
+
+
+async def read_logs(bench: Workbench, actor: User, session: Session, *, follow: bool) -> AsyncIterator[str]:
+    """The output of each of the session's own processes in turn, as plain text."""
+    for process in processes_of(bench, actor, session):
+        if process.kind == "shell" or _never_ran(process):
+            continue
+        plain = PlainText()
+        async for output in bench.holder(process).output(follow=follow):
+            if text := plain.feed(output):
+                yield text
+        yield plain.finish()
+
+
+async def read_screen(bench: Workbench, actor: User, session: Session) -> str:
+    ran = [p for p in processes_of(bench, actor, session) if p.kind != "shell" and not _never_ran(p)]
+    return await bench.holder(ran[-1]).screen() if ran else ""
+
+
+async def dial_terminal(bench: Workbench, actor: User, process_id: str) -> Stream:
+    """A connection to a holder, for a client that can't reach it directly."""
+    process = bench.read.processes.find(id=process_id)
+    if not process:
+        raise NotFound(f"There is no process {process_id}.", hint="`roost show ID` lists a session's.")
+    authorize_in(bench, actor, "change", bench.read.worktrees.get(id=process.worktree_id).project_id)
+    return await bench.place_of(process).dial(process.address)
+
+
+def _never_ran(process: Process) -> bool:
+    return bool(process.ended and process.ended.how == "failed")

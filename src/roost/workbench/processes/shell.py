@@ -1,0 +1,40 @@
+"""A shell beside the agents, in their worktree and environment."""
+
+from collections.abc import Mapping
+
+from roost.agents.harness import Command
+from roost.model.records import Process, Session, User, Worktree, new_id
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench
+from roost.workbench.processes.environment import for_process, login_environment
+from roost.workbench.processes.start import Connection, Run, start_process
+from roost.workbench.worktrees.workspace import open_workspace
+
+
+async def open_shell(
+    bench: Workbench,
+    actor: User,
+    worktree: Worktree,
+    session: Session | None,
+    callers: Mapping[str, str] | None,
+    connection: Connection,
+    *,
+    new: bool,
+) -> tuple[Process, bool]:
+    """The shell, and whether it is new: one that was left open is returned to."""
+    project = authorize_in(bench, actor, "change", worktree.project_id)
+    bench.settings.checked(project.name)
+    async with open_workspace(bench, worktree.id) as workspace:
+        left_open = bench.read.processes.live(worktree_id=worktree.id, kind="shell", owner_id=actor.id, terminal=True)
+        if left_open and connection.terminal and not new:
+            return left_open[-1], False
+        await workspace.require_folder()
+        session = session or next(iter(bench.read.sessions.of(worktree.id)), None)
+        callers = callers or await login_environment(bench)
+        environment = callers
+        if session:
+            environment = bench.environments.get(session.id) or {**callers, **session.environment.values}
+        environment = for_process(environment, workspace, worktree.path, session)
+        shell = callers.get("SHELL") if workspace.place.local else None
+        run = Run(new_id(), "shell", Command((shell or "/bin/sh",), environment), worktree.path, connection)
+        return await start_process(bench, actor, workspace, session, run), True

@@ -1,0 +1,91 @@
+"""Starting a process under a holder."""
+
+from dataclasses import dataclass
+
+from roost.agents.harness import Command
+from roost.model.activity import Ending, Exited, Status
+from roost.model.errors import Refusal
+from roost.model.processes import ProcessSpec
+from roost.model.records import Process, ProcessKind, Session, User
+from roost.model.settings import CLIENT_WAIT, OUTPUT_MB, SCREEN_SETTLE, SCROLLBACK, STOP_GRACE
+from roost.workbench.bench import Workbench
+from roost.workbench.checkpoints.automatic import watch
+from roost.workbench.events import announce
+from roost.workbench.processes.follow import follow
+from roost.workbench.processes.status import apply_events, set_status
+from roost.workbench.worktrees.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Connection:
+    """How the client that asks for a process will be connected to it."""
+
+    terminal: bool = True
+    columns: int = 120
+    rows: int = 40
+    awaits_reader: bool = False
+    leashed: bool = False
+
+
+@dataclass(frozen=True)
+class Run:
+    id: str
+    kind: ProcessKind
+    command: Command
+    folder: str
+    connection: Connection
+
+
+async def start_process(
+    bench: Workbench, actor: User, workspace: Workspace, session: Session | None, run: Run
+) -> Process:
+    """If it can't start, it is on record as `failed`."""
+    process = Process(
+        id=run.id,
+        worktree_id=workspace.worktree.id,
+        session_id=session.id if session else None,
+        owner_id=actor.id,
+        kind=run.kind,
+        harness=session.harness if session and run.kind == "agent" else None,
+        program=run.command.argv[0],
+        terminal=run.connection.terminal,
+        address=workspace.place.address(run.id),
+        started_at=bench.now(),
+        type_when_ready=run.command.type_when_ready,
+    )
+    await watch(bench, workspace)
+    async with bench.store.write() as db:
+        db.processes.add(process)
+        about = session or workspace.worktree
+        announce(db, bench.now(), actor, "process.started", about, process=process.id, kind=process.kind)
+        if session and run.kind != "shell":
+            set_status(db, bench.now(), actor, db.sessions.change(session, process_id=process.id), Status("starting"))
+    try:
+        await workspace.place.start(process.address, _spec(workspace, run))
+    except Refusal:
+        async with bench.store.write() as db:
+            apply_events(db, process, [(bench.now(), Exited(Ending("failed")))])
+        raise
+    follow(bench, process)
+    return process
+
+
+def _spec(workspace: Workspace, run: Run) -> ProcessSpec:
+    settings, command, connection = workspace.settings, run.command, run.connection
+    return ProcessSpec(
+        argv=command.argv,
+        folder=run.folder,
+        environment=dict(command.environment),
+        files=dict(command.files),
+        stdin=command.stdin,
+        terminal=connection.terminal,
+        columns=connection.columns,
+        rows=connection.rows,
+        awaits_reader=connection.awaits_reader,
+        leashed=connection.leashed,
+        client_wait=settings[CLIENT_WAIT],
+        stop_grace=settings[STOP_GRACE],
+        screen_settle=settings[SCREEN_SETTLE],
+        output_limit=settings[OUTPUT_MB] * 2**20,
+        scrollback=settings[SCROLLBACK],
+    )

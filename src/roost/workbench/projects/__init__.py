@@ -1,0 +1,1 @@
+"""Adopting projects, and finding the one that is meant."""

@@ -1,0 +1,71 @@
+"""What a starting server does first: finish or take back what was cut off, and follow what lives."""
+
+import asyncio
+import shutil
+from collections.abc import Awaitable
+from contextlib import suppress
+from pathlib import Path
+
+from roost.model.errors import Refusal
+from roost.model.records import Operation
+from roost.model.settings import CATCH_UP
+from roost.workbench.bench import Workbench, log
+from roost.workbench.checkpoints.automatic import watch_again
+from roost.workbench.checkpoints.restore import finish_restore
+from roost.workbench.keep_awake import keep_awake
+from roost.workbench.processes.follow import follow
+from roost.workbench.sessions.launch import forget_unstarted
+from roost.workbench.undo.expiry import expire_hourly
+from roost.workbench.undo.undo import take_back
+from roost.workbench.worktrees.create import discard_worktree
+from roost.workbench.worktrees.remove import finish_removal
+from roost.workbench.worktrees.workspace import workspace_of
+
+
+async def recover(bench: Workbench) -> None:
+    """Runs before the first request, so it needs no locks, and no answer is out of date."""
+    read = bench.read
+    for session in read.sessions.live([project.id for project in read.projects.all()]):
+        if not session.process_id:
+            await _attempt("forget a session that never started", forget_unstarted(bench, session))
+    for worktree in read.worktrees.half_made():
+        await _attempt(f"take back the worktree {worktree.name}", discard_worktree(bench, worktree))
+    for operation in reversed(read.operations.in_state("doing", "undoing")):
+        await _attempt(operation.summary, _finish(bench, operation))
+    await asyncio.to_thread(_remove_unfinished_clones, bench.home.path("clones"), {p.path for p in read.projects.all()})
+
+    live = read.processes.live()
+    catching_up = [follow(bench, process) for process in live]
+    with suppress(TimeoutError):
+        async with asyncio.timeout(bench.settings.usable()[CATCH_UP]):
+            for caught_up in catching_up:
+                await caught_up.wait()
+    for worktree_id in {process.worktree_id for process in live}:
+        bench.in_background(watch_again(bench, worktree_id))
+    bench.in_background(expire_hourly(bench))
+    bench.in_background(keep_awake(bench))
+
+
+async def _finish(bench: Workbench, operation: Operation) -> None:
+    workspace = workspace_of(bench, bench.read.worktrees.get(id=operation.worktree_id))
+    if operation.state == "undoing":
+        await take_back(bench, operation)
+    elif operation.kind == "restore":
+        await finish_restore(bench, workspace, operation)
+    else:
+        await finish_removal(bench, workspace, operation)
+
+
+async def _attempt(what: str, step: Awaitable[None]) -> None:
+    """One step that fails must not keep the server down."""
+    try:
+        await step
+    except Refusal as refusal:
+        log.warning("Can't %s: %s", what, refusal.message)
+
+
+def _remove_unfinished_clones(folder: str, adopted: set[str]) -> None:
+    for clone in Path(folder).glob("*"):
+        # One with worktrees belongs to a database that was moved aside, and holds people's commits.
+        if str(clone) not in adopted and not (clone / "worktrees").exists() and not (clone / "refs/roost").exists():
+            shutil.rmtree(clone, ignore_errors=True)

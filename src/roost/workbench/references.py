@@ -1,0 +1,87 @@
+"""What a user's `ID` or `WT` refers to. Without one, the folder that they stand in decides."""
+
+from roost.model.errors import NotFound, Refusal
+from roost.model.records import Session, User, Worktree
+from roost.model.text import listed, title_from
+from roost.workbench.access import visible_projects
+from roost.workbench.bench import Workbench
+from roost.workbench.worktrees.find import list_worktrees, no_such_worktree, worktree_around, worktree_named
+
+
+def find_session(bench: Workbench, actor: User, reference: str | None, folder: str | None = None) -> Session:
+    """A whole id or a number comes first, then a worktree's name, then a prefix of an id."""
+    if not reference:
+        return _session_in(bench, _worktree_here(bench, actor, folder, "session"))
+    if session := _exact_session(bench, actor, reference):
+        return session
+    if worktree := worktree_named(bench, actor, reference, folder):
+        return _session_in(bench, worktree)
+    if session := _session_by_prefix(bench, actor, reference):
+        return session
+    raise NotFound(f"There is no session {reference}.", hint="`roost sessions --all` lists them.")
+
+
+def find_worktree(bench: Workbench, actor: User, reference: str | None, folder: str | None = None) -> Worktree:
+    if not reference:
+        return _worktree_here(bench, actor, folder, "worktree")
+    worktree = bench.read.worktrees.find(id=reference)
+    if not worktree or worktree.project_id not in visible_projects(bench, actor):
+        worktree = worktree_named(bench, actor, reference, folder)
+    if not worktree:
+        session = _exact_session(bench, actor, reference) or _session_by_prefix(bench, actor, reference)
+        if not session:
+            raise no_such_worktree(reference, list_worktrees(bench, actor))
+        worktree = bench.read.worktrees.get(id=session.worktree_id)
+    return still_there(worktree)
+
+
+def still_there(worktree: Worktree | None) -> Worktree:
+    if not worktree or worktree.state != "ready":
+        raise NotFound(
+            f"The worktree {worktree.name} has been removed." if worktree else "The worktree is gone.",
+            hint="`roost undo --list` shows what can be brought back.",
+        )
+    return worktree
+
+
+def _exact_session(bench: Workbench, actor: User, reference: str) -> Session | None:
+    digits = reference.removeprefix("#")
+    if digits.isascii() and digits.isdigit() and len(digits) < 16:
+        session = bench.read.sessions.find(number=int(digits), deleted=False)
+    else:
+        session = bench.read.sessions.find(id=reference.lower(), deleted=False)
+    return session if session and session.project_id in visible_projects(bench, actor) else None
+
+
+def _session_by_prefix(bench: Workbench, actor: User, prefix: str) -> Session | None:
+    matches = bench.read.sessions.with_prefix(visible_projects(bench, actor), prefix.lower())
+    if len(matches) > 1:
+        raise _ambiguous(f"Several sessions start with {prefix}.", matches)
+    return matches[0] if matches else None
+
+
+def _worktree_here(bench: Workbench, actor: User, folder: str | None, wanted: str) -> Worktree:
+    if worktree := worktree_around(bench, actor, folder) if folder else None:
+        return worktree
+    raise NotFound(
+        f"No {wanted} is named, and this folder is in no worktree.",
+        hint=f"Name one; `roost {wanted}s` lists them.",
+    )
+
+
+def _session_in(bench: Workbench, worktree: Worktree) -> Session:
+    sessions = bench.read.sessions.of(worktree.id)
+    candidates = [session for session in sessions if session.live] or sessions
+    if not candidates:
+        raise NotFound(
+            f"The worktree {worktree.name} has no session.",
+            hint=f"Launch one with `--worktree {worktree.name}`.",
+        )
+    if len(candidates) > 1:
+        raise _ambiguous(f"The worktree {worktree.name} has several sessions.", candidates)
+    return candidates[0]
+
+
+def _ambiguous(message: str, sessions: list[Session]) -> Refusal:
+    names = listed(f"{session.id} ({title_from(session.title, 30)})" for session in sessions)
+    return Refusal(message, hint=f"Name one of {names}.")

@@ -1,0 +1,41 @@
+"""Deleting a session's record. Its worktree, and the harness's own conversation, stay."""
+
+from roost.model.errors import Refusal
+from roost.model.records import Operation, Session, User
+from roost.store.rows import UNNUMBERED
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench
+from roost.workbench.events import announce
+from roost.workbench.references import find_session
+
+
+async def delete_session(bench: Workbench, actor: User, session: Session) -> Operation:
+    """It is only hidden until it can no longer be undone."""
+    project = authorize_in(bench, actor, "change", session.project_id)
+    async with bench.lock(session.worktree_id), bench.store.write() as db:
+        session = find_session(bench, actor, session.id)
+        if session.live:
+            raise Refusal(f"The session {session.id} is live.", hint=f"Run `roost stop {session.id}` first.")
+        db.sessions.change(session, deleted=True)
+        announce(db, bench.now(), actor, "session.deleted", session)
+        bench.environments.pop(session.id, None)
+        return db.operations.add(
+            Operation(
+                number=UNNUMBERED,
+                owner_id=actor.id,
+                project_id=project.id,
+                worktree_id=session.worktree_id,
+                kind="delete_session",
+                summary=f"delete the session {session.id}",
+                state="done",
+                created_at=bench.now(),
+                session_id=session.id,
+            )
+        )
+
+
+async def undo_deletion(bench: Workbench, operation: Operation) -> None:
+    async with bench.store.write() as db:
+        session = db.sessions.change(db.sessions.get(id=operation.session_id), deleted=False)
+        db.operations.change(operation, state="undone")
+        announce(db, bench.now(), db.users.get(id=operation.owner_id), "session.returned", session)

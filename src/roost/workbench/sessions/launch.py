@@ -1,0 +1,153 @@
+"""Launching a session. If any step is refused, what the earlier ones made is taken back."""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from roost.agents.harness import Harness
+from roost.agents.registry import harness_named
+from roost.model.activity import Status
+from roost.model.errors import Invalid
+from roost.model.options import Options
+from roost.model.records import Session, User, Worktree, new_id
+from roost.model.settings import FOREGROUND, Settings
+from roost.model.shells import is_bare_shell
+from roost.model.text import title_from
+from roost.places.registry import DEFAULT_PLACE
+from roost.store.rows import UNNUMBERED
+from roost.workbench.bench import Workbench
+from roost.workbench.events import announce
+from roost.workbench.harnesses.preflight import preflight
+from roost.workbench.harnesses.surroundings import surroundings_for
+from roost.workbench.processes.environment import fit_for_place, kept_part, login_environment
+from roost.workbench.processes.start import Connection
+from roost.workbench.sessions.run import Started, prepare_run, start_run
+from roost.workbench.worktrees.choose import Choosing, Wish
+from roost.workbench.worktrees.create import discard_worktree
+from roost.workbench.worktrees.origin import Origin, find_origin
+from roost.workbench.worktrees.workspace import Workspace, open_workspace
+
+
+@dataclass(frozen=True)
+class Request:
+    harness: str | None  # None runs `options.arguments` as a command
+    prompt: str | None
+    options: Options
+    project: str | None
+    folder: str | None  # where the user stands
+    wish: Wish
+    environment: Mapping[str, str] | None
+    connection: Connection
+    foreground: bool | None  # None leaves it to the setting
+
+
+async def launch(bench: Workbench, actor: User, request: Request) -> Started:
+    harness = harness_named(request.harness) if request.harness else None
+    if not harness:
+        _check_command(request.options.arguments)
+    bench.settings.checked()
+    bench.place(request.wish.place or DEFAULT_PLACE)
+    notices: list[str] = []
+    environment = request.environment or await login_environment(bench)
+    origin = await find_origin(bench, actor, request.project, request.folder, notices)
+    settings = bench.settings.checked(origin.project.name)
+    if harness:
+        options = await _settle_options(bench, harness, origin, request, settings, environment, notices)
+        request = replace(request, options=options)
+
+    leashed = settings[FOREGROUND] if request.foreground is None else request.foreground
+    connection = replace(request.connection, leashed=leashed)
+    subject = request.prompt if harness else shlex.join(request.options.arguments)
+    async with bench.lock(origin.project.id):
+        choosing = Choosing(bench, actor, origin, request.wish, subject, environment, notices)
+        worktree, is_new = await choosing.choose()
+    session = Session(
+        id=new_id(),
+        number=UNNUMBERED,
+        project_id=origin.project.id,
+        worktree_id=worktree.id,
+        owner_id=actor.id,
+        title=title_from(subject or "") or worktree.name,
+        harness=request.harness,
+        options=request.options,
+        subfolder=origin.subfolder,
+        environment=kept_part(environment),
+        status=Status("starting"),
+        created_at=bench.now(),
+        updated_at=bench.now(),
+        unheard_prompt=request.prompt,
+    )
+    try:
+        async with open_workspace(bench, worktree.id) as workspace:
+            return await _begin(bench, actor, workspace, session, environment, connection, notices)
+    except Exception:
+        if is_new:
+            await _discard_if_unused(bench, worktree)
+        raise
+
+
+async def forget_unstarted(bench: Workbench, session: Session) -> None:
+    """Take back a session whose first process never ran."""
+    for process in bench.read.processes.of(session.id):
+        await bench.place_of(process).steward.remove_folder(process.address.record)
+    async with bench.store.write() as db:
+        db.sessions.remove(session)
+        announce(db, bench.now(), "roost", "session.deleted", session)
+
+
+def _check_command(command: tuple[str, ...]) -> None:
+    if not command:
+        raise Invalid("There is no command to run.", hint="Give one after --, as in `roost run -- make test`.")
+    if is_bare_shell(command):
+        raise Invalid(
+            f"`{shlex.join(command)}` is a bare shell, and `run` is for commands.",
+            hint="Open a shell in a worktree with `roost shell WT`.",
+        )
+
+
+async def _settle_options(
+    bench: Workbench,
+    harness: Harness,
+    origin: Origin,
+    request: Request,
+    settings: Settings,
+    environment: Mapping[str, str],
+    notices: list[str],
+) -> Options:
+    place = bench.place(request.wish.place or DEFAULT_PLACE)
+    # The user's checkout stands in for the worktree, which is not made until this has passed.
+    folder = (origin.checkout.top if origin.checkout else origin.project.path) if place.local else "/"
+    environment = fit_for_place(environment, local=place.local)
+    around = await surroundings_for(harness, place.steward, settings, folder, environment)
+    return await preflight(harness, around, request.options, notices)
+
+
+async def _begin(
+    bench: Workbench,
+    actor: User,
+    workspace: Workspace,
+    session: Session,
+    environment: Mapping[str, str],
+    connection: Connection,
+    notices: list[str],
+) -> Started:
+    run = await prepare_run(workspace, session, session.unheard_prompt, environment, connection, notices)
+    async with bench.store.write() as db:
+        session = db.sessions.add(session)
+        announce(db, bench.now(), actor, "session.created", session, title=session.title, harness=session.harness)
+    try:
+        started = await start_run(bench, actor, workspace, session, run, notices)
+    except Exception:
+        await forget_unstarted(bench, session)
+        raise
+    bench.environments[session.id] = environment
+    return started
+
+
+async def _discard_if_unused(bench: Workbench, worktree: Worktree) -> None:
+    async with bench.lock(worktree.project_id), open_workspace(bench, worktree.id) as workspace:
+        joined = bench.read.sessions.find(worktree_id=worktree.id)
+        if not joined and not bench.read.processes.live(worktree_id=worktree.id):
+            for checkout in workspace.checkouts:
+                await workspace.steward.unwatch(checkout.path)
+            await discard_worktree(bench, workspace.worktree)

@@ -1,0 +1,89 @@
+"""One run of a session's agent or command: what a launch and a resume share."""
+
+import asyncio
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from roost.agents.harness import Command, Harness, Launch
+from roost.agents.registry import harness_named
+from roost.git import repository
+from roost.model.records import Process, Session, User, new_id
+from roost.workbench.bench import Workbench
+from roost.workbench.checkpoints.take import take_checkpoint
+from roost.workbench.harnesses.surroundings import surroundings_for
+from roost.workbench.processes.environment import for_process
+from roost.workbench.processes.start import Connection, Run, start_process
+from roost.workbench.worktrees.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Started:
+    session: Session
+    process: Process
+    leashed: bool
+    notices: list[str]
+
+
+async def prepare_run(
+    workspace: Workspace,
+    session: Session,
+    prompt: str | None,
+    environment: Mapping[str, str],
+    connection: Connection,
+    notices: list[str],
+) -> Run:
+    """Work out the command. Nothing is stored yet, so a refusal here leaves nothing behind."""
+    await workspace.require_folder()
+    process_id, place = new_id(), workspace.place
+    harness = harness_named(session.harness) if session.harness else None
+    if harness:
+        await _carry_setup(workspace, harness)
+    folder = await _starting_folder(workspace, session.subfolder, notices)
+    environment = for_process(environment, workspace, folder, session)
+    if not harness:
+        return Run(process_id, "command", Command(session.options.arguments, environment), folder, connection)
+
+    address = place.address(process_id)
+    launch = Launch(
+        options=session.options,
+        prompt=prompt,
+        conversation=session.conversation,
+        hook=place.hook_command(address),
+        python=place.python,
+        private_folder=address.private_folder,
+        worktree=workspace.worktree.path,
+        user_checkout=next((c.user_checkout for c in workspace.checkouts), None) if place.local else None,
+    )
+    around = await surroundings_for(harness, workspace.steward, workspace.settings, folder, environment)
+    command = await harness.command(around, launch)
+    notices += command.notices
+    return Run(process_id, "agent", command, folder, connection)
+
+
+async def start_run(
+    bench: Workbench, actor: User, workspace: Workspace, session: Session, run: Run, notices: list[str]
+) -> Started:
+    if workspace.checkouts:
+        await take_checkpoint(bench, workspace, "launch", session.id)
+    process = await start_process(bench, actor, workspace, session, run)
+    return Started(bench.read.sessions.get(id=session.id), process, run.connection.leashed, notices)
+
+
+async def _carry_setup(workspace: Workspace, harness: Harness) -> None:
+    """Git brings the tracked files that set the agent up; these are the untracked ones."""
+    for checkout in workspace.checkouts:
+        source = checkout.user_checkout
+        if source and await asyncio.to_thread(os.path.isdir, source):
+            files = await asyncio.to_thread(repository.untracked_matching, source, harness.facts.setup_files)
+            await workspace.steward.carry(checkout.path, files)
+
+
+async def _starting_folder(workspace: Workspace, subfolder: str, notices: list[str]) -> str:
+    top = workspace.worktree.path
+    if not subfolder:
+        return top
+    if await workspace.steward.is_folder(folder := os.path.join(top, subfolder)):
+        return folder
+    notices.append(f"The worktree has no folder {subfolder}; starting at its top.")
+    return top

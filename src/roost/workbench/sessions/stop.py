@@ -1,0 +1,31 @@
+"""Stopping a session's process and all its descendants."""
+
+import asyncio
+
+from roost.model.errors import Refusal
+from roost.model.records import Session, User
+from roost.model.settings import CATCH_UP
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench
+from roost.workbench.events import until
+
+
+async def stop(bench: Workbench, actor: User, session: Session) -> Session:
+    """Returns once it has ended. Stopping one that has ended changes nothing."""
+    authorize_in(bench, actor, "change", session.project_id)
+    async with bench.lock(session.worktree_id):  # waits for a start that is under way
+        session = bench.read.sessions.get(id=session.id)
+    if not session.live:
+        return session
+    process = bench.read.processes.get(id=session.process_id)
+    # Nothing is written first: stopping an agent is how one keeps it from filling the disk.
+    await bench.holder(process).stop()
+    try:
+        async with asyncio.timeout(bench.settings.usable()[CATCH_UP]):
+            await until(bench, lambda: bench.read.processes.get(id=process.id).ended)
+    except TimeoutError:
+        raise Refusal(
+            f"The session {session.id} has stopped, but roost could not write that down yet.",
+            hint="Run `roost doctor`; the disk may be full.",
+        ) from None
+    return bench.read.sessions.get(id=session.id)

@@ -1,0 +1,1 @@
+"""The log of what roost removed or overwrote."""

@@ -1,0 +1,57 @@
+"""Letting go of what is too old to be undone."""
+
+import asyncio
+
+from roost.git import refs
+from roost.model.errors import Refusal
+from roost.model.records import Operation
+from roost.model.settings import UNDO_DAYS
+from roost.workbench.bench import Workbench, log
+from roost.workbench.checkpoints.take import refs_of
+from roost.workbench.worktrees.remove import trash_key
+from roost.workbench.worktrees.workspace import workspace_of
+
+_DAY = 86_400
+
+
+async def expire_hourly(bench: Workbench) -> None:
+    while True:
+        await expire(bench)
+        await asyncio.sleep(_DAY / 24)
+
+
+async def expire(bench: Workbench) -> None:
+    try:
+        # Not `usable`: a mistake in the file must not shorten a long time to the default.
+        oldest = bench.now() - bench.settings.checked()[UNDO_DAYS] * _DAY
+    except Refusal:
+        return
+    for operation in bench.read.operations.in_state("done"):
+        if operation.created_at < oldest:
+            try:
+                await _let_go(bench, operation)
+            except Refusal as refusal:
+                log.warning("Can't expire '%s': %s", operation.summary, refusal.message)
+
+
+async def _let_go(bench: Workbench, operation: Operation) -> None:
+    async with bench.lock(operation.worktree_id):
+        if not bench.read.operations.find(number=operation.number, state="done"):
+            return  # undone meanwhile
+        workspace = workspace_of(bench, bench.read.worktrees.get(id=operation.worktree_id))
+        if operation.kind == "remove_worktree":
+            for checkout in workspace.checkouts:
+                key = trash_key(operation, checkout.id)
+                await workspace.steward.empty_trash(workspace.place.trash_path(key))
+                await asyncio.to_thread(refs.unpin, checkout.git_dir, refs_of(checkout))
+        session = bench.read.sessions.find(id=operation.session_id)
+        processes = bench.read.processes.of(session.id) if session else []
+        if any(not process.ended for process in processes):
+            return  # a shell that it had is still open
+        for process in processes:
+            await workspace.steward.remove_folder(process.address.record)
+        async with bench.store.write() as db:
+            if session:
+                db.sessions.remove(session)
+                db.events.forget(session.id)
+            db.operations.change(operation, state="expired")

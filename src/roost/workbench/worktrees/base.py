@@ -1,0 +1,66 @@
+"""What a new worktree starts from."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from roost.git import remote, repository
+from roost.model.errors import NotFound, Refusal
+from roost.model.settings import FETCH_TIMEOUT, Settings
+from roost.workbench.worktrees.origin import Origin
+
+
+@dataclass(frozen=True)
+class Base:
+    name: str  # a branch, followed as it moves; else the commit itself
+    commit: str
+
+
+async def refresh(origin: Origin, settings: Settings, environment: Mapping[str, str], notices: list[str]) -> None:
+    """Fetch a clone of roost's own. The user's checkout is theirs to fetch."""
+    if origin.checkout or not origin.repository:
+        return
+    try:
+        await asyncio.to_thread(
+            remote.fetch,
+            origin.git_dir,
+            environment=environment,
+            ssh_key=origin.repository.ssh_key,
+            timeout=settings[FETCH_TIMEOUT],
+        )
+    except Refusal as refusal:
+        notices.append(f"Starting from what was last fetched. {refusal.message}")
+
+
+def find_base(origin: Origin, wanted: str | None) -> Base:
+    checkout, git_dir = origin.checkout, origin.git_dir
+    if wanted:
+        return _named(origin, wanted)
+    if checkout and checkout.head:
+        return Base(checkout.branch or checkout.head, checkout.head)
+    if not checkout and (default := remote.default_branch(git_dir)):
+        return _named(origin, default)
+    raise Refusal(
+        f"{origin.project.name} has no commit yet, so a worktree has nothing to start from.",
+        hint="Make the first commit, or launch with --here." if checkout else "Push the first commit.",
+    )
+
+
+def _named(origin: Origin, wanted: str) -> Base:
+    git_dir = origin.git_dir
+    on_remote = repository.remote_branch(git_dir, wanted)
+    if wanted in repository.branches(git_dir) and (origin.checkout or not on_remote):
+        name, ref = wanted, f"refs/heads/{wanted}"
+    elif on_remote:
+        name, ref = on_remote, f"refs/remotes/{on_remote}"
+    elif repository.resolve(git_dir, f"refs/remotes/{wanted}") and not set(wanted) & set("~^@"):
+        name, ref = wanted, f"refs/remotes/{wanted}"
+    else:
+        name, ref = None, wanted  # HEAD~2 would mean something else tomorrow
+    commit = repository.resolve(git_dir, ref, checkout=origin.checkout.top if origin.checkout else None)
+    if not commit:
+        raise NotFound(
+            f"{origin.project.name} has no branch, tag or commit named {wanted}.",
+            hint="Check the spelling of --base, or fetch it first.",
+        )
+    return Base(name or commit, commit)

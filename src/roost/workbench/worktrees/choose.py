@@ -1,0 +1,174 @@
+"""Which worktree a launch gets: one that exists, a folder of the user's, or a new one."""
+
+import asyncio
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from roost.git import repository
+from roost.git.repository import Location
+from roost.model.errors import Invalid, NotFound, Refusal
+from roost.model.names import automatic_name, branch_for, slug
+from roost.model.records import User, Worktree, new_id
+from roost.model.settings import BRANCH_PATTERN
+from roost.places.registry import DEFAULT_PLACE
+from roost.workbench.bench import Workbench
+from roost.workbench.worktrees.base import Base, find_base, refresh
+from roost.workbench.worktrees.create import Start, borrow_folder, create_worktree
+from roost.workbench.worktrees.find import has_name, no_such_worktree
+from roost.workbench.worktrees.origin import Origin
+
+
+@dataclass(frozen=True)
+class Wish:
+    """The launch flags that concern the worktree."""
+
+    name: str | None = None
+    worktree: str | None = None
+    here: bool = False
+    base: str | None = None
+    branch: str | None = None
+    place: str | None = None
+
+    def __post_init__(self) -> None:
+        given = {"--worktree": self.worktree, "--here": self.here, "--branch": self.branch}
+        flags = [flag for flag, value in given.items() if value] + ["--name"] * bool(self.worktree and self.name)
+        if len(flags) > 1:
+            raise Invalid(f"{' and '.join(flags)} each choose the worktree.", hint="Give only one of them.")
+
+
+@dataclass(frozen=True)
+class Choosing:
+    bench: Workbench
+    actor: User
+    origin: Origin
+    wish: Wish
+    title: str | None
+    environment: Mapping[str, str]
+    notices: list[str]
+
+    async def choose(self) -> tuple[Worktree, bool]:
+        """The worktree, and whether it is new. The caller holds the project's lock."""
+        origin, wish = self.origin, self.wish
+        if wish.worktree:
+            if not (found := self._named(wish.worktree)):
+                raise no_such_worktree(wish.worktree, self._existing())
+            return self._join(found)
+        if wish.here and origin.within:
+            return self._join(origin.within)
+        if wish.here or not origin.repository:
+            return await self._users_folder(origin.checkout)
+        if wish.name and not wish.branch and (found := self._named(wish.name)):
+            return self._join(found)
+        settings = self.bench.settings.checked(origin.project.name)
+        await refresh(origin, settings, self.environment, self.notices)
+        if wish.branch:
+            return await self._on_branch(wish.branch)
+
+        base = await self._base()
+        name = self._free_name(self.title)
+        branches = await asyncio.to_thread(repository.branches, origin.git_dir)
+        await self._mention_uncommitted(base)
+        return await self._create(name, Start(branch_for(settings[BRANCH_PATTERN], name, branches), True, base))
+
+    def _join(self, worktree: Worktree) -> tuple[Worktree, bool]:
+        checkouts = self.bench.read.checkouts.of(worktree.id)
+        base = checkouts[0].base if checkouts else None
+        if self.wish.base and base not in (self.wish.base, f"origin/{self.wish.base}"):
+            raise Refusal(
+                f"The worktree {worktree.name} exists, and joining it can't change its base"
+                + (f" from {base}." if base else "."),
+                hint="Leave out --base, or choose a new --name.",
+            )
+        if self.wish.place and self.wish.place != worktree.place:
+            raise Refusal(
+                f"The worktree {worktree.name} is on {worktree.place}, and stays there.",
+                hint="Leave out --place, or choose a new --name.",
+            )
+        if self.wish.name and not has_name(worktree, self.wish.name):
+            raise Refusal(f"That is already the worktree {worktree.name}.", hint="Leave out --name.")
+        return worktree, False
+
+    async def _users_folder(self, checkout: Location | None) -> tuple[Worktree, bool]:
+        origin, wish = self.origin, self.wish
+        if origin.repository and not checkout:
+            raise Refusal(
+                f"{origin.project.name} is a clone of roost's own, with no folder of yours.",
+                hint="Leave out --here, or launch from inside your checkout of it.",
+            )
+        if not origin.repository and (wish.base or wish.branch):
+            raise Refusal(
+                f"{origin.project.path} is not a git repository, so it has no branches.",
+                hint="Leave out --base and --branch.",
+            )
+        path = checkout.top if checkout else origin.project.path
+        if found := next((worktree for worktree in self._existing() if worktree.path == path), None):
+            if checkout and not self.bench.read.checkouts.of(found.id):
+                return await borrow_folder(self.bench, self.actor, origin, found, checkout, None), False
+            return self._join(found)
+        if not self.bench.place(wish.place or DEFAULT_PLACE).local:
+            raise Refusal(f"A folder of yours can't be used on {wish.place}.", hint="Leave out --place.")
+
+        is_own = not checkout or checkout == origin.checkout
+        base = await self._base() if wish.base or not is_own else None
+        name = self._free_name("here" if is_own else os.path.basename(path))
+        worktree = self._record(name, path, borrowed=True)
+        return await borrow_folder(self.bench, self.actor, origin, worktree, checkout, base), True
+
+    async def _on_branch(self, wanted: str) -> tuple[Worktree, bool]:
+        git_dir = self.origin.git_dir
+        for path, branch in (await asyncio.to_thread(repository.checkouts, git_dir)).items():
+            if wanted not in (branch, path):
+                continue
+            if found := next((worktree for worktree in self._existing() if worktree.path == path), None):
+                return self._join(found)
+            return await self._users_folder(await asyncio.to_thread(repository.locate, path))
+
+        def find() -> tuple[str, str | None, str | None]:
+            local = repository.branches(git_dir)
+            branch = wanted if wanted in local else wanted.removeprefix("origin/")
+            track = None if branch in local else repository.remote_branch(git_dir, branch)
+            ref = f"refs/remotes/{track}" if track else f"refs/heads/{branch}"
+            return branch, track, repository.resolve(git_dir, ref)
+
+        branch, track, tip = await asyncio.to_thread(find)
+        if not tip:
+            raise NotFound(
+                f"{self.origin.project.name} has no branch or worktree named {wanted}.",
+                hint="Check the spelling or fetch it first. For a new branch, use --name.",
+            )
+        start = Start(branch, bool(track), await self._base(), tip, track)
+        return await self._create(self._free_name(branch), start)
+
+    async def _create(self, name: str, start: Start) -> tuple[Worktree, bool]:
+        place = self.bench.place(self.wish.place or DEFAULT_PLACE)
+        worktree = self._record(name, place.worktree_path(self.origin.project.name, name), borrowed=False)
+        return await create_worktree(self.bench, self.actor, self.origin, worktree, start, self.environment), True
+
+    def _record(self, name: str, path: str, *, borrowed: bool) -> Worktree:
+        place, project = self.wish.place or DEFAULT_PLACE, self.origin.project
+        return Worktree(
+            new_id(), project.id, self.actor.id, name, place, path, borrowed, "creating", self.bench.now()
+        )
+
+    async def _base(self) -> Base:
+        return await asyncio.to_thread(find_base, self.origin, self.wish.base)
+
+    async def _mention_uncommitted(self, base: Base) -> None:
+        checkout = self.origin.checkout
+        from_there = checkout and base.name in (checkout.branch, checkout.head)
+        if checkout and from_there and await asyncio.to_thread(repository.has_uncommitted, checkout.top):
+            self.notices.append(f"Uncommitted edits in {checkout.top} are not included; --here works on them.")
+
+    def _free_name(self, suggestion: str | None) -> str:
+        if not self.wish.name:
+            return automatic_name(suggestion, [worktree.name for worktree in self._existing()])
+        if self._named(self.wish.name):
+            raise Refusal(f"Another worktree is named {self.wish.name}.", hint="Choose a new --name.")
+        return slug(self.wish.name)
+
+    def _named(self, name: str) -> Worktree | None:
+        return next((worktree for worktree in self._existing() if has_name(worktree, name)), None)
+
+    def _existing(self) -> list[Worktree]:
+        return self.bench.read.worktrees.ready([self.origin.project.id])

@@ -1,0 +1,63 @@
+"""Which worktree a name, a session or a folder means."""
+
+from roost.model.errors import NotFound, Refusal
+from roost.model.names import slug
+from roost.model.records import User, Worktree
+from roost.model.text import listed
+from roost.workbench.bench import Workbench
+from roost.workbench.projects.find import is_within, project_ids
+
+
+def list_worktrees(bench: Workbench, actor: User, project: str | None = None) -> list[Worktree]:
+    return bench.read.worktrees.ready(project_ids(bench, actor, project))
+
+
+def worktree_around(bench: Workbench, actor: User, folder: str) -> Worktree | None:
+    around = [
+        worktree
+        for worktree in list_worktrees(bench, actor)
+        if is_within(folder, worktree.path) and bench.place(worktree.place).local
+    ]
+    return max(around, key=lambda worktree: len(worktree.path), default=None)
+
+
+def worktree_named(bench: Workbench, actor: User, name: str, folder: str | None) -> Worktree | None:
+    """`name` may be `PROJECT:NAME`. Where projects share a name, the one around `folder` wins."""
+    worktrees = list_worktrees(bench, actor)
+    matches = [
+        worktree
+        for worktree in worktrees
+        if has_name(worktree, name) or full_name(bench, worktree).casefold() == name.casefold()
+    ]
+    if len(matches) > 1 and folder:
+        around = worktree_around(bench, actor, folder)
+        near = [
+            worktree
+            for worktree in matches
+            if (around and around.project_id == worktree.project_id)
+            or is_within(folder, bench.read.projects.get(id=worktree.project_id).path)
+        ]
+        matches = near or matches
+    if len(matches) > 1:
+        raise Refusal(
+            f"Several projects have a worktree named {name}.",
+            hint=f"Name one of {listed(full_name(bench, worktree) for worktree in matches)}.",
+        )
+    return matches[0] if matches else None
+
+
+def has_name(worktree: Worktree, name: str) -> bool:
+    """The name as it was typed at launch finds the worktree too, though its folder's is plainer."""
+    return worktree.name.casefold() in (name.casefold(), slug(name).casefold())
+
+
+def full_name(bench: Workbench, worktree: Worktree) -> str:
+    return f"{bench.read.projects.get(id=worktree.project_id).name}:{worktree.name}"
+
+
+def no_such_worktree(name: str, candidates: list[Worktree]) -> NotFound:
+    names = listed(worktree.name for worktree in candidates)
+    return NotFound(
+        f"There is no worktree named {name}.",
+        hint=f"Choose from {names}." if names else "There are none yet; a launch with --name makes one.",
+    )

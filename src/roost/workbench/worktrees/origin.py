@@ -1,0 +1,75 @@
+"""Where a launch comes from: its project, and the user's checkout of it."""
+
+import asyncio
+import os
+from dataclasses import dataclass
+
+from roost.git.repository import Location, locate
+from roost.model.errors import Invalid, NotFound
+from roost.model.records import Project, Repository, User, Worktree
+from roost.workbench.access import authorize
+from roost.workbench.bench import Workbench
+from roost.workbench.projects.adopt import adopt_folder, look_at
+from roost.workbench.projects.find import project_at, project_named
+from roost.workbench.worktrees.find import worktree_around
+
+
+@dataclass(frozen=True)
+class Origin:
+    project: Project
+    repository: Repository | None  # None for a plain folder
+    checkout: Location | None  # the user's; None for a clone of roost's own too
+    subfolder: str = ""
+    within: Worktree | None = None  # the worktree of roost's own that the launch was made in
+
+    @property
+    def git_dir(self) -> str:
+        assert self.repository
+        return self.checkout.git_dir if self.checkout else self.repository.git_dir
+
+
+async def find_origin(
+    bench: Workbench, actor: User, project_name: str | None, folder: str | None, notices: list[str]
+) -> Origin:
+    """Adopts `folder` if no project is named and it isn't one."""
+    named = project_named(bench, actor, project_name) if project_name else None
+    if named:
+        authorize(actor, "change", named)
+    if not folder:
+        if not named:
+            raise Invalid("A launch needs a project or a folder.", hint="Name a project with --project.")
+        return await _from_afar(bench, named)
+
+    within = worktree_around(bench, actor, folder)
+    if within and not within.borrowed and (not named or named.id == within.project_id):
+        origin = await _from_afar(bench, bench.read.projects.get(id=within.project_id))
+        subfolder = folder.removeprefix(within.path).strip("/")
+        return Origin(origin.project, origin.repository, origin.checkout, subfolder, within)
+
+    folder, location = await look_at(folder)
+    project = project_at(bench, actor, folder, location)
+    if named and project != named:
+        return await _from_afar(bench, named)
+    if not project:
+        adopted = await adopt_folder(bench, actor, folder, location)
+        project = adopted.project
+        if adopted.new:
+            notices.append(f"Adopted {project.path} as the project {project.name}.")
+    authorize(actor, "change", project)
+    return Origin(project, _repository(bench, project), location, location.subfolder if location else "")
+
+
+async def _from_afar(bench: Workbench, project: Project) -> Origin:
+    repository = _repository(bench, project)
+    if not await asyncio.to_thread(os.path.isdir, project.path):
+        raise NotFound(
+            f"The folder of the project {project.name} is gone: {project.path}.",
+            hint="Put it back, or launch from inside a checkout of the project.",
+        )
+    if not repository or not repository.user_checkout:
+        return Origin(project, repository, None)
+    return Origin(project, repository, await asyncio.to_thread(locate, repository.user_checkout))
+
+
+def _repository(bench: Workbench, project: Project) -> Repository | None:
+    return next(iter(bench.read.repositories.of(project.id)), None)

@@ -1,0 +1,126 @@
+"""Removing a worktree to the trash, and bringing it back."""
+
+import asyncio
+
+from roost.git import diffs
+from roost.model.changes import FileChange
+from roost.model.errors import Refusal
+from roost.model.records import Operation, User, Worktree
+from roost.model.text import listed
+from roost.store.rows import UNNUMBERED
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench
+from roost.workbench.checkpoints.diff import base_of
+from roost.workbench.checkpoints.take import latest_files
+from roost.workbench.events import announce
+from roost.workbench.worktrees.workspace import Workspace, open_workspace
+
+
+async def remove_worktree(bench: Workbench, actor: User, worktree: Worktree, *, force: bool) -> Operation:
+    """A folder of the user's is only forgotten."""
+    project = authorize_in(bench, actor, "change", worktree.project_id)
+    async with bench.lock(project.id), open_workspace(bench, worktree.id) as workspace:
+        _require_idle(bench, worktree)
+        if not worktree.borrowed:
+            await _require_saved(bench, workspace, force=force)
+        summary = f"remove the worktree {worktree.name}"
+        async with bench.store.write() as db:
+            operation = db.operations.add(
+                Operation(
+                    UNNUMBERED, actor.id, project.id, worktree.id, "remove_worktree", summary, "doing", bench.now()
+                )
+            )
+        return await finish_removal(bench, workspace, operation)
+
+
+async def finish_removal(bench: Workbench, workspace: Workspace, operation: Operation) -> Operation:
+    worktree = workspace.worktree
+    try:
+        for checkout in [] if worktree.borrowed else workspace.checkouts:
+            key = trash_key(operation, checkout.id)
+            branch = checkout.branch if checkout.made_branch else None
+            await workspace.steward.trash(checkout.path, workspace.place.trash_path(key), key=key, delete_branch=branch)
+    except Refusal:
+        await _untrash(workspace, operation)
+        async with bench.store.write() as db:
+            db.operations.remove(operation)
+        raise
+    async with bench.store.write() as db:
+        db.worktrees.change(worktree, state="removed")
+        actor = db.users.get(id=operation.owner_id)
+        announce(db, bench.now(), actor, "worktree.removed", worktree, name=worktree.name)
+        return db.operations.change(operation, state="done")
+
+
+async def undo_removal(bench: Workbench, workspace: Workspace, operation: Operation) -> None:
+    worktree = workspace.worktree
+    for other in bench.read.worktrees.ready([worktree.project_id]):
+        if other.name == worktree.name or other.path == worktree.path:
+            raise Refusal(
+                f"The worktree {other.name} has taken the place of the one that was removed.",
+                hint=f"Remove it with `roost worktrees rm {other.name}`, then run `roost undo {operation.number}`.",
+            )
+    async with bench.store.write() as db:
+        db.operations.change(operation, state="undoing")
+    try:
+        await _untrash(workspace, operation)
+    except Refusal:
+        async with bench.store.write() as db:
+            db.operations.change(operation, state="done")
+        raise
+    async with bench.store.write() as db:
+        db.worktrees.change(worktree, state="ready")
+        db.operations.change(operation, state="undone")
+        actor = db.users.get(id=operation.owner_id)
+        announce(db, bench.now(), actor, "worktree.returned", worktree, name=worktree.name)
+
+
+def trash_key(operation: Operation, checkout_id: str) -> str:
+    return f"{checkout_id}-{operation.number}"
+
+
+async def _untrash(workspace: Workspace, operation: Operation) -> None:
+    for checkout in [] if workspace.worktree.borrowed else workspace.checkouts:
+        await workspace.steward.untrash(checkout.path, workspace.place.trash_path(trash_key(operation, checkout.id)))
+
+
+def _require_idle(bench: Workbench, worktree: Worktree) -> None:
+    for process in bench.read.processes.live(worktree_id=worktree.id):
+        if process.kind == "shell":
+            raise Refusal(
+                f"A shell is open in {worktree.name}.",
+                hint=f"Go back to it with `roost shell {worktree.name}`, and exit it.",
+            )
+        raise Refusal(
+            f"The session {process.session_id} is live in {worktree.name}.",
+            hint=f"Run `roost stop {process.session_id}` first.",
+        )
+
+
+async def _require_saved(bench: Workbench, workspace: Workspace, *, force: bool) -> None:
+    try:
+        checkpoint = await latest_files(bench, workspace)
+    except Refusal:
+        if force:
+            return  # the trash keeps the folder as it is, whatever git makes of it
+        raise
+    if force:
+        return
+    unsaved: list[str] = []
+    for checkout in workspace.checkouts:
+        snapshot = checkpoint.snapshots[checkout.id]
+        base = base_of(checkout, snapshot)
+        changes = await asyncio.to_thread(diffs.unsaved, checkout.git_dir, snapshot, base, checkout.started_at)
+        unsaved += map(_with_line_counts, changes)
+        unsaved += (f"{left.path} ({left.reason})" for left in snapshot.left_out)
+    if unsaved:
+        name = workspace.worktree.name
+        raise Refusal(
+            f"{name} has work that is neither on origin nor in its base: {listed(unsaved)}.",
+            hint=f"Push or merge it, or run `roost worktrees rm {name} --force`; `roost undo` can bring it back.",
+        )
+
+
+def _with_line_counts(change: FileChange) -> str:
+    counts = "binary" if change.added is None else f"+{change.added} -{change.removed}"
+    return f"{change.path} ({counts})"

@@ -1,0 +1,55 @@
+"""A worktree opened in its place. Whatever changes a worktree or its sessions holds one."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from roost.model.errors import Refusal
+from roost.model.records import Checkout, Project, Worktree
+from roost.model.settings import Settings
+from roost.places.place import Place
+from roost.places.steward_link import StewardLink
+from roost.workbench.bench import Workbench
+from roost.workbench.references import still_there
+
+
+@dataclass(frozen=True)
+class Workspace:
+    project: Project
+    worktree: Worktree
+    checkouts: list[Checkout]  # none in a plain folder
+    place: Place
+    settings: Settings
+
+    @property
+    def steward(self) -> StewardLink:
+        return self.place.steward
+
+    def only_checkout(self) -> Checkout:
+        if not self.checkouts:
+            raise Refusal(
+                f"{self.worktree.path} is a plain folder, so it has no checkpoints.",
+                hint="Run `git init` there and make a commit; the next launch then has them.",
+            )
+        return self.checkouts[0]
+
+    async def require_folder(self) -> None:
+        if not await self.steward.is_folder(self.worktree.path):
+            raise Refusal(
+                f"The folder of the worktree {self.worktree.name} is gone: {self.worktree.path}.",
+                hint=f"Put it back, or run `roost worktrees rm {self.worktree.name}`. "
+                f"`roost diff {self.worktree.name}` still prints its last checkpoint.",
+            )
+
+
+@asynccontextmanager
+async def open_workspace(bench: Workbench, worktree_id: str) -> AsyncIterator[Workspace]:
+    async with bench.lock(worktree_id):
+        yield workspace_of(bench, still_there(bench.read.worktrees.find(id=worktree_id)))
+
+
+def workspace_of(bench: Workbench, worktree: Worktree) -> Workspace:
+    """In any state. The caller holds the worktree's lock."""
+    project = bench.read.projects.get(id=worktree.project_id)
+    checkouts = bench.read.checkouts.of(worktree.id)
+    return Workspace(project, worktree, checkouts, bench.place(worktree.place), bench.settings.usable(project.name))
