@@ -136,6 +136,7 @@ CLIENT_WAIT = _seconds("timeouts.client_seconds", 10, "Time for a launching comm
 SCREEN_SETTLE = _seconds("timeouts.screen_seconds", 0.3, "Quiet time after which a screen is read.")
 REVIVE_DELAY = _seconds("timeouts.revive_seconds", 2, "Time before a holder restarts a server that died.")
 RETRY_DELAY = _seconds("timeouts.retry_seconds", 2, "Time before background work that failed is tried again.")
+SHUTDOWN_GRACE = _seconds("timeouts.shutdown_seconds", 20, "Time for requests to finish as the server stops.")
 CATCH_UP = _seconds("timeouts.catch_up_seconds", 5, "Time for a starting server to read what it missed.")
 
 GENERAL: tuple[Setting[Value], ...] = tuple(value for value in globals().values() if isinstance(value, Setting))

@@ -1,1 +1,1 @@
-"""Thin doors onto the workbench."""
+"""Thin doors onto the workbench, and the process that keeps them open."""

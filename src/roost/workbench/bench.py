@@ -36,7 +36,7 @@ class Workbench:
         self.store = Store(home.database)
         self.read = self.store.read
         self.settings = settings_file(home)
-        self.closing = False
+        self.closing = asyncio.Event()
         # By session id. Never stored: they hold secrets.
         self.environments: dict[str, Mapping[str, str]] = {}
         # By process id, the link over which its journal is being followed.
@@ -77,9 +77,7 @@ class Workbench:
             log.error("%s failed", task.get_name(), exc_info=error)
 
     def begin_closing(self) -> None:
-        """Ends the event streams, which would otherwise keep the server up."""
-        self.closing = True
-        self.store.wake()
+        self.closing.set()
 
     async def close(self) -> None:
         """Leaves every process running."""

@@ -28,8 +28,17 @@ def get_setting(bench: Workbench, actor: User, key: str, project: Project | None
     return _in_force(bench, setting_named(key, bench.settings.known), project)
 
 
-def change_setting(bench: Workbench, actor: User, key: str, value: Value | None, project: Project | None) -> None:
-    """None goes back to the default. It works on a file with a mistake in it: that is how to mend one."""
+def set_setting(bench: Workbench, actor: User, key: str, value: Value, project: Project | None) -> InForce:
+    _change(bench, actor, key, value, project)
+    return _in_force(bench, setting_named(key, bench.settings.known), project)
+
+
+def unset_setting(bench: Workbench, actor: User, key: str, project: Project | None) -> None:
+    _change(bench, actor, key, None, project)
+
+
+def _change(bench: Workbench, actor: User, key: str, value: Value | None, project: Project | None) -> None:
+    """It works on a file with a mistake in it: that is how to mend one."""
     authorize(actor, "change", project)
     bench.settings.set(key, value, project.name if project else None)
     bench.store.wake()  # what waits on a change of state may depend on a setting too

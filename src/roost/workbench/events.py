@@ -33,10 +33,10 @@ def announce(
 
 
 async def read_events(
-    bench: Workbench, actor: User, *, after: int, session: Session | None, follow: bool
+    bench: Workbench, actor: User, after: int, session: Session | None, *, follow: bool
 ) -> AsyncIterator[Event]:
     """Read from the database, not from a queue, so a slow client costs no memory and misses nothing."""
-    while not bench.closing:
+    while True:
         committed = bench.store.next_commit()
         page = bench.read.events.after(after, limit=_PAGE, session_id=session.id if session else None)
         if page:

@@ -24,7 +24,7 @@ async def watch(bench: Workbench, workspace: Workspace) -> None:
 
     def on_change() -> None:
         nonlocal queued
-        if not queued and not bench.closing:  # where checkpoints are slow, they must not pile up
+        if not queued and not bench.closing.is_set():  # where checkpoints are slow, they must not pile up
             queued = True
             bench.in_background(checkpoint())
 

@@ -20,7 +20,8 @@ _MARK = "roost-environment:"
 
 
 def kept_part(environment: Mapping[str, str]) -> KeptEnvironment:
-    values = {name: value for name, value in environment.items() if name == "PATH" or _locates_settings(name)}
+    kept = (name for name in environment if name == "PATH" or name.startswith("XDG_") or _locates_settings(name))
+    values = {name: environment[name] for name in kept}
     return KeptEnvironment(tuple(sorted(environment)), values)
 
 
@@ -52,7 +53,7 @@ async def environment_to_resume(
         environment = dict(remembered or {**await login_environment(bench), **kept.values})
     else:
         environment = {name: value for name, value in callers.items() if not _locates_settings(name)}
-        environment |= {name: value for name, value in kept.values.items() if name != "PATH"}
+        environment |= {name: value for name, value in kept.values.items() if _locates_settings(name)}
 
     harness = HARNESSES.get(session.harness or "")
     had = [name for name in harness.facts.provider_variables if name in kept.names] if harness else []
@@ -83,4 +84,4 @@ async def login_environment(bench: Workbench) -> Mapping[str, str]:
 
 def _locates_settings(name: str) -> bool:
     of_a_harness = any(name in harness.facts.config_variables for harness in HARNESSES.values())
-    return name == "HOME" or (name.startswith("XDG_") and name.endswith("_HOME")) or of_a_harness
+    return name == "HOME" or (name.startswith("XDG_") and name.endswith(("_HOME", "_DIRS"))) or of_a_harness

@@ -8,7 +8,7 @@ from roost.agents.registry import HARNESSES
 from roost.model.activity import AgentEvent, Ending, Exited, Ready, TurnEnded, Worked
 from roost.model.errors import Refusal
 from roost.model.journal import Entry
-from roost.model.records import Process
+from roost.model.records import CheckpointReason, Process
 from roost.model.settings import RETRY_DELAY, REVIVE_DELAY
 from roost.places.holder_link import HolderLost, NeverStarted
 from roost.workbench.bench import Workbench, log
@@ -27,7 +27,7 @@ def follow(bench: Workbench, process: Process) -> asyncio.Event:
 
 async def _follow_to_the_end(bench: Workbench, process_id: str, caught_up: asyncio.Event) -> None:
     try:
-        while (process := bench.read.processes.find(id=process_id)) and not process.ended and not bench.closing:
+        while (process := bench.read.processes.find(id=process_id)) and not process.ended:
             try:
                 await _Follower(bench, process).run(caught_up)
             except Exception as error:
@@ -98,5 +98,5 @@ class _Follower:
         self.process = process
         kinds = {type(event) for _, event in events}
         if kinds & {TurnEnded, Exited}:
-            reason = "turn" if TurnEnded in kinds else "exit"
+            reason: CheckpointReason = "turn" if TurnEnded in kinds else "exit"
             bench.in_background(checkpoint_after(bench, process.worktree_id, reason, process.session_id))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from roost.agents.harness import Command
 from roost.model.activity import Ending, Exited, Status
-from roost.model.errors import Refusal
+from roost.model.errors import Invalid, Refusal
 from roost.model.processes import ProcessSpec
 from roost.model.records import Process, ProcessKind, Session, User
 from roost.model.settings import CLIENT_WAIT, OUTPUT_MB, SCREEN_SETTLE, SCROLLBACK, STOP_GRACE
@@ -14,6 +14,8 @@ from roost.workbench.events import announce
 from roost.workbench.processes.follow import follow
 from roost.workbench.processes.status import apply_events, set_status
 from roost.workbench.worktrees.workspace import Workspace
+
+_LARGEST_SIDE = 4096
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,12 @@ class Connection:
     rows: int = 40
     awaits_reader: bool = False
     leashed: bool = False
+
+    def __post_init__(self) -> None:
+        if not (0 < self.columns <= _LARGEST_SIDE and 0 < self.rows <= _LARGEST_SIDE):
+            raise Invalid(
+                f"A terminal can't be {self.columns} by {self.rows}.", hint=f"Give sizes from 1 to {_LARGEST_SIDE}."
+            )
 
 
 @dataclass(frozen=True)

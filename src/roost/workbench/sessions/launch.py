@@ -12,7 +12,7 @@ from roost.model.options import Options
 from roost.model.records import Session, User, Worktree, new_id
 from roost.model.settings import FOREGROUND, Settings
 from roost.model.shells import is_bare_shell
-from roost.model.text import title_from
+from roost.model.text import as_unicode, title_from
 from roost.places.registry import DEFAULT_PLACE
 from roost.store.rows import UNNUMBERED
 from roost.workbench.bench import Workbench
@@ -67,7 +67,7 @@ async def launch(bench: Workbench, actor: User, request: Request) -> Started:
         project_id=origin.project.id,
         worktree_id=worktree.id,
         owner_id=actor.id,
-        title=title_from(subject or "") or worktree.name,
+        title=title_from(as_unicode(subject or "")) or worktree.name,
         harness=request.harness,
         options=request.options,
         subfolder=origin.subfolder,

@@ -1,0 +1,174 @@
+"""One method for each thing that the server does."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Literal, Unpack, cast
+
+from roost.client import following
+from roost.client.http import quoted
+from roost.client.line import Line, NotRunning
+from roost.home import Home
+
+if TYPE_CHECKING:
+    import socket
+    from collections.abc import Iterator, Mapping
+
+    from roost.wire.server import Event, HarnessModels, ServerStatus, Setting
+    from roost.wire.sessions import LaunchRequest, OpenedShell, Process, ResumeRequest, Session, SessionDetail, ShellRequest, Started, Until
+    from roost.wire.worktrees import Adopted, Change, Checkpoint, Operation, Project, Worktree
+
+
+class Client:
+    """`session` is an id, a prefix of one, or a number; `worktree` is a name, an id or a session.
+
+    Whatever starts a process passes this process's environment, unless it is given another.
+    """
+
+    def __init__(self, home: str | None = None, *, starts_server: bool = True, patience: float = 60) -> None:
+        """`patience` is the seconds that the server gets to start or to stop."""
+        self.home = Home(home)
+        self._line = Line(self.home, starts_server=starts_server, patience=patience)
+        self._json = self._line.json
+
+    # Sessions
+
+    def launch(self, **request: Unpack[LaunchRequest]) -> Started:
+        return cast("Started", self._json("POST", "/sessions", _with_environment(request)))
+
+    def sessions(
+        self, which: Literal["current", "lost", "all"] = "current", *, project: str | None = None
+    ) -> list[Session]:
+        return cast("list[Session]", self._json("GET", "/sessions", which=which, project=project))
+
+    def session(self, session: str | None, *, folder: str | None = None) -> SessionDetail:
+        """With None, the one in the worktree around `folder`."""
+        found = self._json("GET", "/lookup/session", reference=session, folder=folder)
+        return cast("SessionDetail", found)
+
+    def stop(self, session: str) -> Session:
+        return cast("Session", self._json("POST", f"/sessions/{quoted(session)}/stop"))
+
+    def resume(self, session: str, **request: Unpack[ResumeRequest]) -> Started:
+        started = self._json("POST", f"/sessions/{quoted(session)}/resume", _with_environment(request))
+        return cast("Started", started)
+
+    def delete(self, session: str) -> Operation:
+        return cast("Operation", self._json("DELETE", f"/sessions/{quoted(session)}"))
+
+    def logs(self, session: str, *, follow: bool = False) -> Iterator[str]:
+        return following.read_logs(self._line, session, follow=follow)
+
+    def screen(self, session: str) -> str:
+        return cast(str, self._json("GET", f"/sessions/{quoted(session)}/screen")["text"])
+
+    def wait(self, session: str, until: Until, *, timeout: float | None = None) -> SessionDetail:
+        """Refuses on a time-out, and at once if the state can no longer come."""
+        return following.wait(self._line, session, until, timeout)
+
+    def events(self, session: str | None = None, *, after: int = 0) -> list[Event]:
+        return cast("list[Event]", self._json("GET", "/events", session=session, after=after))
+
+    def follow_events(self, session: str | None = None, *, after: int = 0) -> Iterator[Event]:
+        return following.follow_events(self._line, after, session)
+
+    def shell(self, worktree: str, **request: Unpack[ShellRequest]) -> OpenedShell:
+        opened = self._json("POST", f"/worktrees/{quoted(worktree)}/shells", _with_environment(request))
+        return cast("OpenedShell", opened)
+
+    def terminal(self, process: Process) -> socket.socket:
+        """A connection that speaks `roost.holder.protocol`. A direct one outlasts the server."""
+        if process["socket"]:
+            from roost.holder.dial import dial
+            from roost.model.processes import Address
+
+            return dial(Address(process["record"], process["socket"]))
+        from roost.client.relay import relayed
+
+        return relayed(self._line, process["id"])
+
+    # Projects and worktrees
+
+    def adopt(self, source: str, *, name: str | None = None, ssh_key: str | None = None) -> Adopted:
+        """`source` is an absolute path or a git URL."""
+        request = _with_environment({"source": source, "name": name, "ssh_key": ssh_key})
+        return cast("Adopted", self._json("POST", "/projects", request))
+
+    def projects(self) -> list[Project]:
+        return cast("list[Project]", self._json("GET", "/projects"))
+
+    def worktrees(self, *, project: str | None = None) -> list[Worktree]:
+        return cast("list[Worktree]", self._json("GET", "/worktrees", project=project))
+
+    def worktree(self, worktree: str | None, *, folder: str | None = None) -> Worktree:
+        """With None, the one around `folder`."""
+        found = self._json("GET", "/lookup/worktree", reference=worktree, folder=folder)
+        return cast("Worktree", found)
+
+    def remove_worktree(self, worktree: str, *, force: bool = False) -> Operation:
+        return cast("Operation", self._json("DELETE", f"/worktrees/{quoted(worktree)}", force=force))
+
+    def change(self, worktree: str, *, since: str | None = None) -> Change:
+        return cast("Change", self._json("GET", f"/worktrees/{quoted(worktree)}/change", since=since))
+
+    def patch(self, worktree: str, *, since: str | None = None) -> bytes:
+        return self._line.body("GET", f"/worktrees/{quoted(worktree)}/patch", since=since)
+
+    def checkpoints(self, worktree: str) -> list[Checkpoint]:
+        return cast("list[Checkpoint]", self._json("GET", f"/worktrees/{quoted(worktree)}/checkpoints"))
+
+    def restore(self, worktree: str, checkpoint: str) -> Operation:
+        done = self._json("POST", f"/worktrees/{quoted(worktree)}/restore", {"checkpoint": checkpoint})
+        return cast("Operation", done)
+
+    def undoable(self) -> list[Operation]:
+        return cast("list[Operation]", self._json("GET", "/operations"))
+
+    def undo(self, number: int | None = None) -> Operation:
+        return cast("Operation", self._json("POST", "/undo", {"number": number}))
+
+    # Set-up
+
+    def models(self, harness: str | None = None, *, folder: str | None = None) -> list[HarnessModels]:
+        request = _with_environment({"harness": harness, "folder": folder})
+        return cast("list[HarnessModels]", self._json("POST", "/models", request))
+
+    def settings(self, *, project: str | None = None) -> list[Setting]:
+        return cast("list[Setting]", self._json("GET", "/settings", project=project))
+
+    def setting(self, key: str, *, project: str | None = None) -> Setting:
+        return cast("Setting", self._json("GET", f"/settings/{quoted(key)}", project=project))
+
+    def set_setting(self, key: str, value: bool | float | str, *, project: str | None = None) -> Setting:
+        changed = self._json("PUT", f"/settings/{quoted(key)}", {"value": value}, project=project)
+        return cast("Setting", changed)
+
+    def unset_setting(self, key: str, *, project: str | None = None) -> None:
+        self._json("DELETE", f"/settings/{quoted(key)}", project=project)
+
+    def server_status(self) -> ServerStatus:
+        """Never starts one."""
+        try:
+            return cast("ServerStatus", self._line.without_starting().json("GET", "/server"))
+        except NotRunning:
+            home = self.home
+            return {"running": False, "pid": None, "url": None, "version": None, "home": home.folder, "log": home.log}
+
+    def start_server(self) -> ServerStatus:
+        return cast("ServerStatus", self._json("GET", "/server"))
+
+    def stop_server(self) -> bool:
+        """Whether there was one. The agents go on."""
+        from roost.client import server_process
+
+        return server_process.stop(self._line)
+
+    def restart_server(self) -> ServerStatus:
+        from roost.client import server_process
+
+        server_process.restart(self._line)
+        return self.start_server()
+
+
+def _with_environment(request: Mapping[str, object]) -> dict[str, object]:
+    return {"environment": dict(os.environ), **request}

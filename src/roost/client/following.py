@@ -1,0 +1,88 @@
+"""Following what goes on, across restarts of the server."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING
+
+from roost.client.http import quoted
+from roost.client.line import Line
+from roost.model.errors import Refusal
+
+if TYPE_CHECKING:
+    from roost.wire.server import Event
+    from roost.wire.sessions import SessionDetail, Until
+
+
+class TimedOut(Refusal):
+    code = "timed_out"
+
+
+def follow_events(
+    line: Line, after: int, session: str | None, deadline: float | None = None
+) -> Generator[Event, None, None]:
+    """Each event once, in order. Raises `TimeoutError` at `deadline`, a `time.monotonic`."""
+    while True:
+        response = line.request("GET", "/events/stream", after=after, session=session)
+        with closing(response), suppress(ConnectionError):
+            chunks, pending = response.chunks(), b""
+            while True:
+                if deadline is not None:
+                    response.set_timeout(max(deadline - time.monotonic(), 0.001))
+                if (chunk := next(chunks, None)) is None:
+                    break
+                *lines, pending = (pending + chunk).split(b"\n")
+                for data in (text[5:] for text in lines if text.startswith(b"data:")):
+                    event: Event = json.loads(data)
+                    after = event["number"]
+                    yield event
+
+
+def read_logs(line: Line, session: str, *, follow: bool) -> Iterator[str]:
+    given = 0  # bytes, which a new connection sends again
+    decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+    while True:
+        position, before = 0, given
+        try:
+            for chunk in line.request("GET", f"/sessions/{quoted(session)}/logs", follow=follow).chunks():
+                position += len(chunk)
+                if position > given:
+                    yield decoder.decode(chunk[given - position :])
+                    given = position
+            return
+        except ConnectionError:
+            # Ask for the screen: if it was the record that failed, and not the server, that says why.
+            if given == before:
+                line.json("GET", f"/sessions/{quoted(session)}/screen")
+
+
+def wait(line: Line, session: str, until: Until, timeout: float | None) -> SessionDetail:
+    """A state that comes and goes again counts too."""
+    deadline = None if timeout is None else time.monotonic() + timeout
+    response = line.request("GET", f"/sessions/{quoted(session)}")
+    now: SessionDetail = response.json()
+    key, activity = now["id"], now["activity"]
+    if until in (activity, now["stage"]):
+        return now
+    try:
+        with closing(follow_events(line, int(response.headers["roost-event"]), key, deadline)) as events:
+            while activity not in (until, "ended"):
+                event = next(events)
+                if event["type"] == "session.activity":
+                    activity = event["data"]["activity"]
+    except TimeoutError:
+        raise TimedOut(
+            f"The session {key} is still {activity} after {timeout:g} seconds.",
+            hint=f"See what it does with `roost screen {key}`, or give a longer --timeout.",
+        ) from None
+    if activity != until:
+        raise Refusal(
+            f"The session {key} has ended, so it won't be {until}.",
+            hint=f"See how with `roost show {key}`; `roost resume {key}` continues it.",
+        )
+    now = line.json("GET", f"/sessions/{key}")
+    return now

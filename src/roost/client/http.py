@@ -1,0 +1,102 @@
+"""Just enough HTTP/1.1 for the server's unix socket.
+
+Importing `http.client` would add half to the time of `roost sessions`, and httpx would triple it.
+"""
+
+import json
+import socket
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+_UNRESERVED = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.~"
+
+
+class NotTaken(ConnectionError):
+    """The connection ended before the server had a body to act on, so the request can be repeated."""
+
+
+class Response:
+    def __init__(self, connection: socket.socket) -> None:
+        self._connection = connection
+        self._incoming = connection.makefile("rb")
+        self.status = 0
+        self.headers: dict[str, str] = {}
+
+    def read_head(self) -> None:
+        self.status = int(self._line().split()[1])
+        while line := self._line().strip():
+            name, _, value = line.decode("latin-1").partition(":")
+            self.headers[name.lower()] = value.strip()
+
+    def chunks(self) -> Iterator[bytes]:
+        """Raises `ConnectionError` if the body is cut off."""
+        try:
+            if self.headers.get("transfer-encoding") != "chunked":
+                yield self._exactly(int(self.headers.get("content-length", 0)))
+                return
+            while size := int(self._line(), 16):
+                yield self._exactly(size + 2)[:-2]
+        finally:
+            self.close()
+
+    def body(self) -> bytes:
+        return b"".join(self.chunks())
+
+    def json(self) -> Any:
+        return json.loads(self.body() or "null")
+
+    def set_timeout(self, seconds: float | None) -> None:
+        self._connection.settimeout(seconds)
+
+    def close(self) -> None:
+        self._incoming.close()
+        self._connection.close()
+
+    def _line(self) -> bytes:
+        line = self._incoming.readline()
+        if not line.endswith(b"\n"):
+            raise ConnectionResetError
+        return line
+
+    def _exactly(self, size: int) -> bytes:
+        data = self._incoming.read(size)
+        if len(data) < size:
+            raise ConnectionResetError
+        return data
+
+
+def exchange(
+    connection: socket.socket, method: str, target: str, headers: Mapping[str, str], body: object | None
+) -> Response:
+    """Send one request, and read up to the response's body. The response owns the connection."""
+    payload = b"" if body is None else json.dumps(body).encode()
+    head = {"Host": "localhost", "Connection": "close", "Content-Length": str(len(payload)), **headers}
+    if payload:
+        # Held back until the server asks, so one that is just stopping is known not to have acted.
+        head |= {"Content-Type": "application/json", "Expect": "100-continue"}
+    lines = [f"{method} {target} HTTP/1.1", *(f"{name}: {value}" for name, value in head.items()), "", ""]
+    response = Response(connection)
+    try:
+        try:
+            connection.sendall("\r\n".join(lines).encode())
+            response.read_head()
+        except ConnectionError:
+            raise NotTaken from None
+        if response.status == 100:
+            connection.sendall(payload)
+            response.read_head()
+    except BaseException:
+        response.close()
+        raise
+    return response
+
+
+def quoted(text: object) -> str:
+    data = str(text).encode(errors="replace")
+    return "".join(chr(byte) if byte in _UNRESERVED else f"%{byte:02X}" for byte in data)
+
+
+def with_query(path: str, query: Mapping[str, object]) -> str:
+    """None and False are left out."""
+    given = (f"{name}={quoted(value)}" for name, value in query.items() if value not in (None, False))
+    return f"{path}?{'&'.join(given)}".removesuffix("?")

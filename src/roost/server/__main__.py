@@ -1,0 +1,3 @@
+from roost.server.main import main
+
+main()

@@ -1,0 +1,31 @@
+"""The HTTP API, put together."""
+
+from fastapi import FastAPI
+
+from roost import __version__
+from roost.server.context import Serving
+from roost.server.gate import Gate
+from roost.server.problems import HANDLERS
+from roost.server.routes import events, projects, server, sessions, settings, terminals, undo, worktrees
+from roost.wire.server import Problem
+
+API = "/api/v1"
+
+
+def create_app(serving: Serving) -> FastAPI:
+    app = FastAPI(
+        title="roost",
+        version=__version__,
+        openapi_url=f"{API}/openapi.json",
+        docs_url=None,  # those pages load their scripts from elsewhere
+        redoc_url=None,
+        responses={"4XX": {"model": Problem}},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.serving = serving
+    app.add_middleware(Gate, bench=serving.bench)
+    for kind, handler in HANDLERS.items():
+        app.add_exception_handler(kind, handler)
+    for routes in (sessions, worktrees, projects, events, undo, settings, terminals, server):
+        app.include_router(routes.router, prefix=API)
+    return app

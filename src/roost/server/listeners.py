@@ -1,0 +1,44 @@
+"""The two sockets that the server listens on."""
+
+import os
+import socket
+from contextlib import suppress
+from pathlib import Path
+
+from roost.home import Home
+from roost.model.errors import Refusal
+from roost.model.settings import PORT
+
+_USUAL_PORT = 7878
+
+
+def listen_locally(home: Home) -> socket.socket:
+    """The caller holds the server's lock, so a socket that is there is a dead server's."""
+    Path(home.server_socket).unlink(missing_ok=True)
+    listener = socket.socket(socket.AF_UNIX)
+    listener.bind(home.server_socket)
+    os.chmod(home.server_socket, 0o600)
+    listener.listen(socket.SOMAXCONN)
+    return listener
+
+
+def listen_on_loopback(home: Home, wanted: int) -> socket.socket:
+    """Without a `wanted` port, the last one if it is free, so that bookmarks keep working."""
+    if wanted:
+        try:
+            return socket.create_server(("127.0.0.1", wanted))
+        except OSError as error:
+            raise Refusal(
+                f"The server can't listen on port {wanted}: {os.strerror(error.errno or 0)}.",
+                hint=f"Free it, or change {PORT.key} in {home.settings}.",
+            ) from None
+    memory, last = Path(home.path("port")), _USUAL_PORT
+    with suppress(OSError, ValueError):
+        last = int(memory.read_text())
+    try:
+        listener = socket.create_server(("127.0.0.1", last))
+    except (OSError, OverflowError):
+        listener = socket.create_server(("127.0.0.1", 0))
+    with suppress(OSError):  # on a full disk, the server is needed all the more
+        memory.write_text(f"{listener.getsockname()[1]}\n")
+    return listener

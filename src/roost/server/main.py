@@ -1,0 +1,69 @@
+"""The server's process, up to the point where it is the only one.
+
+Commands and holders may start many at once. All but one leave again from here, so this file imports
+nothing slow.
+"""
+
+import contextlib
+import fcntl
+import json
+import os
+import socket
+import sys
+import time
+from typing import TYPE_CHECKING, TextIO
+
+from roost.home import Home
+from roost.model.errors import Refusal, refusal_for
+
+if TYPE_CHECKING:
+    from roost.places.registry import Places
+
+# They describe the command that happened to start the server, and would mislead what the server runs.
+_OF_THE_STARTER = ("ROOST_SESSION", "ROOST_WORKTREE", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+
+
+def main(places: "Places | None" = None) -> None:
+    """With `--detach` it goes into the background, and prints `{}` once it answers, or else a refusal."""
+    detach = "--detach" in sys.argv
+    if detach:
+        if os.fork():
+            os._exit(0)
+        os.setsid()
+    home = Home()
+    os.chdir("/")
+    for name in _OF_THE_STARTER:
+        os.environ.pop(name, None)
+    os.environ.update(home.variables())
+    try:
+        home.make()
+        if lock := _become_the_one(home):
+            from roost.server.serving import serve
+
+            serve(home, places, lock, on_ready=lambda: _tell_starter({}))
+    except (Refusal, OSError) as error:
+        refusal = error if isinstance(error, Refusal) else refusal_for(error, home.folder)
+        _tell_starter(refusal.to_json())
+        sys.exit(str(refusal))
+    _tell_starter({})
+
+
+def _become_the_one(home: Home) -> TextIO | None:
+    """The lock, or None if another server answers. One that is starting or leaving is waited for."""
+    lock = open(home.server_lock, "a")  # noqa: SIM115 - held for life
+    while True:
+        with contextlib.suppress(BlockingIOError):
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return lock
+        with socket.socket(socket.AF_UNIX) as probe:
+            if probe.connect_ex(home.server_socket) == 0:
+                return None
+        time.sleep(0.05)
+
+
+def _tell_starter(outcome: dict[str, str]) -> None:
+    """Then let go of its pipe, whose end it waits for."""
+    with contextlib.suppress(OSError):
+        os.write(1, json.dumps(outcome).encode() + b"\n")
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 1)

@@ -1,0 +1,41 @@
+"""What has happened, as a list and as a stream."""
+
+import json
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Query, Response
+
+from roost.server.context import Actor, Bench, View
+from roost.server.streams import Stream
+from roost.wire.server import Event
+from roost.workbench.events import read_events
+from roost.workbench.references import find_session
+
+router = APIRouter(tags=["events"])
+
+_LARGEST = 2**63 - 1  # that SQLite takes
+After = Annotated[int, Query(ge=0, le=_LARGEST)]
+
+
+@router.get("/events")
+async def list_events(
+    bench: Bench, actor: Actor, view: View, after: After = 0, session: str | None = None
+) -> list[Event]:
+    named = find_session(bench, actor, session) if session else None
+    return [view.event(event) async for event in read_events(bench, actor, after, named, follow=False)]
+
+
+@router.get("/events/stream", response_class=Response)
+async def follow_events(
+    bench: Bench,
+    actor: Actor,
+    view: View,
+    after: After = 0,
+    session: str | None = None,
+    last_event_id: Annotated[int, Header(ge=0, le=_LARGEST)] = 0,
+) -> Stream:
+    """Server-sent events. Follow from the `Roost-Event` header of any earlier response."""
+    named = find_session(bench, actor, session) if session else None
+    events = read_events(bench, actor, max(after, last_event_id), named, follow=True)
+    messages = (f"id: {event.number}\ndata: {json.dumps(view.event(event))}\n\n" async for event in events)
+    return Stream(bench, messages, "text/event-stream")

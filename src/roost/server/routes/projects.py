@@ -1,0 +1,55 @@
+"""Projects, and the models that can work on them."""
+
+from fastapi import APIRouter
+
+from roost.server.context import Actor, Bench, View
+from roost.wire.server import HarnessModels, ModelsRequest, Problem
+from roost.wire.worktrees import Adopted, AdoptRequest, Project
+from roost.workbench.access import visible_projects
+from roost.workbench.harnesses import models
+from roost.workbench.processes.environment import login_environment
+from roost.workbench.projects.adopt import adopt
+
+router = APIRouter(tags=["projects"])
+
+
+@router.get("/projects")
+async def list_projects(bench: Bench, actor: Actor, view: View) -> list[Project]:
+    return [view.project(project) for project in visible_projects(bench, actor).values()]
+
+
+@router.post("/projects")
+async def adopt_project(bench: Bench, actor: Actor, view: View, body: AdoptRequest) -> Adopted:
+    environment = body.get("environment") or await login_environment(bench)
+    adopted = await adopt(
+        bench, actor, body["source"], name=body.get("name"), ssh_key=body.get("ssh_key"), environment=environment
+    )
+    return {**view.project(adopted.project), "new": adopted.new}
+
+
+@router.post("/models")
+async def list_models(bench: Bench, actor: Actor, body: ModelsRequest) -> list[HarnessModels]:
+    """A POST, because what a harness offers depends on an environment, which has no place in a URL."""
+    environment = body.get("environment") or await login_environment(bench)
+    offers = await models.list_models(bench, actor, body.get("harness"), body.get("folder") or "/", environment)
+    return [_offer(offer) for offer in offers]
+
+
+def _offer(offer: models.Offer) -> HarnessModels:
+    problem = offer.problem
+    return {
+        "harness": offer.harness,
+        "default": next((model.id for model in offer.models if model.default), None),
+        "models": [
+            {
+                "id": model.id,
+                "name": model.name,
+                "efforts": list(model.efforts),
+                "default": model.default,
+                "default_effort": model.default_effort,
+                "aliases": list(model.aliases),
+            }
+            for model in offer.models
+        ],
+        "problem": Problem(code=problem.code, message=problem.message, hint=problem.hint) if problem else None,
+    }

@@ -1,0 +1,104 @@
+"""Launching sessions, reading them, and ending them."""
+
+from fastapi import APIRouter, Response
+
+from roost.model.options import Options
+from roost.server.context import Actor, Bench, TheSession, View
+from roost.server.routes.terminals import connection_of
+from roost.server.streams import Stream
+from roost.wire import sessions as wire
+from roost.wire.worktrees import Operation
+from roost.workbench.processes.output import read_logs, read_screen
+from roost.workbench.references import find_session
+from roost.workbench.sessions import delete, launch, listing, resume, stop
+from roost.workbench.worktrees.choose import Wish
+
+router = APIRouter(tags=["sessions"])
+
+
+@router.get("/sessions")
+async def list_sessions(
+    bench: Bench, actor: Actor, view: View, which: listing.Which = "current", project: str | None = None
+) -> list[wire.Session]:
+    return [view.session(session) for session in listing.list_sessions(bench, actor, which, project)]
+
+
+@router.post("/sessions", status_code=201)
+async def launch_session(bench: Bench, actor: Actor, view: View, body: wire.LaunchRequest) -> wire.Started:
+    options = Options(
+        model=body.get("model"),
+        effort=body.get("effort"),
+        fast=body.get("fast", False),
+        approvals=body.get("approvals"),
+        readonly=body.get("readonly", False),
+        arguments=tuple(body.get("arguments", ())),
+    )
+    wish = Wish(
+        name=body.get("name"),
+        worktree=body.get("worktree"),
+        here=body.get("here", False),
+        base=body.get("base"),
+        branch=body.get("branch"),
+        place=body.get("place"),
+    )
+    request = launch.Request(
+        harness=body.get("harness"),
+        prompt=body.get("prompt"),
+        options=options,
+        project=body.get("project"),
+        folder=body.get("folder"),
+        wish=wish,
+        environment=body.get("environment"),
+        connection=connection_of(body),
+        foreground=body.get("foreground"),
+    )
+    return view.started(await launch.launch(bench, actor, request))
+
+
+@router.get("/lookup/session")
+async def look_up_session(
+    bench: Bench, actor: Actor, view: View, reference: str | None = None, folder: str | None = None
+) -> wire.SessionDetail:
+    """By id, prefix, number or worktree; with no reference, by the folder that the user stands in."""
+    return view.session_detail(find_session(bench, actor, reference, folder))
+
+
+@router.get("/sessions/{session_id}")
+async def get_session(view: View, session: TheSession) -> wire.SessionDetail:
+    return view.session_detail(session)
+
+
+@router.post("/sessions/{session_id}/stop")
+async def stop_session(bench: Bench, actor: Actor, view: View, session: TheSession) -> wire.Session:
+    return view.session(await stop.stop(bench, actor, session))
+
+
+@router.post("/sessions/{session_id}/resume")
+async def resume_session(
+    bench: Bench, actor: Actor, view: View, session: TheSession, body: wire.ResumeRequest
+) -> wire.Started:
+    started = await resume.resume(
+        bench,
+        actor,
+        session,
+        prompt=body.get("prompt"),
+        environment=body.get("environment"),
+        connection=connection_of(body),
+        foreground=body.get("foreground"),
+    )
+    return view.started(started)
+
+
+@router.delete("/sessions/{session_id}")
+async def delete_session(bench: Bench, actor: Actor, view: View, session: TheSession) -> Operation:
+    return view.operation(await delete.delete_session(bench, actor, session))
+
+
+@router.get("/sessions/{session_id}/logs", response_class=Response)
+async def get_logs(bench: Bench, actor: Actor, session: TheSession, follow: bool = False) -> Stream:
+    return Stream(bench, read_logs(bench, actor, session, follow=follow), "text/plain")
+
+
+@router.get("/sessions/{session_id}/screen")
+async def get_screen(bench: Bench, actor: Actor, session: TheSession) -> wire.Screen:
+    return {"text": await read_screen(bench, actor, session)}

@@ -1,0 +1,86 @@
+"""Opening shells, and relaying a terminal to a client that can't reach its holder."""
+
+import asyncio
+from asyncio import StreamReader, StreamWriter
+from contextlib import closing, suppress
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+
+from roost.holder import protocol
+from roost.model.errors import Refusal
+from roost.server.context import Actor, Bench, TheWorktree, View
+from roost.wire.sessions import OpenedShell, ResumeRequest, ShellRequest
+from roost.workbench.processes import shell
+from roost.workbench.processes.output import dial_terminal
+from roost.workbench.processes.start import Connection
+from roost.workbench.references import find_session
+
+router = APIRouter(tags=["terminals"])
+
+
+def connection_of(body: ResumeRequest | ShellRequest) -> Connection:
+    usual = Connection()
+    return Connection(
+        terminal=body.get("terminal", usual.terminal),
+        columns=body.get("columns", usual.columns),
+        rows=body.get("rows", usual.rows),
+        awaits_reader=body.get("awaits_reader", usual.awaits_reader),
+    )
+
+
+@router.post("/worktrees/{worktree_id}/shells")
+async def open_shell(
+    bench: Bench, actor: Actor, view: View, worktree: TheWorktree, body: ShellRequest
+) -> OpenedShell:
+    session = find_session(bench, actor, named) if (named := body.get("session")) else None
+    process, new = await shell.open_shell(
+        bench,
+        actor,
+        worktree,
+        session,
+        body.get("environment"),
+        connection_of(body),
+        new=body.get("new", False),
+    )
+    return {"process": view.process(process), "new": new}
+
+
+@router.websocket("/processes/{process_id}/terminal")
+async def relay_terminal(bench: Bench, actor: Actor, client: WebSocket, process_id: str) -> None:
+    """Binary messages carry the holder's frames, cut anywhere."""
+    await client.accept()
+    with suppress(WebSocketDisconnect):
+        try:
+            opening = await client.receive_bytes()
+            while not protocol.is_terminal_opening(opening):
+                opening += await client.receive_bytes()
+            reader, writer = await dial_terminal(bench, actor, process_id)
+        except Refusal as refusal:
+            await client.send_bytes(protocol.refused(refusal))
+            await client.close()
+            return
+        with closing(writer):
+            writer.write(opening)
+            directions = [asyncio.create_task(_to_holder(client, writer))]
+            directions.append(asyncio.create_task(_to_client(reader, client)))
+            try:
+                await asyncio.wait(directions, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                for direction in directions:
+                    direction.cancel()
+
+
+async def _to_holder(client: WebSocket, holder: StreamWriter) -> None:
+    async for chunk in client.iter_bytes():
+        # A holder that has stopped listening may still have its last output on the way.
+        with suppress(ConnectionError):
+            if not holder.is_closing():
+                holder.write(chunk)
+                await holder.drain()
+
+
+async def _to_client(holder: StreamReader, client: WebSocket) -> None:
+    with suppress(ConnectionError, WebSocketDisconnect):
+        while chunk := await holder.read(2**18):
+            await client.send_bytes(chunk)
+        await client.close()

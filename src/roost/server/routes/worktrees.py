@@ -1,0 +1,69 @@
+"""Worktrees, their change and their checkpoints."""
+
+from fastapi import APIRouter, Response
+
+from roost.server.context import Actor, Bench, TheWorktree, View
+from roost.wire import worktrees as wire
+from roost.workbench.checkpoints import take
+from roost.workbench.checkpoints.diff import compare
+from roost.workbench.checkpoints.restore import restore
+from roost.workbench.references import find_worktree
+from roost.workbench.worktrees import find, remove
+
+router = APIRouter(tags=["worktrees"])
+
+
+@router.get("/worktrees")
+async def list_worktrees(
+    bench: Bench, actor: Actor, view: View, project: str | None = None
+) -> list[wire.Worktree]:
+    return [view.worktree(worktree) for worktree in find.list_worktrees(bench, actor, project)]
+
+
+@router.get("/lookup/worktree")
+async def look_up_worktree(
+    bench: Bench, actor: Actor, view: View, reference: str | None = None, folder: str | None = None
+) -> wire.Worktree:
+    """By id, name or session; with no reference, by the folder that the user stands in."""
+    return view.worktree(find_worktree(bench, actor, reference, folder))
+
+
+@router.get("/worktrees/{worktree_id}")
+async def get_worktree(view: View, worktree: TheWorktree) -> wire.Worktree:
+    return view.worktree(worktree)
+
+
+@router.delete("/worktrees/{worktree_id}")
+async def remove_worktree(
+    bench: Bench, actor: Actor, view: View, worktree: TheWorktree, force: bool = False
+) -> wire.Operation:
+    return view.operation(await remove.remove_worktree(bench, actor, worktree, force=force))
+
+
+@router.get("/worktrees/{worktree_id}/change")
+async def get_change(
+    bench: Bench, actor: Actor, view: View, worktree: TheWorktree, since: str | None = None
+) -> wire.Change:
+    comparison = await compare(bench, actor, worktree, since)
+    return view.change(comparison.checkpoint, comparison.new, await comparison.files())
+
+
+@router.get("/worktrees/{worktree_id}/patch", response_class=Response)
+async def get_patch(bench: Bench, actor: Actor, worktree: TheWorktree, since: str | None = None) -> Response:
+    """What `git apply` takes. It has the files' own bytes, so it need not be UTF-8."""
+    comparison = await compare(bench, actor, worktree, since)
+    return Response(await comparison.patch(), media_type="application/octet-stream")
+
+
+@router.get("/worktrees/{worktree_id}/checkpoints")
+async def list_checkpoints(
+    bench: Bench, actor: Actor, view: View, worktree: TheWorktree
+) -> list[wire.Checkpoint]:
+    return [view.checkpoint(found) for found in await take.list_checkpoints(bench, actor, worktree)]
+
+
+@router.post("/worktrees/{worktree_id}/restore")
+async def restore_checkpoint(
+    bench: Bench, actor: Actor, view: View, worktree: TheWorktree, body: wire.RestoreRequest
+) -> wire.Operation:
+    return view.operation(await restore(bench, actor, worktree, body["checkpoint"]))

@@ -1,0 +1,81 @@
+"""The server itself: its status, events, settings, harnesses and errors."""
+
+from typing import Any, Literal
+
+from typing_extensions import TypedDict
+
+from roost.wire.shapes import request
+
+
+class Problem(TypedDict):
+    """The body of every response that isn't a success."""
+
+    code: str
+    message: str
+    hint: str
+
+
+class ServerStatus(TypedDict):
+    running: bool
+    pid: int | None
+    url: str | None
+    version: str | None
+    home: str
+    log: str
+
+
+class Event(TypedDict):
+    number: int
+    at: str
+    type: str
+    actor: str  # a user's id, "agent" or "roost"
+    project_id: str
+    worktree_id: str | None
+    session_id: str | None
+    data: dict[str, Any]
+
+
+class Setting(TypedDict):
+    key: str
+    value: bool | int | float | str
+    default: bool | int | float | str
+    source: Literal["default", "user", "project"]
+    per_project: bool
+    about: str
+
+
+@request
+class SettingRequest(TypedDict):
+    value: bool | int | float | str
+
+
+class Model(TypedDict):
+    id: str
+    name: str
+    efforts: list[str]  # lowest first
+    default: bool
+    default_effort: str | None
+    aliases: list[str]
+
+
+class HarnessModels(TypedDict):
+    harness: str
+    default: str | None
+    models: list[Model]
+    problem: Problem | None  # why the harness could not be asked
+
+
+@request
+class ModelsRequest(TypedDict, total=False):
+    harness: str | None
+    folder: str | None
+    environment: dict[str, str] | None
+
+
+class Fact(TypedDict):
+    """A line of `roost doctor`."""
+
+    name: str
+    state: Literal["ok", "warning", "problem"]
+    detail: str
+    fix: str | None

@@ -1,0 +1,93 @@
+"""Projects, worktrees, checkpoints, and what can be undone."""
+
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+from roost.model.records import CheckpointReason, OperationKind
+from roost.wire.shapes import request
+
+
+class Project(TypedDict):
+    id: str
+    name: str
+    path: str
+    kind: Literal["checkout", "clone", "folder"]
+    origin: str | None
+    ssh_key: str | None
+    created_at: str
+
+
+@request
+class AdoptRequest(TypedDict):
+    source: str  # an absolute path, or a git URL
+    name: NotRequired[str | None]
+    ssh_key: NotRequired[str | None]
+    environment: NotRequired[dict[str, str] | None]
+
+
+class Adopted(Project):
+    new: bool
+
+
+class Worktree(TypedDict):
+    id: str
+    name: str
+    project: str
+    place: str
+    path: str
+    branch: str | None
+    base: str | None
+    borrowed: bool  # a folder of the user's
+    checks: Literal["none", "running", "passed", "failed", "stale"]
+    sessions: list[str]  # ids, newest first
+    live: int  # how many of them are
+    created_at: str
+
+
+class LeftOut(TypedDict):
+    path: str
+    reason: str
+
+
+class Checkpoint(TypedDict):
+    id: str
+    commit: str
+    tree: str
+    head: str | None
+    reason: CheckpointReason
+    session: str | None
+    left_out: list[LeftOut]
+    created_at: str
+
+
+class FileChange(TypedDict):
+    path: str
+    old_path: str | None
+    status: Literal["added", "modified", "deleted", "renamed"]
+    added: int | None  # lines; None for a binary file
+    removed: int | None
+
+
+class Change(TypedDict):
+    checkpoint: str  # the files as they were when this was asked
+    files: list[FileChange]
+    left_out: list[LeftOut]
+
+
+@request
+class RestoreRequest(TypedDict):
+    checkpoint: str
+
+
+class Operation(TypedDict):
+    number: int
+    kind: OperationKind
+    summary: str
+    project: str
+    created_at: str
+
+
+@request
+class UndoRequest(TypedDict, total=False):
+    number: int | None  # by default the latest
