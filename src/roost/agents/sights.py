@@ -1,0 +1,37 @@
+"""What an agent's screen shows, in the same terms for every harness."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from roost.model.activity import WaitingKind
+
+
+@dataclass(frozen=True)
+class Busy:
+    """A turn is running."""
+
+
+@dataclass(frozen=True)
+class Idle:
+    """The message box is there, and no turn is running."""
+
+    background: bool = False  # a command that the agent started still runs
+
+
+@dataclass(frozen=True)
+class Dialog:
+    headline: str
+    kind: WaitingKind | None = None  # None for a dialog that roost doesn't know
+
+
+Sight: TypeAlias = Busy | Idle | Dialog
+
+
+def visible_lines(screen: str) -> list[str]:
+    return [line.rstrip() for line in screen.splitlines() if line.strip()]
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    """Text that is fit to be a reason in a listing."""
+    line = " ".join(text.split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"

@@ -1,0 +1,116 @@
+"""An agent's status, worked out from what its hooks say and what its screen shows.
+
+Hooks are exact, and they lead. The screen fills in what fires no hook: start-up dialogs, a permission
+that was granted to a long command, a turn that broke off, and a harness whose hooks are switched off.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias, assert_never
+
+from roost.agents.sights import Busy, Dialog, Idle, Sight
+from roost.model.activity import Blocked, Ready, TurnEnded, Worked
+
+Standing: TypeAlias = Ready | Worked | Blocked | TurnEnded
+
+MAIN = ""  # in the place of a subagent's id: the agent that the user talks to
+
+# A hook fires before the screen is redrawn, so for a moment the screen contradicts it. In seconds:
+_TIME_TO_OPEN_A_DIALOG = 2.0
+_TIME_TO_LOOK_BUSY = 0.25
+
+
+@dataclass(frozen=True)
+class _Request:
+    agent: str
+    blocked: Blocked
+    at: float
+
+
+class Turns:
+    """A reader tells it what happened, and then asks for `standing`."""
+
+    def __init__(self) -> None:
+        self._running = False
+        self._outcome: Ready | Blocked | TurnEnded | None = None  # what holds once nothing else does
+        self._outcome_is_a_guess = False
+        self._last_hook_at: float | None = None
+        self._requests: list[_Request] = []
+        self._dialog: Dialog | None = None
+        self._awaits_idle_screen = False
+        self.background: set[str] = set()  # work that outlasts the turn, by id
+
+    @property
+    def standing(self) -> Standing | None:
+        """None while the agent is starting."""
+        if self._requests:
+            return self._requests[0].blocked
+        working = self._running or self._awaits_idle_screen or bool(self.background)
+        # A dialog over a resting agent is a menu that the user opened.
+        if self._dialog and (self._running or self._outcome is None):
+            return Blocked(self._dialog.kind or ("input" if working else "startup"), self._dialog.headline)
+        return Worked() if working else self._outcome
+
+    def worked(self, at: float) -> None:
+        """A turn began or goes on."""
+        self._running, self._awaits_idle_screen = True, False
+        self._outcome, self._dialog, self._last_hook_at = None, None, at
+
+    def asked(self, agent: str, blocked: Blocked, at: float) -> None:
+        self._requests.append(_Request(agent, blocked, at))
+        self._dialog = None
+
+    def tool_ended(self, agent: str, asked_as: Blocked, at: float) -> None:
+        """This settles the tool's request, if it made one. It may come late, so it starts no turn."""
+        for request in self._requests:
+            if (request.agent, request.blocked) == (agent, asked_as):
+                self._requests.remove(request)
+                break
+        self._dialog = None
+        if agent == MAIN and self._outcome_is_a_guess:
+            self.worked(at)
+
+    def moved_on(self, agent: str) -> None:
+        """An agent did something that it can't do while one of its requests is open."""
+        self._requests = [request for request in self._requests if request.agent != agent]
+
+    def ended(self, outcome: Ready | Blocked | TurnEnded, *, once_idle: bool = False) -> None:
+        """With `once_idle`, the outcome holds only when the screen shows that nothing goes on."""
+        self._running, self._awaits_idle_screen = False, once_idle
+        self._outcome, self._outcome_is_a_guess, self._dialog = outcome, False, None
+        self.moved_on(MAIN)
+
+    def saw(self, sight: Sight, at: float) -> None:
+        if isinstance(sight, Dialog):
+            self._dialog = sight
+            return
+        self._requests = [
+            request
+            for request in self._requests
+            if self._dialog is None and at - request.at < _TIME_TO_OPEN_A_DIALOG
+        ]
+        self._dialog = None
+        match sight:
+            case Busy():
+                self._saw_busy()
+            case Idle():
+                self._saw_idle(sight, at)
+            case _:
+                assert_never(sight)
+
+    def _saw_busy(self) -> None:
+        if self._outcome_is_a_guess:
+            self._running, self._outcome = True, None
+
+    def _saw_idle(self, sight: Idle, at: float) -> None:
+        if self._awaits_idle_screen:
+            self._awaits_idle_screen = sight.background and isinstance(self._outcome, TurnEnded)
+        elif self._running:
+            if self._last_hook_at is None or at - self._last_hook_at >= _TIME_TO_LOOK_BUSY:
+                self.ended(TurnEnded(""))
+                self._outcome_is_a_guess = True
+        elif self._outcome is None:
+            self._outcome = Ready()
+
+    def trust_the_screen(self) -> None:
+        """No hook has been heard, and none may ever be."""
+        self._outcome_is_a_guess = True

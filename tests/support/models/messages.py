@@ -1,0 +1,68 @@
+"""Anthropic's Messages API, as far as Claude Code needs it."""
+
+import json
+from uuid import uuid4
+
+from tests.support.models.server import Request
+from tests.support.models.steps import Call, Run, Say, Write
+
+
+class MessagesApi:
+    path = "/v1/messages"
+
+    def is_side_request(self, headers, body):
+        """Titles and the like are asked for without tools."""
+        return not body.get("tools")
+
+    def request(self, body):
+        contents = [message["content"] for message in body["messages"] if message["role"] == "user"]
+        return Request(
+            body=body,
+            model=body["model"],
+            effort=body.get("output_config", {}).get("effort"),
+            tools=tuple(tool["name"] for tool in body["tools"]),
+            user_texts=tuple(text for content in contents for text in _texts(content)),
+        )
+
+    def error(self, failure):
+        return {"type": "error", "error": {"type": "api_error", "message": failure.message}}
+
+    def events(self, step, body):
+        block, delta, stop_reason = _content(step)
+        message = {
+            "id": f"msg_{uuid4().hex}",
+            "type": "message",
+            "role": "assistant",
+            "model": body["model"],
+            "content": [],
+            "usage": {"input_tokens": 100, "output_tokens": 0},
+        }
+        return [
+            {"type": "message_start", "message": message},
+            {"type": "content_block_start", "index": 0, "content_block": block},
+            {"type": "content_block_delta", "index": 0, "delta": delta},
+            {"type": "content_block_stop", "index": 0},
+            {"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": {"output_tokens": 10}},
+            {"type": "message_stop"},
+        ]
+
+
+def _content(step):
+    match step:
+        case Say(text):
+            return {"type": "text", "text": ""}, {"type": "text_delta", "text": text}, "end_turn"
+        case Write(path, text):
+            return _content(Call("Write", {"file_path": path, "content": text}))
+        case Run(command):
+            return _content(Call("Bash", {"command": command}))
+        case Call(tool, arguments, server):
+            name = f"mcp__{server}__{tool}" if server else tool
+            block = {"type": "tool_use", "id": f"toolu_{uuid4().hex}", "name": name, "input": {}}
+            return block, {"type": "input_json_delta", "partial_json": json.dumps(arguments)}, "tool_use"
+    raise TypeError(f"Not a step: {step!r}")
+
+
+def _texts(content):
+    if isinstance(content, str):
+        return [content]
+    return [block["text"] for block in content if block["type"] == "text"]

@@ -1,0 +1,58 @@
+"""OpenAI's Responses API, as far as Codex needs it."""
+
+import json
+from uuid import uuid4
+
+from tests.support.models.server import Request
+from tests.support.models.steps import Call, Run, Say, Write
+
+
+class ResponsesApi:
+    path = "/v1/responses"
+
+    def is_side_request(self, headers, body):
+        return "thread_title" in headers.get("x-codex-turn-metadata", "")
+
+    def request(self, body):
+        messages = [item for item in body["input"] if item.get("role") == "user"]
+        # Models in code mode get their tools as an input item.
+        tools = [tool for holder in (body, *body["input"]) for tool in holder.get("tools", ())]
+        return Request(
+            body=body,
+            model=body["model"],
+            effort=(body.get("reasoning") or {}).get("effort"),
+            tools=tuple(tool.get("name", tool["type"]) for tool in tools),
+            user_texts=tuple(part["text"] for item in messages for part in item["content"] if "text" in part),
+        )
+
+    def error(self, failure):
+        return {"error": {"type": "invalid_request_error", "message": failure.message}}
+
+    def events(self, step, body):
+        response = {"id": f"resp_{uuid4().hex}"}
+        usage = {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
+        return [
+            {"type": "response.created", "response": response},
+            {"type": "response.output_item.done", "item": _item(step)},
+            {"type": "response.completed", "response": response | {"usage": usage}},
+        ]
+
+
+def _item(step):
+    call_id = f"call_{uuid4().hex}"
+    match step:
+        case Say(text):
+            content = [{"type": "output_text", "text": text}]
+            return {"type": "message", "id": f"msg_{uuid4().hex}", "role": "assistant", "content": content}
+        case Write(path, text):
+            lines = "".join(f"+{line}\n" for line in text.splitlines())
+            patch = f"*** Begin Patch\n*** Add File: {path}\n{lines}*** End Patch\n"
+            return {"type": "custom_tool_call", "call_id": call_id, "name": "apply_patch", "input": patch}
+        case Run(command, escalate):
+            request = {"sandbox_permissions": "require_escalated", "justification": "The script says so."}
+            return _item(Call("exec_command", {"cmd": command, **(request if escalate else {})}))
+        case Call(tool, arguments, server):
+            call = {"type": "function_call", "call_id": call_id, "name": tool}
+            namespace = {"namespace": f"mcp__{server}"} if server else {}
+            return call | namespace | {"arguments": json.dumps(arguments)}
+    raise TypeError(f"Not a step: {step!r}")
