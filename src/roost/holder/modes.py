@@ -123,8 +123,14 @@ class Modes:
         return b"".join(sequences)
 
     def undo(self) -> bytes:
-        """Takes back all but the screen, keyboard and title, whose earlier state only a client can keep."""
-        return b"".join(dict.fromkeys(undo for _, undo in reversed(self._changes.values())))
+        """Takes back all but the title, whose earlier text only the terminal knows."""
+        main, alternate = (
+            b"\x1b[<%du" % len(pushed) * bool(pushed) + b"\x1b[=0;1u" * bool(first)
+            for first, *pushed in self._kitty_stacks
+        )
+        changes = b"".join(dict.fromkeys(undo for _, undo in reversed(self._changes.values())))
+        screen = alternate + b"\x1b[?1049l" if self.on_alternate_screen else b""
+        return changes + b"\x1b[>4m" * bool(self.modify_other_keys) + screen + main
 
     def _set_private(self, number: int, *, on: bool) -> None:
         if number in _ALTERNATE_SCREEN:

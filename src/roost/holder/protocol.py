@@ -7,7 +7,7 @@ The holder says HELLO, and the client, without waiting for that, OPENs the conne
 | `attach`       | `columns`, `rows`   | SNAPSHOT, then STDOUT; a new SNAPSHOT if it falls behind; EXIT |
 | `pass_through` | a size, if any      | every byte from the first, as STDOUT and STDERR; EXIT          |
 | `leash`        |                     | DONE; it stops the process when the connection ends            |
-| `journal`      | `after`, `revival`  | ENTRY, up to the exit; DONE                                    |
+| `journal`      | `after`, `revival`  | ENTRY, up to the exit, and READY once it has caught up; DONE   |
 | `output`       | `follow`            | STDOUT, STDERR and GAP; DONE                                   |
 | `screen`       |                     | DONE, with the text                                            |
 | `send`         | `id`, `text`        | DONE                                                           |

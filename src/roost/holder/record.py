@@ -14,9 +14,14 @@ class Record:
         self.output = f"{folder}/output"
         self.private_folder = f"{folder}/files"
         self.crash_log = f"{folder}/holder.log"  # the holder's own stderr
+        self._held: int | None = None
 
     def was_started(self) -> bool:
         return os.path.exists(self.journal)
+
+    def was_removed(self) -> bool:
+        """Asks the open lock, and not its path: a folder that was only moved may come back."""
+        return self._held is not None and os.fstat(self._held).st_nlink == 0
 
     def is_held(self) -> bool:
         try:
@@ -37,6 +42,7 @@ class Record:
         except BlockingIOError:
             os.close(lock)
             return False
+        self._held = lock
         return True
 
     def lay_out(self) -> None:

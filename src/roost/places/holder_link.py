@@ -53,6 +53,7 @@ class HolderLink:
     async def journal(self, after: int, revival: Revival | None) -> AsyncGenerator[list[Entry], None]:
         """Batches of the entries numbered above `after`, up to and with the exit.
 
+        An empty batch says that nothing more has happened so far.
         Raises `HolderLost` after the last entry of a journal that has no exit, or `NeverStarted`.
         """
         failures = 0
@@ -70,6 +71,8 @@ class HolderLink:
                                 call.say(frames.pack(frames.LEAVE))
                         if entries[-1].kind == "exit":
                             return
+                    if any(kind == frames.READY for kind, _ in received):
+                        yield []
                     if _reply_among(received) is not None:
                         return
         raise _keeps_breaking()

@@ -1,0 +1,165 @@
+"""The clients that see a process's output as it comes, and type into it."""
+
+import json
+import os
+import re
+import signal
+from collections.abc import Callable
+
+from roost.holder import frames, protocol
+from roost.holder.child import Child
+from roost.holder.connection import Connection
+from roost.holder.record import Record
+from roost.holder.replay import output_frames, terminal_frames
+from roost.holder.screen import Screen, Size
+
+_FOCUS_REPORTS = (b"\x1b[I", b"\x1b[O")
+_LARGEST_SIDE = 4096
+_IMAGE_SUFFIXES = {b"\xff\xd8": "jpg", b"GI": "gif", b"RI": "webp"}  # by the first two bytes
+
+
+class Viewer:
+    def __init__(self, connection: Connection, size: Size | None, *, lossless: bool) -> None:
+        self.connection = connection
+        self.size = size  # None: it is no terminal, and gets the bytes as they were printed
+        self.lossless = lossless  # the process waits for it, as for a pipe
+        self.is_behind = False  # it gets nothing more until a new snapshot
+        self.was_painted = False
+        self.awaits_room = False
+
+
+class Audience:
+    def __init__(self, child: Child, screen: Screen, record: Record, size: Size, backlog: int) -> None:
+        self._child = child
+        self._screen = screen
+        self._record = record
+        self._size = size
+        self._backlog = backlog
+        self._viewers: list[Viewer] = []  # the last has set the size
+        self._exit: bytes | None = None
+        self.on_pace_change: Callable[[], None] = lambda: None
+        child.on_input_taken = self._offer_room
+
+    @property
+    def keeps_up(self) -> bool:
+        return not any(
+            viewer.lossless and (viewer.connection.is_streaming or viewer.connection.backlog > self._backlog)
+            for viewer in self._viewers
+        )
+
+    def attach(self, connection: Connection, size: Size) -> None:
+        viewer = self._admit(connection, size, lossless=False)
+        self._paint(viewer, b"\r\x1b[J", history=True)
+        self._catch_up(viewer)
+
+    def pass_through(self, connection: Connection, size: Size | None) -> None:
+        self._admit(connection, size, lossless=True)
+        connection.on_close.append(self._child.end_input)
+        earlier = terminal_frames(self._record.output) if size else output_frames(self._record.output)
+        connection.stream(earlier)
+        self.on_pace_change()
+
+    def show(self, kind: int, printed: bytes, for_terminals: bytes) -> None:
+        for viewer in self._viewers:
+            connection = viewer.connection
+            output = for_terminals if viewer.size else printed
+            if viewer.is_behind or connection.is_streaming or not output:
+                continue
+            connection.send(frames.pack(kind, output))
+            if connection.backlog > self._backlog:
+                viewer.is_behind = not viewer.lossless
+                self.on_pace_change()
+
+    def end(self, exit_frame: bytes) -> None:
+        self._exit = exit_frame
+        for viewer in self._viewers:
+            if not viewer.is_behind and not viewer.connection.is_streaming:
+                viewer.connection.finish(exit_frame)
+
+    def _admit(self, connection: Connection, size: Size | None, *, lossless: bool) -> Viewer:
+        viewer = Viewer(connection, size, lossless=lossless)
+        self._viewers.insert(0, viewer)
+        connection.on_frame = lambda kind, payload: self._hear(viewer, kind, payload)
+        connection.on_all_sent = lambda: self._catch_up(viewer)
+        connection.on_close.append(lambda: self._dismiss(viewer))
+        self._fit()
+        return viewer
+
+    def _dismiss(self, viewer: Viewer) -> None:
+        self._viewers.remove(viewer)
+        self._fit()
+        self.on_pace_change()
+
+    def _hear(self, viewer: Viewer, kind: int, payload: bytes) -> None:
+        match kind:
+            case frames.INPUT:
+                if viewer is not self._viewers[-1] and payload not in _FOCUS_REPORTS:
+                    self._viewers.remove(viewer)
+                    self._viewers.append(viewer)
+                    self._fit()
+                viewer.awaits_room = not viewer.size
+                self._child.type(payload)
+            case frames.END_INPUT:
+                self._child.end_input()
+            case frames.RESIZE:
+                viewer.size = size_in(json.loads(payload))
+                self._fit(repaint=False)
+            case frames.COLOR:
+                self._screen.take_color(payload)
+            case frames.IMAGE:
+                self._paste_image(payload)
+            case frames.REPAINT:
+                self._paint(viewer, b"\x1b[H\x1b[J", history=False)
+            case frames.SIGNAL if self._exit is None:
+                self._child.signal(signal.Signals[payload.decode()])
+            case frames.UNREAD:
+                self._child.close_output(int.from_bytes(payload))
+
+    def _fit(self, *, repaint: bool = True) -> None:
+        """The last terminal to type sets the size. Until then it was shown output meant for another."""
+        leader = next((viewer for viewer in reversed(self._viewers) if viewer.size), None)
+        if not leader or not leader.size or leader.size == self._size:
+            return
+        self._size = leader.size
+        self._screen.resize(leader.size)
+        self._child.resize(leader.size)
+        if repaint and leader.was_painted and self._screen.answers_queries:
+            self._paint(leader, b"\x1b[H\x1b[J", history=False)
+
+    def _paint(self, viewer: Viewer, start: bytes, *, history: bool) -> None:
+        viewer.was_painted = True
+        painting = self._screen.paint(viewer.size or self._size, history=history)
+        viewer.connection.send(frames.pack(frames.SNAPSHOT, start + painting))
+
+    def _catch_up(self, viewer: Viewer) -> None:
+        if viewer.is_behind:
+            viewer.is_behind = False
+            self._paint(viewer, b"\x1b[%d;1H\r\n" % _LARGEST_SIDE, history=True)
+        if self._exit:
+            viewer.connection.finish(self._exit)
+        elif viewer.lossless:
+            self.on_pace_change()
+
+    def _offer_room(self) -> None:
+        for viewer in self._viewers:
+            if viewer.awaits_room and self._child.takes_input:
+                viewer.awaits_room = False
+                viewer.connection.send(frames.pack(frames.READY))
+
+    def _paste_image(self, image: bytes) -> None:
+        name = f"pasted-{os.urandom(4).hex()}.{_IMAGE_SUFFIXES.get(image[:2], 'png')}"
+        try:
+            path = self._record.keep_private(name, image)
+        except OSError:
+            self.show(frames.STDOUT, b"", b"\a")
+            return
+        # Escaped as a terminal escapes a file that is dropped on it, which is what agents read.
+        text = os.fsencode(re.sub(r"([^\w/.,:@%+=-])", r"\\\1", path))
+        self._child.type(b"\x1b[200~%s\x1b[201~" % text if self._screen.modes.is_changed(2004) else text)
+
+
+def size_in(fields: dict[str, int]) -> Size:
+    size = int(fields["columns"]), int(fields["rows"])
+    if not all(0 < side <= _LARGEST_SIDE for side in size):
+        raise protocol.not_understood(f"a terminal can't be {size[0]} by {size[1]}")
+    return size

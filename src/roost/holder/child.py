@@ -1,0 +1,157 @@
+"""The process that a holder owns: its input, its output and its terminal."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import os
+import struct
+import sys
+import termios
+from collections.abc import Callable
+
+from roost.holder import frames
+from roost.holder.loop import Loop
+from roost.holder.spawn import spawn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from roost.model.processes import ProcessSpec
+
+_BATCH = 64 * 1024
+_A_BURST = 512  # bytes; after a shorter read, such as a key's echo, it doesn't pay to look for more
+_LAST_BATCHES = 64
+_IUTF8 = 0x4000  # the same on Linux and macOS; `termios` names it only from Python 3.13
+
+
+class Child:
+    def __init__(self, loop: Loop, spec: ProcessSpec, stdin_path: str | None) -> None:
+        self._loop = loop
+        self.has_terminal = spec.terminal
+        self.on_output: Callable[[int, bytes], None] = lambda kind, output: None
+        self.on_input_taken: Callable[[], None] = lambda: None
+        self._untaken = bytearray()
+        self._input_is_ending = False
+        self._input: int | None
+        if spec.terminal:
+            # The slave stays open here too, or macOS would drop what the process printed last.
+            master, slave = os.openpty()
+            self._input, self._outputs = master, {frames.STDOUT: master}
+            self.resize((spec.columns, spec.rows))
+            _erase_whole_characters(slave)
+            theirs = [slave, slave, slave]
+        else:
+            (stdin, self._input), (stdout, their_stdout), (stderr, their_stderr) = (
+                os.pipe() for _ in range(3)
+            )
+            self._outputs = {frames.STDOUT: stdout, frames.STDERR: stderr}
+            theirs = [stdin, their_stdout, their_stderr]
+        to_close = [] if spec.terminal else list(theirs)
+        if stdin_path:
+            theirs[0] = os.open(stdin_path, os.O_RDONLY)
+            to_close.append(theirs[0])
+        self.pid = spawn(spec, *theirs)
+        for descriptor in to_close:
+            os.close(descriptor)
+        for descriptor in (self._input, *self._outputs.values()):
+            os.set_blocking(descriptor, False)
+
+    @property
+    def takes_input(self) -> bool:
+        return self._input is not None and not self._input_is_ending
+
+    @property
+    def untaken_input(self) -> int:
+        return len(self._untaken)
+
+    def type(self, keys: bytes) -> None:
+        if self.takes_input:
+            self._untaken += keys
+            self._write()
+
+    def end_input(self) -> None:
+        if not self.has_terminal:
+            self._input_is_ending = True
+            self._write()
+
+    def resize(self, size: tuple[int, int]) -> None:
+        if self.has_terminal and self._input is not None:
+            fcntl.ioctl(self._input, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
+
+    def signal(self, number: int) -> None:
+        """To its whole group, as a terminal sends one."""
+        with contextlib.suppress(OSError):
+            os.killpg(self.pid, number)
+
+    def set_reading(self, *, reading: bool) -> None:
+        for kind, descriptor in self._outputs.items():
+            if reading:
+                self._loop.readers[descriptor] = self._reader(kind)
+            else:
+                self._loop.readers.pop(descriptor, None)
+
+    def close_output(self, kind: int) -> None:
+        """The process then meets a broken pipe, as it would without roost."""
+        if not self.has_terminal and kind in self._outputs:
+            self._loop.forget(self._outputs[kind])
+            os.close(self._outputs.pop(kind))
+
+    def finish(self) -> None:
+        """Read what is left. A descendant that could not be ended might print for ever."""
+        for kind in list(self._outputs):
+            for _ in range(_LAST_BATCHES):
+                if not self._read(kind):
+                    break
+        for descriptor in {self._input, *self._outputs.values()} - {None}:
+            self._loop.forget(descriptor or 0)
+        self._input, self._outputs = None, {}
+
+    def _reader(self, kind: int) -> Callable[[], None]:
+        def read() -> None:
+            self._read(kind)
+
+        return read
+
+    def _read(self, kind: int) -> bool:
+        output = b""
+        try:
+            while len(output) < _BATCH and kind in self._outputs:
+                chunk = os.read(self._outputs[kind], _BATCH)
+                output += chunk
+                if not chunk:
+                    self._loop.readers.pop(self._outputs[kind], None)
+                if len(chunk) < _A_BURST:
+                    break
+        except BlockingIOError:
+            pass
+        except OSError:  # the terminal was hung up
+            self._loop.readers.pop(self._outputs[kind], None)
+        if output:
+            self.on_output(kind, output)
+        return bool(output)
+
+    def _write(self) -> None:
+        if self._input is None:
+            return
+        try:
+            del self._untaken[: os.write(self._input, self._untaken)]
+        except BlockingIOError:
+            pass
+        except OSError:
+            self._untaken.clear()
+            self._input_is_ending = not self.has_terminal
+        if self._untaken:
+            self._loop.writers[self._input] = self._write
+            return
+        self._loop.writers.pop(self._input, None)
+        if self._input_is_ending:
+            os.close(self._input)
+            self._input = None
+        self.on_input_taken()
+
+
+def _erase_whole_characters(terminal: int) -> None:
+    if sys.platform in ("linux", "darwin"):
+        settings = termios.tcgetattr(terminal)
+        settings[0] |= _IUTF8
+        termios.tcsetattr(terminal, termios.TCSANOW, settings)

@@ -1,0 +1,143 @@
+"""What a live holder does for each role of `protocol`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+
+from roost.holder import frames, protocol
+from roost.holder.audience import size_in
+from roost.holder.connection import Connection
+from roost.holder.holder import Holder
+from roost.holder.journal import entry_frames
+from roost.holder.loop import Loop
+from roost.holder.replay import output_frames
+from roost.holder.revival import Reviver
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Requests:
+    def __init__(self, loop: Loop, holder: Holder, leash_wait: float | None) -> None:
+        self._loop = loop
+        self._holder = holder
+        self.reviver = Reviver(loop)
+        self._sent: set[str] = set()
+        self._asking: dict[int, Connection] = {}  # hook commands that wait, by their entry's number
+        self._reading_journal: set[Connection] = set()
+        self._reading_output: set[Connection] = set()
+        self._awaiting_end: set[Connection] = set()
+        holder.journal.on_entry = lambda kind: _wake(self._reading_journal)
+        holder.on_output = lambda: _wake(self._reading_output)
+        holder.on_end = self._end
+        if leash_wait is not None:
+            loop.call_later(leash_wait, holder.stop)
+
+    def serve(self, client: Connection) -> None:
+        def hear(kind: int, payload: bytes) -> None:
+            if kind == frames.OPEN:
+                client.on_frame = lambda kind, payload: None
+                self._open(client, json.loads(payload))
+
+        client.on_frame = hear
+
+    def _open(self, client: Connection, opening: dict[str, Any]) -> None:
+        holder = self._holder
+        match opening["role"]:
+            case protocol.ATTACH:
+                holder.audience.attach(client, size_in(opening))
+                holder.reader_came()
+            case protocol.PASS_THROUGH:
+                holder.audience.pass_through(client, size_in(opening) if "columns" in opening else None)
+                holder.reader_came()
+            case protocol.LEASH:
+                self._loop.cancel(holder.stop)
+                client.on_close.append(holder.stop)
+                client.done()
+            case protocol.JOURNAL:
+                _enlist(client, self._reading_journal)
+                client.stream(self._journal(int(opening["after"])))
+                if opening.get("revival"):
+                    self.reviver.watch_over(client, opening["revival"])
+            case protocol.OUTPUT:
+                _enlist(client, self._reading_output)
+                client.stream(self._output(follow=bool(opening["follow"])))
+            case protocol.SCREEN:
+                client.done(holder.screen.text().encode())
+            case protocol.SEND:
+                self._send(opening["id"], opening["text"])
+                client.done()
+            case protocol.ANSWER:
+                self._answer(opening["request"], opening["text"])
+                client.done()
+            case protocol.STOP if holder.has_ended:
+                client.done()
+            case protocol.STOP:
+                _enlist(client, self._awaiting_end)
+                holder.stop()
+            case protocol.HOOK:
+                client.on_frame = lambda _, payload: self._hook(client, payload, waits=bool(opening["waits"]))
+            case role:
+                raise protocol.not_understood(f"there is no role {role!r}")
+
+    def _journal(self, after: int) -> Iterator[bytes]:
+        has_caught_up = False
+        for batch in entry_frames(self._holder.journal.read_at, after):
+            if not batch and not has_caught_up:
+                has_caught_up = True
+                yield frames.pack(frames.READY)
+            else:
+                yield batch
+        yield frames.pack(frames.DONE)
+
+    def _output(self, *, follow: bool) -> Iterator[bytes]:
+        yield from output_frames(self._holder.record.output, lambda: follow and not self._holder.has_ended)
+        yield frames.pack(frames.DONE)
+
+    def _send(self, key: str, text: str) -> None:
+        if key in self._sent:
+            return
+        if not self._holder.child.takes_input:
+            raise protocol.takes_no_input()
+        keys = text.encode(errors="replace")
+        self._sent.add(key)
+        self._holder.journal.append("sent", id=key, text=text)
+        self._holder.child.type(keys)
+
+    def _hook(self, client: Connection, payload: bytes, *, waits: bool) -> None:
+        client.on_frame = lambda kind, payload: None
+        if not self._holder.has_ended:  # the exit is a journal's last entry
+            number = self._holder.journal.append(
+                "hook", payload=payload.decode(errors="replace"), waits=waits
+            )
+            if waits:
+                self._asking[number] = client
+                client.on_close.append(lambda: self._forget(number))
+                return
+        client.done()
+
+    def _forget(self, request: int) -> None:
+        self._asking.pop(request, None)
+
+    def _answer(self, request: int, text: str) -> None:
+        if client := self._asking.pop(request, None):
+            self._holder.journal.append("answered", request=request)
+            client.done(text.encode(errors="replace"))
+
+    def _end(self) -> None:
+        for client in (*self._awaiting_end, *self._asking.values()):
+            client.done()
+        self._asking.clear()
+        _wake(self._reading_output)
+
+
+def _enlist(client: Connection, group: set[Connection]) -> None:
+    group.add(client)
+    client.on_close.append(lambda: group.discard(client))
+
+
+def _wake(group: set[Connection]) -> None:
+    for client in group:
+        client.wake()

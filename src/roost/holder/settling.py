@@ -1,0 +1,43 @@
+"""Journals the screen's text whenever it has come to rest."""
+
+import time
+
+from roost.holder.journal import Journal
+from roost.holder.loop import Loop
+from roost.holder.screen import Screen
+
+# A clock on the screen settles every second, for days. So entries draw on an allowance that refills slowly.
+_ALLOWANCE = 200
+_SECONDS_PER_ENTRY = 5
+
+
+class Settling:
+    def __init__(self, loop: Loop, screen: Screen, journal: Journal, quiet: float) -> None:
+        self._loop = loop
+        self._screen = screen
+        self._journal = journal
+        self._quiet = quiet
+        self._last: tuple[str, str] = ("", "")
+        self._paid_until = 0.0
+
+    def stir(self) -> None:
+        self._loop.call_later(self._quiet, self._settle)
+
+    def finish(self) -> None:
+        self._loop.cancel(self._settle)
+        self._write()
+
+    def _settle(self) -> None:
+        now = time.monotonic()
+        if (overdrawn := self._paid_until - now - _ALLOWANCE * _SECONDS_PER_ENTRY) > 0:
+            self._loop.call_later(overdrawn, self._settle)
+        elif self._write():
+            self._paid_until = max(self._paid_until, now) + _SECONDS_PER_ENTRY
+
+    def _write(self) -> bool:
+        shown = self._screen.text(), (self._screen.modes.title or b"").decode(errors="replace")
+        if shown == self._last:
+            return False
+        self._last = shown
+        self._journal.append("screen", text=shown[0], title=shown[1])
+        return True
