@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from roost.git.failures import gist
+from roost.git.layout import open_checkout, repository_of
 from roost.git.program import Git, line_separated
 from roost.git.refs import pin, pinned
 from roost.model.errors import DiskFull, Invalid, refusal_for
@@ -19,6 +20,7 @@ _SIGNATURE = "# v3 git bundle"
 _COMMIT = "refs/roost/bundle/"
 _SHALLOW = "refs/roost/shallow/"  # marks a commit whose parents the sender lacks
 _IMPORTED = "refs/roost/imported/"
+_EXPORTED = "refs/roost/exported/"
 _REF = re.compile(r"([0-9a-f]{40}|[0-9a-f]{64}) (\S+)")
 _FEW_OBJECTS = 100  # as in `git fetch`, fewer are stored loose, so that small packs don't pile up
 
@@ -64,9 +66,9 @@ def import_into(git_dir: str, bundle: bytes) -> None:
     parsed = _parse(bundle)
     try:
         os.makedirs(git_dir, exist_ok=True)
-        Git(git_dir).run(
-            "init", "--quiet", "--bare", "--template=", f"--object-format={parsed.object_format}"
-        )
+        if not os.path.isdir(os.path.join(git_dir, "objects")):  # the last thing that git makes
+            object_format = f"--object-format={parsed.object_format}"
+            Git(git_dir).run("init", "--quiet", "--bare", "--template=", object_format)
         if cut_off := set(parsed.shallow) - _shallow(git_dir):
             with open(os.path.join(git_dir, "shallow"), "ab") as file:
                 file.write(line_separated(sorted(cut_off)))
@@ -77,9 +79,12 @@ def import_into(git_dir: str, bundle: bytes) -> None:
         pin(git_dir, _IMPORTED + commit, commit)
 
 
-def export_from(git_dir: str, commit: str) -> bytes:
-    """A bundle of `commit` without what `import_into` brought."""
-    return make(git_dir, [commit], without=list(pinned(git_dir, _IMPORTED).values()))
+def export_from(checkout: str, commit: str) -> bytes:
+    """A bundle of `commit` without what `import_into` brought. It is kept here too, for a restore."""
+    git_dir = repository_of(open_checkout(checkout).git_dir)
+    bundle = make(git_dir, [commit], without=list(pinned(git_dir, _IMPORTED).values()))
+    pin(git_dir, _EXPORTED + commit, commit)
+    return bundle
 
 
 def _parse(bundle: bytes) -> _Bundle:

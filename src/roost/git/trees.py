@@ -31,9 +31,12 @@ class Difference(NamedTuple):
     new_mode: str
 
 
-def index_entries(git: Git) -> list[IndexEntry]:
+def index_entries(git: Git, *, unusual_only: bool = False) -> list[IndexEntry]:
+    """The unusual ones are submodules, the sides of conflicts, and files with a flag."""
     entries = []
     for record in git.fields("ls-files", "-z", "--stage", "-v"):
+        if unusual_only and record.startswith(("H 100", "H 120")):
+            continue
         details, _, path = record.partition("\t")
         tag, mode, object_id, stage = details.split(" ")
         entries.append(IndexEntry(path, mode, object_id, int(stage), tag))
@@ -46,10 +49,10 @@ def put_entries(git: Git, entries: Iterable[IndexEntry]) -> None:
         git.run("update-index", "-z", "--index-info", stdin=records)
 
 
-def update_index(git: Git, paths: Iterable[str], *options: str) -> str:
-    """Apply `options` to each path, and return git's remarks."""
-    names = nul_separated(sorted(paths))
-    return git.run("update-index", *options, "-z", "--stdin", stdin=names).errors if names else ""
+def update_index(git: Git, paths: Iterable[str], *options: str) -> None:
+    """Apply `options` to each path."""
+    if names := nul_separated(sorted(paths)):
+        git.run("update-index", *options, "-z", "--stdin", stdin=names)
 
 
 def differences(git: Git, old: str, new: str) -> list[Difference]:
@@ -65,7 +68,7 @@ def empty_tree(git: Git) -> str:
 
 
 def folders_above(path: str) -> Iterator[str]:
-    """ "a" and "a/b" for "a/b/c"."""
+    """For "a/b/c", these are "a" and "a/b"."""
     end = path.find("/")
     while end != -1:
         yield path[:end]

@@ -1,0 +1,79 @@
+"""Putting the user's untracked set-up files in a checkout, where they are not part of its change."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Collection, Sequence
+
+from roost.git import folders
+from roost.git.carried import LARGEST_FILE_BYTES
+from roost.git.layout import Checkout, open_checkout, scratch_folder
+from roost.git.trees import folders_above
+from roost.model.checkouts import CarriedFile
+from roost.model.errors import Invalid
+
+_LEDGER = "carried.json"  # the digest of each file as it was carried
+
+
+def carry(path: str, files: Sequence[CarriedFile]) -> None:
+    """A file that was carried before is brought up to date, unless it has been edited here."""
+    for file in files:
+        if "\0" in file.path or {"", ".", "..", ".git"}.intersection(file.path.lower().split("/")):
+            raise Invalid(
+                f"{file.path!r} is not a path inside a checkout.", hint="Give a plain, relative one."
+            )
+    if not files:
+        return
+    checkout = open_checkout(path)
+    with scratch_folder(checkout):
+        ledger = folders.read_json(checkout.own_file(_LEDGER))
+        known = dict(ledger)
+        tracked = set(checkout.git.fields("ls-files", "-z"))
+        for file in files:
+            is_tracked = tracked.intersection([file.path, *folders_above(file.path)])
+            if is_tracked or folders.obstacle_above(path, file.path):
+                continue
+            target = checkout.file(file.path)
+            wanted, found = _digest(file), _digest_on_disk(target)
+            if found in (None, wanted, ledger.get(file.path)):
+                if found != wanted:
+                    _write(target, file)
+                ledger[file.path] = wanted
+        if ledger != known:
+            folders.write_json(checkout.own_file(_LEDGER), ledger)
+
+
+def unedited(checkout: Checkout, paths: Collection[str]) -> set[str]:
+    """Those of `paths` that are still just as they were carried."""
+    ledger = folders.read_json(checkout.own_file(_LEDGER))
+    return {path for path in ledger.keys() & paths if _digest_on_disk(checkout.file(path)) == ledger[path]}
+
+
+def _write(target: str, file: CarriedFile) -> None:
+    if file.link is None:
+        # Private, since settings often hold keys.
+        folders.write_whole(target, file.content, 0o700 if file.executable else 0o600)
+    else:
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        folders.remove(target)
+        os.symlink(file.link, target)
+
+
+def _digest(file: CarriedFile) -> str:
+    return hashlib.sha256(ascii((file.link, file.executable)).encode() + file.content).hexdigest()
+
+
+def _digest_on_disk(path: str) -> str | None:
+    """None if nothing is there, and "" for what can't be a carried file."""
+    try:
+        status = os.lstat(path)
+        if stat.S_ISLNK(status.st_mode):
+            return _digest(CarriedFile(path, link=os.readlink(path)))
+        if not stat.S_ISREG(status.st_mode) or status.st_size > LARGEST_FILE_BYTES:
+            return ""
+        with open(path, "rb") as file:
+            return _digest(CarriedFile(path, file.read(), bool(status.st_mode & stat.S_IXUSR)))
+    except FileNotFoundError:
+        return None
+    except OSError:
+        return ""

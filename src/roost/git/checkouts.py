@@ -1,0 +1,135 @@
+"""Making a linked worktree, and taking it back.
+
+While one is unfinished, git's own lock on it carries a mark, as does the first entry in the reflog
+of its branch. What has no mark is somebody else's, and is never deleted.
+"""
+
+import contextlib
+import hashlib
+import os
+from collections.abc import Mapping
+
+from roost.git import branches, folders, submodules
+from roost.git.failures import printable
+from roost.git.layout import git_dir_of, is_registration_of, open_checkout, registrations
+from roost.git.program import Git, line_separated, vanished
+from roost.git.repository import commit_of, current_branch, is_on, sparse_patterns
+from roost.model.checkouts import CheckoutPlan, Sparse
+from roost.model.errors import Invalid, NotFound, Refusal
+
+
+def create(plan: CheckoutPlan, environment: Mapping[str, str]) -> None:
+    """All of it or nothing. `environment` is the user's, which filters and submodules may need."""
+    if not os.path.isdir(plan.repository):
+        raise vanished(plan.repository)
+    if any(_is_unfinished(git_dir, plan) for git_dir in registrations(plan.repository)):
+        discard(plan)
+    if (
+        git_dir_of(plan.path) in registrations(plan.repository)
+        and current_branch(Git(plan.path)) == plan.branch
+    ):
+        return
+    _require_possible(plan)
+    try:
+        git_dir = _register(plan)
+        git = Git(plan.path, environment)
+        _set_sparse(git, git_dir, plan.sparse)
+        git.with_settings({"checkout.workers": "0"}).run("read-tree", "--reset", "-u", "HEAD")
+        submodules.check_out(git, plan.repository)
+        os.unlink(os.path.join(git_dir, "locked"))
+    except (Refusal, OSError):
+        with contextlib.suppress(Refusal, OSError):  # the first failure is the one to tell
+            discard(plan)
+        raise
+
+
+def discard(plan: CheckoutPlan) -> None:
+    """Take back what `create` made, however far it got. A branch that has gained commits stays."""
+    if not os.path.isdir(plan.repository):
+        return
+    for git_dir in registrations(plan.repository):
+        if git_dir == git_dir_of(plan.path) and not _is_unfinished(git_dir, plan):
+            # Marked again, so that a repeat still knows the folder once its `.git` has gone.
+            with contextlib.suppress(Refusal):  # a full disk must not keep it from being deleted
+                folders.write_whole(os.path.join(git_dir, "locked"), _mark(plan).encode())
+        elif not _is_unfinished(git_dir, plan):
+            continue
+        folders.remove(plan.path)
+        _unregister(plan.repository, git_dir)
+    with folders.exclusive(plan.repository):
+        if plan.new_branch and branches.reason_made(plan.repository, plan.branch) == _mark(plan):
+            branches.delete(plan.repository, plan.branch, plan.start)
+
+
+def _mark(plan: CheckoutPlan) -> str:
+    return f"roost is making the worktree {hashlib.sha256(os.fsencode(plan.path)).hexdigest()[:16]}"
+
+
+def _is_unfinished(git_dir: str, plan: CheckoutPlan) -> bool:
+    return folders.read_text(os.path.join(git_dir, "locked")) == _mark(plan)
+
+
+def _require_possible(plan: CheckoutPlan) -> None:
+    git, branch = Git.of(plan.repository), printable(plan.branch)
+    if os.path.lexists(plan.path) and not (os.path.isdir(plan.path) and not os.listdir(plan.path)):
+        raise Refusal(f"{printable(plan.path)} is in the way.", hint="Move it aside, or choose another name.")
+    if "\0" in branch or git.attempt("check-ref-format", "--branch", plan.branch).line != plan.branch:
+        raise Invalid(f"git does not allow a branch named {branch!r}.", hint="Choose another name.")
+    exists = branches.tip(plan.repository, plan.branch) is not None
+    if not plan.new_branch:
+        if not exists:
+            raise NotFound(f"There is no branch {branch}.", hint="Check its spelling, or fetch it first.")
+    elif exists and branches.reason_made(plan.repository, plan.branch) != _mark(plan):
+        raise Refusal(
+            f"There is already a branch {branch}.", hint="Use it with --branch, or choose another name."
+        )
+    elif commit_of(git, plan.start) is None:
+        raise NotFound(f"The repository has no commit {plan.start}.", hint="Choose another --base.")
+
+
+def _register(plan: CheckoutPlan) -> str:
+    """Add the worktree without its files, and return its git directory."""
+    git = Git.of(plan.repository)
+    os.makedirs(os.path.dirname(plan.path), exist_ok=True)
+    for git_dir in registrations(plan.repository):
+        if is_registration_of(git_dir, plan.path):  # of a folder that was deleted by hand
+            _unregister(plan.repository, git_dir)
+    # git stumbles over a worktree that another git is adding, and over a locked configuration.
+    with folders.exclusive(plan.repository):
+        if elsewhere := branches.checked_out_at(plan.repository, plan.branch):
+            raise Refusal(
+                f"The branch {printable(plan.branch)} is checked out in {printable(elsewhere)}.",
+                hint="Work there, or switch that checkout to another branch.",
+            )
+        if plan.new_branch:
+            if branches.tip(plan.repository, plan.branch) != plan.start:
+                branches.make(plan.repository, plan.branch, plan.start, _mark(plan))
+            if plan.track:
+                git.run(
+                    "branch", "--quiet", f"--set-upstream-to=refs/remotes/{plan.track}", "--", plan.branch
+                )
+        options = ("--quiet", "--no-checkout", "--lock", "--reason", _mark(plan))
+        git.run("worktree", "add", *options, "--", plan.path, plan.branch)
+    return open_checkout(plan.path).git_dir
+
+
+def _unregister(repository: str, git_dir: str) -> None:
+    """Not `git worktree prune`, which also forgets the user's worktrees on a disk that is unplugged."""
+    discarded = os.path.join(repository, "roost-discarded")
+    with folders.exclusive(repository):
+        folders.remove(discarded)
+        os.rename(git_dir, discarded)  # half of one would make every `git worktree` command fail
+        folders.remove(discarded)
+
+
+def _set_sparse(git: Git, git_dir: str, sparse: Sparse | None) -> None:
+    """git has copied the main checkout's patterns, but the launch may have come from another."""
+    patterns = os.path.join(git_dir, "info", "sparse-checkout")
+    if sparse:
+        folders.write_whole(patterns, line_separated(sparse.patterns))
+        if sparse_patterns(git.folder) != sparse:
+            git.run("sparse-checkout", "init", "--cone" if sparse.cone else "--no-cone")
+    elif os.path.exists(patterns):
+        os.unlink(patterns)
+        if is_on(git, "extensions.worktreeConfig"):
+            git.run("config", "--worktree", "core.sparseCheckout", "false")

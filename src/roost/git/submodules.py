@@ -1,0 +1,75 @@
+"""Checking out a new worktree's submodules."""
+
+import os
+from collections.abc import Iterator
+
+from roost.git.layout import git_dir_of
+from roost.git.program import Git
+from roost.git.repository import commit_of, main_checkout
+from roost.git.trees import GITLINK, index_entries
+
+
+def check_out(git: Git, source: str) -> None:
+    """Check out those that are in use in the repository `source`, from its own copies where it has them.
+
+    That needs no network, and finds commits that were never pushed.
+    """
+    if not os.path.isfile(os.path.join(git.folder, ".gitmodules")):
+        return
+    commits = {e.path: e.object_id for e in index_entries(git, unusual_only=True) if not e.skips_worktree}
+    listing = git.ask("config", "--file=.gitmodules", "-z", "--get-regexp", r"^submodule\..*\.path$") or ""
+    for entry in listing.split("\0")[:-1]:
+        key, _, path = entry.partition("\n")
+        section = key.removesuffix(".path")
+        if path not in commits or not _is_in_use(Git.of(source), section):
+            continue
+        copies = _copies(source, section.removeprefix("submodule."), path)
+        if copy := next((copy for copy in copies if commit_of(Git.of(copy), commits[path])), None):
+            _clone_copy(git, section, path, copy)
+        else:
+            git.run("submodule", "update", "--quiet", "--init", "--recursive", "--", path)
+
+
+def checked_out(path: str) -> Iterator[str]:
+    """The folders of the submodules below a checkout. Each is yielded before git is run in it."""
+    for entry in index_entries(Git(path), unusual_only=True):
+        folder = os.path.join(path, entry.path)
+        if entry.mode == GITLINK and os.path.lexists(os.path.join(folder, ".git")):
+            yield folder
+            yield from checked_out(folder)
+
+
+def _is_in_use(source: Git, section: str) -> bool:
+    if active := source.ask("config", "--type=bool", "--get", f"{section}.active"):
+        return active == "true"
+    return bool(
+        source.ask("config", "--get", f"{section}.url")
+        or source.ask("config", "--get", "submodule.active") == "."
+    )
+
+
+def _copies(source: str, name: str, path: str) -> Iterator[str]:
+    absorbed = os.path.join(source, "modules", name)
+    if ".." not in name.split("/") and not os.path.isabs(name) and os.path.isfile(f"{absorbed}/HEAD"):
+        yield absorbed
+    if (top := main_checkout(source)) and (embedded := git_dir_of(os.path.join(top, path))):
+        yield embedded
+
+
+def _clone_copy(git: Git, section: str, path: str, copy: str) -> None:
+    # For this command only: the repository's configuration is the user's.
+    settings = {f"{section}.url": copy, f"{section}.active": "true", "protocol.file.allow": "always"}
+    git.with_settings(settings).run("submodule", "update", "--quiet", "--no-recommend-shallow", "--", path)
+    inner = Git(os.path.join(git.folder, path), git.environment)
+    if not git_dir_of(inner.folder):
+        return  # its `update` setting is "none"
+    if origin := Git.of(copy).ask("config", "--get", "remote.origin.url"):
+        inner.run("config", "--", "remote.origin.url", origin)
+    check_out(inner, copy)
+    if os.path.isfile(os.path.join(inner.folder, ".gitmodules")):
+        # Or `git submodule status` would call those that were just checked out uninitialised.
+        for folder in checked_out(inner.folder):
+            if (nested := os.path.relpath(folder, inner.folder)) in inner.fields(
+                "ls-files", "-z", "--", nested
+            ):
+                inner.run("submodule", "init", "--quiet", "--", nested)

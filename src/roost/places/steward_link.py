@@ -1,0 +1,257 @@
+"""The server's link to a steward. Paths are the place's own, and every failure is a `Refusal`."""
+
+import asyncio
+import contextlib
+import itertools
+import os
+import signal
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from subprocess import PIPE
+from typing import Any, cast
+
+from roost.model.changes import Snapshot
+from roost.model.checkouts import CarriedFile, CheckoutPlan
+from roost.model.errors import Refusal, Unreachable
+from roost.steward import protocol
+from roost.steward.protocol import Message
+
+_LEAVING_SECONDS = 5
+_LONGEST_PAUSE_SECONDS = 30  # between tries at a steward that keeps dying
+
+
+class _Lost(Exception):
+    """The steward did not start, or ended before it answered."""
+
+
+@dataclass(frozen=True)
+class _Watch:
+    on_change: Callable[[], None]
+    settle: float
+    longest: float
+
+
+class StewardLink:
+    """Starts its steward when first asked, and again if it dies. Any number of requests can be under way."""
+
+    def __init__(self, argv: Sequence[str]) -> None:
+        self._argv = argv
+        self._steward: _Steward | None = None
+        self._starting = asyncio.Lock()
+        self._watches: dict[str, _Watch] = {}
+        self._rewatching: asyncio.Task[None] | None = None
+        self._closed = False
+
+    @property
+    def pid(self) -> int | None:
+        return self._steward.pid if self._steward and self._steward.alive else None
+
+    async def create(self, plan: CheckoutPlan, environment: Mapping[str, str]) -> None:
+        await self._ask("create", plan, dict(environment))
+
+    async def discard(self, plan: CheckoutPlan) -> None:
+        await self._ask("discard", plan)
+
+    async def carry(self, path: str, files: Sequence[CarriedFile]) -> None:
+        await self._ask("carry", path, list(files))
+
+    async def snapshot(self, path: str, *, size_limit: int, file_limit: int) -> Snapshot:
+        return cast(Snapshot, await self._ask("snapshot", path, size_limit, file_limit))
+
+    async def save_for_restore(self, path: str, commit: str, *, size_limit: int, file_limit: int) -> Snapshot:
+        """A snapshot that also holds everything that restoring `commit` would overwrite or delete."""
+        return cast(Snapshot, await self._ask("save_for_restore", path, commit, size_limit, file_limit))
+
+    async def restore(self, path: str, commit: str, saved: Snapshot) -> Snapshot:
+        """Returns the files as they are afterwards."""
+        return cast(Snapshot, await self._ask("restore", path, commit, saved))
+
+    async def trash(
+        self,
+        path: str,
+        trash_path: str,
+        *,
+        key: str,
+        delete_branch: str | None,
+        repository: str | None = None,
+    ) -> None:
+        """Without `repository`, a folder that was deleted by hand leaves its branch and its entry in git."""
+        await self._ask("trash", path, trash_path, key, delete_branch, repository)
+
+    async def untrash(self, path: str, trash_path: str) -> None:
+        await self._ask("untrash", path, trash_path)
+
+    async def empty_trash(self, trash_path: str) -> None:
+        await self._ask("empty_trash", trash_path)
+
+    async def watch(self, path: str, on_change: Callable[[], None], *, settle: float, longest: float) -> None:
+        """Call `on_change` whenever the checkout may have changed. A repeat replaces the earlier one."""
+        self._watches[path] = _Watch(on_change, settle, longest)
+        await self._ask("watch", path, settle, longest)
+
+    async def unwatch(self, path: str) -> None:
+        if self._watches.pop(path, None) and self._steward:
+            with contextlib.suppress(_Lost):
+                await self._steward.ask("unwatch", [path])
+
+    async def is_folder(self, path: str) -> bool:
+        return bool(await self._ask("is_folder", path))
+
+    async def read(self, path: str) -> str | None:
+        return cast(str | None, await self._ask("read", path))
+
+    async def which(self, program: str, *, folder: str, environment: Mapping[str, str]) -> str | None:
+        return cast(str | None, await self._ask("which", program, folder, dict(environment)))
+
+    async def run(
+        self,
+        argv: Sequence[str],
+        *,
+        folder: str,
+        environment: Mapping[str, str],
+        stdin: str = "",
+        until: str | None = None,
+        timeout: float,
+    ) -> tuple[int | None, str, str]:
+        """Its status (None if it ran out of time), stdout and stderr.
+
+        With `until`, its stdin stays open until a line of stdout holds that.
+        """
+        arguments = (list(argv), folder, dict(environment), stdin, until, timeout)
+        status, output, errors = await self._ask("run", *arguments, repeatable=False)
+        return status, output, errors
+
+    async def remove_folder(self, path: str) -> None:
+        await self._ask("remove_folder", path)
+
+    async def import_bundle(self, repository: str, bundle: bytes) -> None:
+        """Store commits in a repository of the place's own, which is made if need be."""
+        await self._ask("import_bundle", repository, bundle)
+
+    async def export_bundle(self, path: str, commit: str) -> bytes:
+        """A commit of the checkout at `path`, without the history that was imported."""
+        return cast(bytes, await self._ask("export_bundle", path, commit))
+
+    async def close(self) -> None:
+        self._closed = True
+        self._watches.clear()
+        async with self._starting:
+            if self._rewatching:
+                self._rewatching.cancel()
+            if self._steward:
+                await self._steward.close()
+
+    async def _ask(self, operation: str, *arguments: object, repeatable: bool = True) -> Any:
+        try:
+            if repeatable:
+                with contextlib.suppress(_Lost):
+                    return await (await self._running()).ask(operation, arguments)
+            return await (await self._running()).ask(operation, arguments)
+        except _Lost as lost:
+            raise Unreachable(
+                f"The steward, which does roost's work in a workspace, {lost}.",
+                hint="Try again. If it keeps happening, the server's log says why.",
+            ) from None
+
+    async def _running(self) -> "_Steward":
+        async with self._starting:
+            if self._closed:
+                raise _Lost("has been shut down")
+            if not (self._steward and self._steward.alive):
+                try:
+                    process = await asyncio.create_subprocess_exec(
+                        *self._argv, stdin=PIPE, stdout=PIPE, start_new_session=True
+                    )
+                except OSError as error:
+                    raise _Lost(f"did not start: {error}") from error
+                self._steward = _Steward(process, self._on_change, self._on_end)
+            return self._steward
+
+    def _on_change(self, path: str) -> None:
+        if watch := self._watches.get(path):
+            asyncio.get_running_loop().call_soon(watch.on_change)  # its errors are not the link's
+
+    def _on_end(self) -> None:
+        if self._watches and (self._rewatching is None or self._rewatching.done()):
+            self._rewatching = asyncio.create_task(self._watch_again())
+
+    async def _watch_again(self) -> None:
+        pause = 0.05
+        while self._watches:
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+            with contextlib.suppress(_Lost, Refusal):
+                steward = await self._running()
+                for path in list(self._watches):
+                    if watch := self._watches.get(path):
+                        await steward.ask("watch", [path, watch.settle, watch.longest])
+                        self._on_change(path)  # nobody was looking for a moment
+                if steward.alive:
+                    return
+
+
+class _Steward:
+    """One run of the steward's process."""
+
+    def __init__(
+        self,
+        process: asyncio.subprocess.Process,
+        on_change: Callable[[str], None],
+        on_end: Callable[[], None],
+    ) -> None:
+        assert process.stdin
+        assert process.stdout
+        self.pid = process.pid
+        self.alive = True
+        self._process, self._requests, self._answers = process, process.stdin, process.stdout
+        self._on_change, self._on_end = on_change, on_end
+        self._numbers = itertools.count()
+        self._awaited: dict[int, asyncio.Future[Message | None]] = {}
+        self._listening = asyncio.create_task(self._listen())
+
+    async def ask(self, operation: str, arguments: Sequence[object]) -> Any:
+        answer = None
+        if self.alive:
+            number = next(self._numbers)
+            self._awaited[number] = asyncio.get_running_loop().create_future()
+            try:
+                self._requests.write(
+                    protocol.encode({"id": number, "operation": operation, "arguments": arguments})
+                )
+                answer = await self._awaited[number]
+            finally:
+                del self._awaited[number]
+        if answer is None:
+            raise _Lost(f"ended with status {self._process.returncode}")
+        if "refusal" in answer:
+            raise Refusal.from_json(answer["refusal"])
+        return answer["result"]
+
+    async def close(self) -> None:
+        self._requests.close()
+        await asyncio.wait([self._listening], timeout=_LEAVING_SECONDS)
+        if self.alive:
+            self._signal(signal.SIGKILL)
+            await asyncio.wait([self._listening], timeout=_LEAVING_SECONDS)
+
+    async def _listen(self) -> None:
+        with contextlib.suppress(asyncio.IncompleteReadError, OSError, ValueError):
+            while True:
+                sizes = protocol.SIZES.unpack(await self._answers.readexactly(protocol.SIZES.size))
+                message = protocol.decode(*[await self._answers.readexactly(size) for size in sizes])
+                if "changed" in message:
+                    self._on_change(message["changed"])
+                elif (awaited := self._awaited.get(message["id"])) and not awaited.done():
+                    awaited.set_result(message)
+        self._requests.close()
+        self._signal(signal.SIGTERM)  # a git that it left behind must not work on beside the repeat
+        await self._process.wait()
+        self.alive = False
+        for awaited in self._awaited.values():
+            if not awaited.done():
+                awaited.set_result(None)
+        self._on_end()
+
+    def _signal(self, number: int) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.pid, number)
