@@ -1,9 +1,12 @@
 """The arguments that a user gives a harness, taken apart so that roost's can be merged with them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+
+from roost.model.errors import Invalid
+from roost.model.text import title_from
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Arguments:
         split = _end_of_program(grammar, program)
         self.program = tuple(program[:split])
         self.words: list[str] = []  # those that belong to no flag
+        self.notices: list[str] = []
         self._flags: list[Flag] = []
         rest = [*program[split:], *arguments]
         while rest:
@@ -63,6 +67,24 @@ class Arguments:
         values = [value for name in names for value in self.values(name)]
         self._flags = [flag for flag in self._flags if flag.name not in names]
         return values
+
+    def refuse(self, names: Collection[str], why: str, hint: str) -> None:
+        if found := self.first_of(*names):
+            raise Invalid(f"The harness's {found} {why}.", hint=hint)
+
+    def refuse_words(self) -> None:
+        """They are kept on resume, where a prompt among them would be sent again."""
+        if self.words:
+            raise Invalid(
+                f"After --, {title_from(self.words[0], 40)!r} belongs to no flag.",
+                hint="Put the prompt before --, and only the harness's flags after it.",
+            )
+
+    def yields(self, option: str, *to: str) -> bool:
+        """Whether one of roost's options gives way, because one of these flags sets the same thing."""
+        if found := self.first_of(*to):
+            self.notices.append(overruled(option, found))
+        return found is not None
 
     def flags(self) -> list[str]:
         """The flags that are left, as they were typed."""
@@ -99,6 +121,8 @@ def _first_flag(grammar: Grammar, words: Sequence[str]) -> Flag:
         count = 0
     elif name in grammar.texts:
         count = 1
+        if len(words) == 1:  # it would swallow the flag that roost puts after it
+            raise Invalid(f"The harness's {word} has no value.", hint="Give it one, or leave it out.")
     else:
         count = available if name in grammar.lists else min(available, 1)
     return Flag(name, tuple(words[1 : 1 + count]), tuple(words[: 1 + count]))

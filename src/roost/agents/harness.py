@@ -76,7 +76,9 @@ class Command:
     environment: Mapping[str, str]  # whole, not additions
     files: Mapping[str, str] = field(default_factory=dict)  # name in the private folder → text
     stdin: str | None = None  # the name of one of `files`; without it, stdin is the terminal
-    type_when_ready: str | None = None  # keystrokes that roost sends once, at the first `Ready`
+    # Keystrokes that roost sends once, at the first `Ready`. Empty if the first message comes another
+    # way: then there is nothing to type, but that `Ready` isn't waiting for the user either.
+    type_when_ready: str | None = None
     notices: tuple[str, ...] = ()  # a line for each option that this harness can't honour
 
 

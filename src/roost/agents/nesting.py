@@ -23,6 +23,7 @@ _MARKS_OF_AN_AGENT = frozenset(
         "CLAUDE_PID",
         "CLAUDE_PROJECT_DIR",
         "CODEX_CI",
+        "CODEX_PERMISSION_PROFILE",
         "CODEX_SANDBOX",
         "CODEX_SANDBOX_NETWORK_DISABLED",
         "CODEX_SESSION_ID",

@@ -1,5 +1,7 @@
 """What an agent's screen shows, in the same terms for every harness."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -31,7 +33,5 @@ def visible_lines(screen: str) -> list[str]:
     return [line.rstrip() for line in screen.splitlines() if line.strip()]
 
 
-def one_line(text: str, limit: int = 200) -> str:
-    """Text that is fit to be a reason in a listing."""
-    line = " ".join(text.split())
-    return line if len(line) <= limit else line[: limit - 1] + "…"
+def first_matching(pattern: re.Pattern[str], lines: Iterable[str]) -> str | None:
+    return next((found[0] for line in lines if (found := pattern.search(line))), None)

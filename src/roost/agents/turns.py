@@ -15,8 +15,7 @@ Standing: TypeAlias = Ready | Worked | Blocked | TurnEnded
 MAIN = ""  # in the place of a subagent's id: the agent that the user talks to
 
 # A hook fires before the screen is redrawn, so for a moment the screen contradicts it. In seconds:
-_TIME_TO_OPEN_A_DIALOG = 2.0
-_TIME_TO_LOOK_BUSY = 0.25
+_TIME_TO_REDRAW = 2.0
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Turns:
     def __init__(self) -> None:
         self._running = False
         self._outcome: Ready | Blocked | TurnEnded | None = None  # what holds once nothing else does
-        self._outcome_is_a_guess = False
+        self._outcome_is_a_guess = True  # until a hook is heard, and none may ever be
         self._last_hook_at: float | None = None
         self._requests: list[_Request] = []
         self._dialog: Dialog | None = None
@@ -86,7 +85,7 @@ class Turns:
         self._requests = [
             request
             for request in self._requests
-            if self._dialog is None and at - request.at < _TIME_TO_OPEN_A_DIALOG
+            if self._dialog is None and at - request.at < _TIME_TO_REDRAW
         ]
         self._dialog = None
         match sight:
@@ -98,19 +97,18 @@ class Turns:
                 assert_never(sight)
 
     def _saw_busy(self) -> None:
-        if self._outcome_is_a_guess:
+        # Starting MCP servers looks busy too, but is no turn.
+        if self._outcome_is_a_guess and self._outcome is not None:
             self._running, self._outcome = True, None
 
     def _saw_idle(self, sight: Idle, at: float) -> None:
         if self._awaits_idle_screen:
             self._awaits_idle_screen = sight.background and isinstance(self._outcome, TurnEnded)
         elif self._running:
-            if self._last_hook_at is None or at - self._last_hook_at >= _TIME_TO_LOOK_BUSY:
+            if self._last_hook_at is None:
+                self._running, self._outcome = False, TurnEnded("")
+            elif at - self._last_hook_at >= _TIME_TO_REDRAW:
                 self.ended(TurnEnded(""))
                 self._outcome_is_a_guess = True
         elif self._outcome is None:
             self._outcome = Ready()
-
-    def trust_the_screen(self) -> None:
-        """No hook has been heard, and none may ever be."""
-        self._outcome_is_a_guess = True

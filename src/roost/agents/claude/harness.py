@@ -1,8 +1,12 @@
 """Claude Code behind the harness seam."""
 
+from roost.agents.arguments import Arguments
+from roost.agents.claude import probes
+from roost.agents.claude.command import command_for
+from roost.agents.claude.grammar import GRAMMAR
+from roost.agents.claude.reader import TESTED_VERSION, ClaudeReader
 from roost.agents.harness import Command, HarnessFacts, Launch, Model, Reader, SignIn, Surroundings
 from roost.agents.versions import installed_version
-from roost.model.errors import Refusal
 from roost.model.options import Options
 
 
@@ -11,21 +15,42 @@ class ClaudeCode:
         name="claude",
         title="Claude Code",
         program=("claude",),
-        tested_version="2.1.358",
+        tested_version=TESTED_VERSION,
         install_hint="Install it with `npm install -g @anthropic-ai/claude-code`.",
+        sign_in_hint="Run `claude auth login`, or set ANTHROPIC_API_KEY.",
+        # Its trust, its memory and its MCP servers of the local scope belong to the repository, so a
+        # worktree has those already.
+        setup_files=(
+            "**/CLAUDE.md",
+            "**/CLAUDE.local.md",
+            "**/AGENTS.md",
+            "**/.mcp.json",
+            ".claude/**",
+            "**/.claude/**",
+        ),
+        config_variables=("CLAUDE_CONFIG_DIR",),
+        provider_variables=(
+            "ANTHROPIC_API_KEY",
+            "ANTHROPIC_AUTH_TOKEN",
+            "ANTHROPIC_BASE_URL",
+            "CLAUDE_CODE_OAUTH_TOKEN",
+            "CLAUDE_CODE_USE_BEDROCK",
+            "CLAUDE_CODE_USE_FOUNDRY",
+            "CLAUDE_CODE_USE_VERTEX",
+        ),
     )
 
     async def version(self, around: Surroundings) -> str | None:
-        return await installed_version(around, around.program)
+        return await installed_version(around, Arguments(GRAMMAR, around.program).program)
 
     async def sign_in(self, around: Surroundings, options: Options) -> SignIn:
-        return SignIn(None, "not asked")
+        return await probes.sign_in(around, options)
 
     async def models(self, around: Surroundings) -> list[Model]:
-        raise Refusal("roost can't list the models of Claude Code yet.", hint="Run `claude` itself.")
+        return await probes.models(around)
 
     async def command(self, around: Surroundings, launch: Launch) -> Command:
-        raise Refusal("roost can't launch Claude Code yet.", hint="Run `claude` itself.")
+        return await command_for(around, launch)
 
     def reader(self) -> Reader:
-        raise NotImplementedError
+        return ClaudeReader()

@@ -1,8 +1,12 @@
 """Codex behind the harness seam."""
 
+from roost.agents.arguments import Arguments
+from roost.agents.codex import probes
+from roost.agents.codex.command import command_for
+from roost.agents.codex.grammar import GRAMMAR
+from roost.agents.codex.reader import CodexReader
 from roost.agents.harness import Command, HarnessFacts, Launch, Model, Reader, SignIn, Surroundings
 from roost.agents.versions import installed_version
-from roost.model.errors import Refusal
 from roost.model.options import Options
 
 
@@ -13,19 +17,31 @@ class Codex:
         program=("codex",),
         tested_version="0.177.3",
         install_hint="Install it with `npm install -g @openai/codex`.",
+        sign_in_hint="Run `codex login`, or set the variable that your provider's `env_key` names.",
+        # It takes a worktree's trust, and its project hooks with their review, from the main checkout.
+        setup_files=(
+            "**/AGENTS.md",
+            "**/AGENTS.override.md",
+            ".codex/**",
+            "**/.codex/**",
+            ".agents/**",
+            "**/.agents/**",
+        ),
+        config_variables=("CODEX_HOME", "CODEX_SQLITE_HOME"),
+        provider_variables=("OPENAI_API_KEY", "OPENAI_BASE_URL", "AZURE_OPENAI_API_KEY"),
     )
 
     async def version(self, around: Surroundings) -> str | None:
-        return await installed_version(around, around.program)
+        return await installed_version(around, Arguments(GRAMMAR, around.program).program)
 
     async def sign_in(self, around: Surroundings, options: Options) -> SignIn:
-        return SignIn(None, "not asked")
+        return await probes.sign_in(around, options)
 
     async def models(self, around: Surroundings) -> list[Model]:
-        raise Refusal("roost can't list the models of Codex yet.", hint="Run `codex` itself.")
+        return await probes.models(around)
 
     async def command(self, around: Surroundings, launch: Launch) -> Command:
-        raise Refusal("roost can't launch Codex yet.", hint="Run `codex` itself.")
+        return await command_for(around, launch)
 
     def reader(self) -> Reader:
-        raise NotImplementedError
+        return CodexReader()

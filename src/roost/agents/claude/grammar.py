@@ -1,0 +1,61 @@
+"""Claude Code's command line."""
+
+import re
+
+from roost.agents.arguments import Grammar
+
+CHOOSE_A_CONVERSATION = (
+    "--resume",
+    "--continue",
+    "--session-id",
+    "--fork-session",
+    "--from-pr",
+    "--teleport",
+)
+CHOOSE_A_MODE = ("--permission-mode", "--dangerously-skip-permissions")
+RUN_ELSEWHERE = ("--worktree", "--tmux", "--background", "--cloud", "--environment", "--desktop")
+SKIP_HOOKS = ("--bare", "--safe-mode")
+
+GRAMMAR = Grammar(
+    program=re.compile(r"claude(-code)?(@.+|\.exe)?"),
+    aliases={"-r": "--resume", "-c": "--continue", "-w": "--worktree", "--bg": "--background"},
+    switches=frozenset(
+        {
+            *SKIP_HOOKS,
+            "--allow-dangerously-skip-permissions",
+            "--chrome",
+            "--continue",
+            "--dangerously-skip-permissions",
+            "--fork-session",
+            "--ide",
+            "--restricted",
+            "--strict-mcp-config",
+            "--verbose",
+        }
+    ),
+    texts=frozenset(
+        {
+            "--append-system-prompt",
+            "--append-system-prompt-file",
+            "--effort",
+            "--model",
+            "--permission-mode",
+            "--setting-sources",
+            "--settings",
+            "--system-prompt",
+        }
+    ),
+    lists=frozenset(
+        {
+            "--add-dir",
+            "--allowed-tools",
+            "--allowedTools",
+            "--betas",
+            "--disallowed-tools",
+            "--disallowedTools",
+            "--file",
+            "--mcp-config",
+            "--tools",
+        }
+    ),
+)
