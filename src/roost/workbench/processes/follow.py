@@ -73,11 +73,14 @@ class _Follower:
                 continue
             if entry.kind == "started":
                 learned |= {"pid": entry.data["pid"], "holder_pid": entry.data["holder_pid"]}
-            if self.process.type_when_ready and "type_when_ready" not in learned and Ready() in found:
-                # Before the commit, so a crash can't lose it; the holder ignores a repeat.
-                await self.link.send(_FIRST_MESSAGE, self.process.type_when_ready)
+            keys = None if "type_when_ready" in learned else self.process.type_when_ready
+            if keys is not None and Ready() in found:
+                if keys:  # before the commit, so a crash can't lose it; the holder ignores a repeat
+                    await self.link.send(_FIRST_MESSAGE, keys)
                 learned["type_when_ready"] = None
                 found.remove(Ready())  # it isn't waiting for the user
+            elif keys == "" and Worked() in found:
+                learned["type_when_ready"] = None
             events += ((entry.at, event) for event in found)
         if events or learned:
             await self._commit(events, journal_offset=entries[-1].number, **learned)
