@@ -79,7 +79,7 @@ def _permission_flags(options: Options, arguments: Arguments) -> list[str]:
     return [
         f"{flag}={value}"
         for flag, value in wanted.items()
-        if not _yields(arguments, f"roost's {flag}={value}", *_RIVALS[flag])
+        if not _yields(arguments, f"The {flag} of --approvals", *_RIVALS[flag])
     ]
 
 

@@ -1,0 +1,70 @@
+"""A place for an adapter to ask its questions of, and a journal for its reader."""
+
+import json
+from dataclasses import dataclass, field
+
+from roost.agents.harness import Launch, Output
+from roost.model.journal import Entry
+from roost.model.options import Options
+
+HOOK = ("/opt/it's $HOME/python", "-c", 'say "hi"', "/records/a b")
+CHECKOUT = "/home/ada/work/app"
+WORKTREE = "/home/ada/.roost/worktrees/fix"
+PRIVATE = "/home/ada/.roost/private"
+
+
+@dataclass
+class Around:
+    """`answers` maps a word of a command to what it prints: text, an `Output`, or a function for one."""
+
+    program: list[str]
+    answers: dict = field(default_factory=dict)
+    files: dict = field(default_factory=dict)
+    environment: dict = field(default_factory=lambda: {"HOME": "/home/ada"})
+    folder: str = WORKTREE
+    ran: list = field(default_factory=list)
+
+    async def run(self, argv, *, stdin="", until=None):
+        self.ran.append(list(argv))
+        answer = next(answer for word, answer in self.answers.items() if word in argv)
+        answer = answer(argv, stdin) if callable(answer) else answer
+        return Output(0, answer, "") if isinstance(answer, str) else answer
+
+    async def read(self, path):
+        content = {f"{WORKTREE}/.git": f"gitdir: {CHECKOUT}/.git/worktrees/fix\n", **self.files}.get(path)
+        return json.dumps(content) if isinstance(content, dict) else content
+
+
+def launch(*arguments, prompt=None, conversation=None, **options):
+    return Launch(
+        options=Options(arguments=arguments, **options),
+        prompt=prompt,
+        conversation=conversation,
+        hook=HOOK,
+        python="/usr/bin/python3",
+        private_folder=PRIVATE,
+        worktree=WORKTREE,
+        user_checkout=CHECKOUT,
+    )
+
+
+class Journal:
+    """Each method adds an entry, and returns the events that the reader makes of it."""
+
+    def __init__(self, harness):
+        self._reader = harness.reader()
+        self._count = 0
+        self.now = 0.0
+
+    def add(self, kind, **data):
+        self._count += 1
+        self.now += 0.1
+        return self._reader.read(Entry(self._count, self.now, kind, data))
+
+    def hook(self, event, **fields):
+        payload = {"hook_event_name": event, "session_id": "one", **fields}
+        return self.add("hook", payload=json.dumps(payload), waits=False)
+
+    def screen(self, screen):
+        title, text = screen
+        return self.add("screen", text=text, title=title)
