@@ -12,10 +12,21 @@ from roost.home import Home
 
 if TYPE_CHECKING:
     import socket
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Callable, Iterator, Mapping
+    from contextlib import AbstractContextManager
 
     from roost.wire.server import Event, HarnessModels, ServerStatus, Setting
-    from roost.wire.sessions import LaunchRequest, OpenedShell, Process, ResumeRequest, Session, SessionDetail, ShellRequest, Started, Until
+    from roost.wire.sessions import (
+        LaunchRequest,
+        OpenedShell,
+        Process,
+        ResumeRequest,
+        Session,
+        SessionDetail,
+        ShellRequest,
+        Started,
+        Until,
+    )
     from roost.wire.worktrees import Adopted, Change, Checkpoint, Operation, Project, Worktree
 
 
@@ -30,6 +41,10 @@ class Client:
         self.home = Home(home)
         self._line = Line(self.home, starts_server=starts_server, patience=patience)
         self._json = self._line.json
+
+    def while_starting_server(self, show: Callable[[], AbstractContextManager[object]]) -> None:
+        """Starting one takes a second or two, for which `show()` is entered."""
+        self._line.while_starting = show
 
     # Sessions
 
@@ -65,6 +80,10 @@ class Client:
     def wait(self, session: str, until: Until, *, timeout: float | None = None) -> SessionDetail:
         """Refuses on a time-out, and at once if the state can no longer come."""
         return following.wait(self._line, session, until, timeout)
+
+    def wait_for_process(self, process: str, *, timeout: float | None = None) -> Process:
+        """Returns once the process with that id has ended."""
+        return following.wait_for_process(self._line, process, timeout)
 
     def events(self, session: str | None = None, *, after: int = 0) -> list[Event]:
         return cast("list[Event]", self._json("GET", "/events", session=session, after=after))
@@ -152,7 +171,14 @@ class Client:
             return cast("ServerStatus", self._line.without_starting().json("GET", "/server"))
         except NotRunning:
             home = self.home
-            return {"running": False, "pid": None, "url": None, "version": None, "home": home.folder, "log": home.log}
+            return {
+                "running": False,
+                "pid": None,
+                "url": None,
+                "version": None,
+                "home": home.folder,
+                "log": home.log,
+            }
 
     def start_server(self) -> ServerStatus:
         return cast("ServerStatus", self._json("GET", "/server"))

@@ -15,7 +15,7 @@ from roost.model.errors import Refusal
 
 if TYPE_CHECKING:
     from roost.wire.server import Event
-    from roost.wire.sessions import SessionDetail, Until
+    from roost.wire.sessions import Process, SessionDetail, Until
 
 
 class TimedOut(Refusal):
@@ -86,3 +86,18 @@ def wait(line: Line, session: str, until: Until, timeout: float | None) -> Sessi
         )
     now = line.json("GET", f"/sessions/{key}")
     return now
+
+
+def wait_for_process(line: Line, key: str, timeout: float | None) -> Process:
+    deadline = None if timeout is None else time.monotonic() + timeout
+    response = line.request("GET", f"/processes/{quoted(key)}")
+    process: Process = response.json()
+    if process["ended"]:
+        return process
+    try:
+        with closing(follow_events(line, int(response.headers["roost-event"]), None, deadline)) as events:
+            next(e for e in events if e["type"] == "process.ended" and e["data"]["process"] == key)
+    except TimeoutError:
+        raise TimedOut(f"The process {key} still runs after {timeout:g} seconds.", "Wait longer.") from None
+    process = line.json("GET", f"/processes/{key}")
+    return process

@@ -2,6 +2,8 @@
 
 import json
 import socket
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from roost.client.http import NotTaken, Response, exchange, with_query
@@ -21,6 +23,7 @@ class Line:
         self.home = home
         self.starts_server = starts_server
         self.patience = patience
+        self.while_starting: Callable[[], AbstractContextManager[object]] = nullcontext
 
     def json(self, method: str, path: str, body: object | None = None, **query: object) -> Any:
         return json.loads(self.body(method, path, body, **query) or "null")
@@ -47,7 +50,8 @@ class Line:
             except Outdated:
                 from roost.client.server_process import replace_outdated
 
-                replace_outdated(self)
+                with self.while_starting():
+                    replace_outdated(self)
             except ConnectionError:
                 break
             except TimeoutError:
@@ -58,7 +62,8 @@ class Line:
         if not (connection := self.try_to_connect()) and self.starts_server:
             from roost.client.server_process import start
 
-            start(self)
+            with self.while_starting():
+                start(self)
             connection = self.try_to_connect()
         if not connection:
             raise NotRunning("The server is not running.", hint="Run `roost server start`.")

@@ -68,6 +68,11 @@ class Holder:
             self._pace()
             self._ender.begin()
 
+    def preface(self, text: str) -> None:
+        """Put text at the top of a screen that nothing has been printed on yet."""
+        if self._awaits_reader:
+            self.screen.feed(text.encode(errors="replace"))
+
     def reader_came(self) -> None:
         self._loop.cancel(self._give_up_on_reader)
         if self._awaits_reader:

@@ -15,6 +15,8 @@ The holder says HELLO, and the client, without waiting for that, OPENs the conne
 | `stop`         |                     | DONE, once everything has ended                                |
 | `hook`         | `waits`; then INPUT | DONE, with the answer if it waits                              |
 
+An `attach` may bring a `preface`: text to head the screen of a process that awaits its reader.
+
 Any of them can end in REFUSED. New roles, kinds and fields leave VERSION alone. It rises when a
 meaning changes, and then it is the client that adapts, because a running holder can't be upgraded.
 """

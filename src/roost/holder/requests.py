@@ -47,6 +47,7 @@ class Requests:
         holder = self._holder
         match opening["role"]:
             case protocol.ATTACH:
+                holder.preface(opening.get("preface", ""))
                 holder.audience.attach(client, size_in(opening))
                 holder.reader_came()
             case protocol.PASS_THROUGH:

@@ -114,10 +114,16 @@ FOREGROUND = Setting(
 )
 DETACH_KEY = Setting("attach.detach_key", "ctrl-]", "The key that detaches.", check=parse_key)
 BRANCH_PATTERN = Setting(
-    "worktrees.branch", "agent/{name}", "A new worktree's branch.", per_project=True, check=check_branch_pattern
+    "worktrees.branch",
+    "agent/{name}",
+    "A new worktree's branch.",
+    per_project=True,
+    check=check_branch_pattern,
 )
 UNDO_DAYS = Setting("undo.days", 30.0, "Days for which removals and restores can be undone.", most=36_500)
-CHECKPOINT_SETTLE = _seconds("checkpoints.settle_seconds", 1, "Quiet time after a change, before a checkpoint.")
+CHECKPOINT_SETTLE = _seconds(
+    "checkpoints.settle_seconds", 1, "Quiet time after a change, before a checkpoint."
+)
 CHECKPOINT_LONGEST = _seconds("checkpoints.longest_seconds", 4, "The longest wait while files keep changing.")
 CHECKPOINT_FILE_MB = Setting(
     "checkpoints.file_mb", 100, "Larger files are left out of checkpoints.", per_project=True, least=1
@@ -126,7 +132,9 @@ CHECKPOINT_NEW_FILES = Setting(
     "checkpoints.new_files", 10_000, "The most untracked files in a checkpoint.", per_project=True, least=1
 )
 OUTPUT_MB = Setting("record.output_mb", 256, "Terminal output that is kept for each process.", least=1)
-SCROLLBACK = Setting("record.scrollback_lines", 10_000, "Lines of scrollback that `attach` shows.", most=100_000)
+SCROLLBACK = Setting(
+    "record.scrollback_lines", 10_000, "Lines of scrollback that `attach` shows.", most=100_000
+)
 KEEP_AWAKE = Setting("server.keep_awake", False, "Hold off idle sleep while an agent works.")
 PORT = Setting("server.port", 0, "The loopback port; 0 keeps the last one, else 7878 or any.", most=65_535)
 STOP_GRACE = _seconds("timeouts.stop_seconds", 5, "Time between asking processes to end and killing them.")
@@ -139,4 +147,6 @@ RETRY_DELAY = _seconds("timeouts.retry_seconds", 2, "Time before background work
 SHUTDOWN_GRACE = _seconds("timeouts.shutdown_seconds", 20, "Time for requests to finish as the server stops.")
 CATCH_UP = _seconds("timeouts.catch_up_seconds", 5, "Time for a starting server to read what it missed.")
 
-GENERAL: tuple[Setting[Value], ...] = tuple(value for value in globals().values() if isinstance(value, Setting))
+GENERAL: tuple[Setting[Value], ...] = tuple(
+    value for value in globals().values() if isinstance(value, Setting)
+)

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 # Control characters, and the ones that reorder the text around them.
-_UNSAFE = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], " ")
+_UNSAFE = dict.fromkeys(
+    [*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], " "
+)
 
 
 def as_unicode(text: str) -> str:

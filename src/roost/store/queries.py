@@ -50,7 +50,9 @@ class Repositories(Rows[Repository]):
     table, record = repositories, Repository
 
     def of(self, project_id: str) -> list[Repository]:
-        return self._all(select(repositories).filter_by(project_id=project_id).order_by(repositories.c.position))
+        return self._all(
+            select(repositories).filter_by(project_id=project_id).order_by(repositories.c.position)
+        )
 
 
 class Worktrees(Rows[Worktree]):
@@ -81,7 +83,9 @@ class Sessions(Rows[Session]):
         return self._all(self._within(project_ids).where(_HOW_IT_ENDED.is_(None)))
 
     def lost(self, project_ids: Collection[str]) -> list[Session]:
-        return self._all(self._at_hand(project_ids).where(_HOW_IT_ENDED == "lost").order_by(sessions.c.number))
+        return self._all(
+            self._at_hand(project_ids).where(_HOW_IT_ENDED == "lost").order_by(sessions.c.number)
+        )
 
     def lately_ended(self, project_ids: Collection[str], limit: int) -> list[Session]:
         query = self._at_hand(project_ids).where(_HOW_IT_ENDED != "lost")

@@ -79,7 +79,9 @@ class SettingsFile:
         except FileNotFoundError:
             return b""
         except OSError as error:
-            raise Invalid(f"Can't read {self.path}: {error.strerror}.", hint="Mend it or remove it.") from None
+            raise Invalid(
+                f"Can't read {self.path}: {error.strerror}.", hint="Mend it or remove it."
+            ) from None
 
     def _read(self) -> _Contents:
         try:
@@ -122,7 +124,9 @@ class SettingsFile:
         return setting
 
 
-def _leaves(table: Mapping[str, Any], above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], object]]:
+def _leaves(
+    table: Mapping[str, Any], above: tuple[str, ...] = ()
+) -> Iterator[tuple[tuple[str, ...], object]]:
     for name, value in table.items():
         if isinstance(value, Mapping):
             yield from _leaves(value, (*above, name))

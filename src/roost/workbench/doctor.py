@@ -46,7 +46,9 @@ async def examine(home: Home, folder: str, environment: Mapping[str, str]) -> li
     steward = StewardLink(steward_command(sys.executable, str(Path(roost.__file__).parent.parent)))
     try:
         real = (harness for harness in HARNESSES.values() if harness.facts.real)
-        of_harnesses = await asyncio.gather(*(_harness(h, steward, settings, folder, environment) for h in real))
+        of_harnesses = await asyncio.gather(
+            *(_harness(h, steward, settings, folder, environment) for h in real)
+        )
     finally:
         await steward.close()
     return [
@@ -87,7 +89,9 @@ def _emulator() -> Fact:
     if emulator_library():
         return Fact("terminal", "ok", "Ghostty's emulator keeps each screen")
     detail = "There is no emulator, so `attach` replays the end of the output."
-    return Fact("terminal", "warning", detail, "Install roost where pyghostty has a wheel: glibc Linux or macOS.")
+    return Fact(
+        "terminal", "warning", detail, "Install roost where pyghostty has a wheel: glibc Linux or macOS."
+    )
 
 
 def _inhibitor() -> Fact:
@@ -101,9 +105,13 @@ def _inhibitor() -> Fact:
 def _disk(home: Home) -> Fact:
     nearest = next(folder for folder in (Path(home.folder), *Path(home.folder).parents) if folder.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        return Fact("disk", "problem", f"{nearest} is no folder that you can write to.", "Set ROOST_HOME to one.")
+        return Fact(
+            "disk", "problem", f"{nearest} is no folder that you can write to.", "Set ROOST_HOME to one."
+        )
     free = shutil.disk_usage(nearest).free / _GIB
     detail = f"{free:.1f} GiB free for {home.folder}"
     if free >= 1:
         return Fact("disk", "ok", detail)
-    return Fact("disk", "warning" if free >= 0.05 else "problem", detail, "Free some space: checkpoints need it.")
+    return Fact(
+        "disk", "warning" if free >= 0.05 else "problem", detail, "Free some space: checkpoints need it."
+    )

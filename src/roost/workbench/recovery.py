@@ -32,7 +32,9 @@ async def recover(bench: Workbench) -> None:
         await _attempt(f"take back the worktree {worktree.name}", discard_worktree(bench, worktree))
     for operation in reversed(read.operations.in_state("doing", "undoing")):
         await _attempt(operation.summary, _finish(bench, operation))
-    await asyncio.to_thread(_remove_unfinished_clones, bench.home.path("clones"), {p.path for p in read.projects.all()})
+    await asyncio.to_thread(
+        _remove_unfinished_clones, bench.home.path("clones"), {p.path for p in read.projects.all()}
+    )
 
     live = read.processes.live()
     catching_up = [follow(bench, process) for process in live]
@@ -67,5 +69,9 @@ async def _attempt(what: str, step: Awaitable[None]) -> None:
 def _remove_unfinished_clones(folder: str, adopted: set[str]) -> None:
     for clone in Path(folder).glob("*"):
         # One with worktrees belongs to a database that was moved aside, and holds people's commits.
-        if str(clone) not in adopted and not (clone / "worktrees").exists() and not (clone / "refs/roost").exists():
+        if (
+            str(clone) not in adopted
+            and not (clone / "worktrees").exists()
+            and not (clone / "refs/roost").exists()
+        ):
             shutil.rmtree(clone, ignore_errors=True)

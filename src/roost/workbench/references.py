@@ -21,7 +21,9 @@ def find_session(bench: Workbench, actor: User, reference: str | None, folder: s
     raise NotFound(f"There is no session {reference}.", hint="`roost sessions --all` lists them.")
 
 
-def find_worktree(bench: Workbench, actor: User, reference: str | None, folder: str | None = None) -> Worktree:
+def find_worktree(
+    bench: Workbench, actor: User, reference: str | None, folder: str | None = None
+) -> Worktree:
     if not reference:
         return _worktree_here(bench, actor, folder, "worktree")
     worktree = bench.read.worktrees.find(id=reference)

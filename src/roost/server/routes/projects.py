@@ -22,7 +22,12 @@ async def list_projects(bench: Bench, actor: Actor, view: View) -> list[Project]
 async def adopt_project(bench: Bench, actor: Actor, view: View, body: AdoptRequest) -> Adopted:
     environment = body.get("environment") or await login_environment(bench)
     adopted = await adopt(
-        bench, actor, body["source"], name=body.get("name"), ssh_key=body.get("ssh_key"), environment=environment
+        bench,
+        actor,
+        body["source"],
+        name=body.get("name"),
+        ssh_key=body.get("ssh_key"),
+        environment=environment,
     )
     return {**view.project(adopted.project), "new": adopted.new}
 
@@ -31,7 +36,9 @@ async def adopt_project(bench: Bench, actor: Actor, view: View, body: AdoptReque
 async def list_models(bench: Bench, actor: Actor, body: ModelsRequest) -> list[HarnessModels]:
     """A POST, because what a harness offers depends on an environment, which has no place in a URL."""
     environment = body.get("environment") or await login_environment(bench)
-    offers = await models.list_models(bench, actor, body.get("harness"), body.get("folder") or "/", environment)
+    offers = await models.list_models(
+        bench, actor, body.get("harness"), body.get("folder") or "/", environment
+    )
     return [_offer(offer) for offer in offers]
 
 
@@ -51,5 +58,7 @@ def _offer(offer: models.Offer) -> HarnessModels:
             }
             for model in offer.models
         ],
-        "problem": Problem(code=problem.code, message=problem.message, hint=problem.hint) if problem else None,
+        "problem": Problem(code=problem.code, message=problem.message, hint=problem.hint)
+        if problem
+        else None,
     }

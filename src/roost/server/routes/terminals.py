@@ -9,9 +9,9 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from roost.holder import protocol
 from roost.model.errors import Refusal
 from roost.server.context import Actor, Bench, TheWorktree, View
-from roost.wire.sessions import OpenedShell, ResumeRequest, ShellRequest
+from roost.wire.sessions import OpenedShell, Process, ResumeRequest, ShellRequest
 from roost.workbench.processes import shell
-from roost.workbench.processes.output import dial_terminal
+from roost.workbench.processes.output import dial_terminal, find_process
 from roost.workbench.processes.start import Connection
 from roost.workbench.references import find_session
 
@@ -43,6 +43,11 @@ async def open_shell(
         new=body.get("new", False),
     )
     return {"process": view.process(process), "new": new}
+
+
+@router.get("/processes/{process_id}")
+async def get_process(bench: Bench, actor: Actor, view: View, process_id: str) -> Process:
+    return view.process(find_process(bench, actor, "see", process_id))
 
 
 @router.websocket("/processes/{process_id}/terminal")

@@ -64,4 +64,6 @@ async def _try_checkpoint(
         log.warning("No checkpoint of %s: %s", workspace.worktree.name, refusal.message)
         with suppress(Refusal):  # a full disk stops this too
             async with bench.store.write() as db:
-                announce(db, bench.now(), "roost", "checkpoint.failed", workspace.worktree, cause=refusal.message)
+                announce(
+                    db, bench.now(), "roost", "checkpoint.failed", workspace.worktree, cause=refusal.message
+                )

@@ -21,7 +21,16 @@ async def restore(bench: Workbench, actor: User, worktree: Worktree, reference: 
         async with bench.store.write() as db:
             operation = db.operations.add(
                 Operation(
-                    *(UNNUMBERED, actor.id, project.id, worktree.id, "restore", summary, "doing", bench.now()),
+                    *(
+                        UNNUMBERED,
+                        actor.id,
+                        project.id,
+                        worktree.id,
+                        "restore",
+                        summary,
+                        "doing",
+                        bench.now(),
+                    ),
                     before=before.number,
                     target=target.number,
                 )
@@ -78,7 +87,9 @@ async def _save(bench: Workbench, workspace: Workspace, target: Checkpoint) -> C
     return await keep_checkpoint(bench, workspace, snapshots, "before")
 
 
-async def _check_out(bench: Workbench, workspace: Workspace, target: Checkpoint, saved: Checkpoint) -> Checkpoint:
+async def _check_out(
+    bench: Workbench, workspace: Workspace, target: Checkpoint, saved: Checkpoint
+) -> Checkpoint:
     snapshots = {
         checkout.id: await workspace.steward.restore(
             checkout.path, target.snapshots[checkout.id].commit, saved.snapshots[checkout.id]
@@ -99,10 +110,15 @@ async def _require_at_rest(bench: Workbench, workspace: Workspace) -> None:
             )
 
 
-async def _require_unmoved(bench: Workbench, workspace: Workspace, operation: Operation, before: Checkpoint) -> None:
+async def _require_unmoved(
+    bench: Workbench, workspace: Workspace, operation: Operation, before: Checkpoint
+) -> None:
     if operation.after is None:
         return  # it stopped part of the way
-    left, now = _checkpoint(bench, operation, operation.after), await take_checkpoint(bench, workspace, "change")
+    left, now = (
+        _checkpoint(bench, operation, operation.after),
+        await take_checkpoint(bench, workspace, "change"),
+    )
     if any(now.snapshots[key].tree != snapshot.tree for key, snapshot in left.snapshots.items()):
         name = workspace.worktree.name
         raise Refusal(

@@ -53,7 +53,9 @@ async def keep_checkpoint(
 ) -> Checkpoint:
     worktree = workspace.worktree
     latest = bench.read.checkpoints.latest(worktree.id)
-    checkpoint = Checkpoint(worktree.id, latest.number + 1 if latest else 1, reason, session_id, snapshots, bench.now())
+    checkpoint = Checkpoint(
+        worktree.id, latest.number + 1 if latest else 1, reason, session_id, snapshots, bench.now()
+    )
     # The ref comes before the row: one that a crash leaves behind is overwritten by the next.
     for checkout in workspace.checkouts:
         commit = snapshots[checkout.id].commit
@@ -94,7 +96,8 @@ def find_checkpoint(bench: Workbench, worktree: Worktree, reference: str) -> Che
         if any(snapshot.commit.startswith(reference) for snapshot in checkpoint.snapshots.values()):
             return checkpoint
     raise NotFound(
-        f"{worktree.name} has no checkpoint {reference}.", hint=f"`roost checkpoints {worktree.name}` lists them."
+        f"{worktree.name} has no checkpoint {reference}.",
+        hint=f"`roost checkpoints {worktree.name}` lists them.",
     )
 
 

@@ -22,7 +22,12 @@ class StewardSurroundings:
     async def run(self, argv: Sequence[str], *, stdin: str = "", until: str | None = None) -> Output:
         return Output(
             *await self.steward.run(
-                argv, folder=self.folder, environment=self.environment, stdin=stdin, until=until, timeout=self.timeout
+                argv,
+                folder=self.folder,
+                environment=self.environment,
+                stdin=stdin,
+                until=until,
+                timeout=self.timeout,
             )
         )
 

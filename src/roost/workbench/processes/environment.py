@@ -15,12 +15,21 @@ from roost.workbench.bench import Workbench
 from roost.workbench.worktrees.workspace import Workspace
 
 # Set when roost is called from a git hook or alias. They would aim the agent's git at the user's checkout.
-_OF_ANOTHER_CHECKOUT = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "OLDPWD")
+_OF_ANOTHER_CHECKOUT = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_PREFIX",
+    "OLDPWD",
+)
 _MARK = "roost-environment:"
 
 
 def kept_part(environment: Mapping[str, str]) -> KeptEnvironment:
-    kept = (name for name in environment if name == "PATH" or name.startswith("XDG_") or _locates_settings(name))
+    kept = (
+        name for name in environment if name == "PATH" or name.startswith("XDG_") or _locates_settings(name)
+    )
     values = {name: environment[name] for name in kept}
     return KeptEnvironment(tuple(sorted(environment)), values)
 

@@ -6,7 +6,7 @@ from roost.holder.plain_text import PlainText
 from roost.model.errors import NotFound
 from roost.model.records import Process, Session, User
 from roost.places.place import Stream
-from roost.workbench.access import authorize_in
+from roost.workbench.access import Action, authorize_in
 from roost.workbench.bench import Workbench
 
 
@@ -32,12 +32,17 @@ async def read_screen(bench: Workbench, actor: User, session: Session) -> str:
     return await bench.holder(ran[-1]).screen() if ran else ""
 
 
-async def dial_terminal(bench: Workbench, actor: User, process_id: str) -> Stream:
-    """A connection to a holder, for a client that can't reach it directly."""
+def find_process(bench: Workbench, actor: User, action: Action, process_id: str) -> Process:
     process = bench.read.processes.find(id=process_id)
     if not process:
         raise NotFound(f"There is no process {process_id}.", hint="`roost show ID` lists a session's.")
-    authorize_in(bench, actor, "change", bench.read.worktrees.get(id=process.worktree_id).project_id)
+    authorize_in(bench, actor, action, bench.read.worktrees.get(id=process.worktree_id).project_id)
+    return process
+
+
+async def dial_terminal(bench: Workbench, actor: User, process_id: str) -> Stream:
+    """A connection to a holder, for a client that can't reach it directly."""
+    process = find_process(bench, actor, "change", process_id)
     return await bench.place_of(process).dial(process.address)
 
 

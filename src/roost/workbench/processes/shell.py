@@ -25,7 +25,9 @@ async def open_shell(
     project = authorize_in(bench, actor, "change", worktree.project_id)
     bench.settings.checked(project.name)
     async with open_workspace(bench, worktree.id) as workspace:
-        left_open = bench.read.processes.live(worktree_id=worktree.id, kind="shell", owner_id=actor.id, terminal=True)
+        left_open = bench.read.processes.live(
+            worktree_id=worktree.id, kind="shell", owner_id=actor.id, terminal=True
+        )
         if left_open and connection.terminal and not new:
             return left_open[-1], False
         await workspace.require_folder()

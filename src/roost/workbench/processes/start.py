@@ -31,7 +31,8 @@ class Connection:
     def __post_init__(self) -> None:
         if not (0 < self.columns <= _LARGEST_SIDE and 0 < self.rows <= _LARGEST_SIDE):
             raise Invalid(
-                f"A terminal can't be {self.columns} by {self.rows}.", hint=f"Give sizes from 1 to {_LARGEST_SIDE}."
+                f"A terminal can't be {self.columns} by {self.rows}.",
+                hint=f"Give sizes from 1 to {_LARGEST_SIDE}.",
             )
 
 
@@ -67,7 +68,9 @@ async def start_process(
         about = session or workspace.worktree
         announce(db, bench.now(), actor, "process.started", about, process=process.id, kind=process.kind)
         if session and run.kind != "shell":
-            set_status(db, bench.now(), actor, db.sessions.change(session, process_id=process.id), Status("starting"))
+            set_status(
+                db, bench.now(), actor, db.sessions.change(session, process_id=process.id), Status("starting")
+            )
     try:
         await workspace.place.start(process.address, _spec(workspace, run))
     except Refusal:

@@ -41,7 +41,10 @@ def _apply(db: Queries, at: float, session: Session, event: AgentEvent) -> Sessi
         case ConversationChanged(conversation) if conversation != session.conversation:
             announce(db, at, "agent", "session.conversation", session, conversation=conversation)
             return db.sessions.change(session, conversation=conversation, unheard_prompt=None)
-        case ModelReported(model, effort) if (model, effort) != (session.reported_model, session.reported_effort):
+        case ModelReported(model, effort) if (model, effort) != (
+            session.reported_model,
+            session.reported_effort,
+        ):
             announce(db, at, "agent", "session.model", session, model=model, effort=effort)
             return db.sessions.change(session, reported_model=model, reported_effort=effort)
     status = status_after(session.status, event)

@@ -104,7 +104,9 @@ async def _adopt_url(
             project = _new_project(bench, actor, name, name_from(url), clone)
             async with bench.store.write() as db:
                 db.projects.add(project)
-                db.repositories.add(Repository(new_id(), project.id, 0, clone, None, without_credentials(url), key))
+                db.repositories.add(
+                    Repository(new_id(), project.id, 0, clone, None, without_credentials(url), key)
+                )
                 announce(db, bench.now(), actor, "project.adopted", project, name=project.name)
             return Adopted(project, new=True)
     finally:

@@ -33,7 +33,9 @@ def project_at(bench: Workbench, actor: User, folder: str, location: Location | 
         plain = (project for project in projects if not bench.read.repositories.of(project.id))
         return next((project for project in plain if project.path == folder), None)
     for project in projects:
-        if any(repository.git_dir == location.git_dir for repository in bench.read.repositories.of(project.id)):
+        if any(
+            repository.git_dir == location.git_dir for repository in bench.read.repositories.of(project.id)
+        ):
             return project
     return project_with_origin(bench, projects, location.origin) if location.origin else None
 

@@ -97,7 +97,9 @@ async def forget_unstarted(bench: Workbench, session: Session) -> None:
 
 def _check_command(command: tuple[str, ...]) -> None:
     if not command:
-        raise Invalid("There is no command to run.", hint="Give one after --, as in `roost run -- make test`.")
+        raise Invalid(
+            "There is no command to run.", hint="Give one after --, as in `roost run -- make test`."
+        )
     if is_bare_shell(command):
         raise Invalid(
             f"`{shlex.join(command)}` is a bare shell, and `run` is for commands.",
@@ -134,7 +136,9 @@ async def _begin(
     run = await prepare_run(workspace, session, session.unheard_prompt, environment, connection, notices)
     async with bench.store.write() as db:
         session = db.sessions.add(session)
-        announce(db, bench.now(), actor, "session.created", session, title=session.title, harness=session.harness)
+        announce(
+            db, bench.now(), actor, "session.created", session, title=session.title, harness=session.harness
+        )
     try:
         started = await start_run(bench, actor, workspace, session, run, notices)
     except Exception:

@@ -42,8 +42,13 @@ async def resume(
         await workspace.require_folder()
         environment = await environment_to_resume(bench, session, environment)
         if session.harness:
-            harness, there = harness_named(session.harness), fit_for_place(environment, local=workspace.place.local)
-            around = await surroundings_for(harness, workspace.steward, settings, workspace.worktree.path, there)
+            harness, there = (
+                harness_named(session.harness),
+                fit_for_place(environment, local=workspace.place.local),
+            )
+            around = await surroundings_for(
+                harness, workspace.steward, settings, workspace.worktree.path, there
+            )
             await require_sign_in(harness, around, session.options)
         if session.unheard_prompt:
             notices.append("The agent never got its first message, so it gets it now.")

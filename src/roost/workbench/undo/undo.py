@@ -17,7 +17,9 @@ def undoable(bench: Workbench, actor: User) -> list[Operation]:
     """The actor's own, newest first."""
     visible = visible_projects(bench, actor)
     done = bench.read.operations.in_state("done", "undoing")
-    return [operation for operation in done if operation.owner_id == actor.id and operation.project_id in visible]
+    return [
+        operation for operation in done if operation.owner_id == actor.id and operation.project_id in visible
+    ]
 
 
 async def undo(bench: Workbench, actor: User, number: int | None) -> Operation:

@@ -16,7 +16,9 @@ class Base:
     commit: str
 
 
-async def refresh(origin: Origin, settings: Settings, environment: Mapping[str, str], notices: list[str]) -> None:
+async def refresh(
+    origin: Origin, settings: Settings, environment: Mapping[str, str], notices: list[str]
+) -> None:
     """Fetch a clone of roost's own. The user's checkout is theirs to fetch."""
     if origin.checkout or not origin.repository:
         return

@@ -32,7 +32,9 @@ class Wish:
 
     def __post_init__(self) -> None:
         given = {"--worktree": self.worktree, "--here": self.here, "--branch": self.branch}
-        flags = [flag for flag, value in given.items() if value] + ["--name"] * bool(self.worktree and self.name)
+        flags = [flag for flag, value in given.items() if value] + ["--name"] * bool(
+            self.worktree and self.name
+        )
         if len(flags) > 1:
             raise Invalid(f"{' and '.join(flags)} each choose the worktree.", hint="Give only one of them.")
 
@@ -69,7 +71,9 @@ class Choosing:
         name = self._free_name(self.title)
         branches = await asyncio.to_thread(repository.branches, origin.git_dir)
         await self._mention_uncommitted(base)
-        return await self._create(name, Start(branch_for(settings[BRANCH_PATTERN], name, branches), True, base))
+        return await self._create(
+            name, Start(branch_for(settings[BRANCH_PATTERN], name, branches), True, base)
+        )
 
     def _join(self, worktree: Worktree) -> tuple[Worktree, bool]:
         checkouts = self.bench.read.checkouts.of(worktree.id)
@@ -143,7 +147,9 @@ class Choosing:
     async def _create(self, name: str, start: Start) -> tuple[Worktree, bool]:
         place = self.bench.place(self.wish.place or DEFAULT_PLACE)
         worktree = self._record(name, place.worktree_path(self.origin.project.name, name), borrowed=False)
-        return await create_worktree(self.bench, self.actor, self.origin, worktree, start, self.environment), True
+        return await create_worktree(
+            self.bench, self.actor, self.origin, worktree, start, self.environment
+        ), True
 
     def _record(self, name: str, path: str, *, borrowed: bool) -> Worktree:
         place, project = self.wish.place or DEFAULT_PLACE, self.origin.project
@@ -158,7 +164,9 @@ class Choosing:
         checkout = self.origin.checkout
         from_there = checkout and base.name in (checkout.branch, checkout.head)
         if checkout and from_there and await asyncio.to_thread(repository.has_uncommitted, checkout.top):
-            self.notices.append(f"Uncommitted edits in {checkout.top} are not included; --here works on them.")
+            self.notices.append(
+                f"Uncommitted edits in {checkout.top} are not included; --here works on them."
+            )
 
     def _free_name(self, suggestion: str | None) -> str:
         if not self.wish.name:

@@ -26,7 +26,12 @@ class Start:
 
 
 async def create_worktree(
-    bench: Workbench, actor: User, origin: Origin, worktree: Worktree, start: Start, environment: Mapping[str, str]
+    bench: Workbench,
+    actor: User,
+    origin: Origin,
+    worktree: Worktree,
+    start: Start,
+    environment: Mapping[str, str],
 ) -> Worktree:
     place = bench.place(worktree.place)
     if await place.steward.is_folder(worktree.path):
@@ -42,7 +47,9 @@ async def create_worktree(
         track = start.track if place.local else None
         await place.steward.create(replace(plan, track=track, sparse=sparse or None), environment)
         async with bench.store.write() as db:
-            announce(db, bench.now(), actor, "worktree.created", worktree, name=worktree.name, branch=start.branch)
+            announce(
+                db, bench.now(), actor, "worktree.created", worktree, name=worktree.name, branch=start.branch
+            )
             return db.worktrees.change(worktree, state="ready")
     except Exception:
         await discard_worktree(bench, worktree)
@@ -50,7 +57,12 @@ async def create_worktree(
 
 
 async def borrow_folder(
-    bench: Workbench, actor: User, origin: Origin, worktree: Worktree, folder: Location | None, base: Base | None
+    bench: Workbench,
+    actor: User,
+    origin: Origin,
+    worktree: Worktree,
+    folder: Location | None,
+    base: Base | None,
 ) -> Worktree:
     """Work in a folder of the user's. Called again, it adds the checkout that `git init` has made since."""
     async with bench.store.write() as db:
@@ -76,7 +88,13 @@ async def discard_worktree(bench: Workbench, worktree: Worktree) -> None:
 
 
 def _checkout(
-    origin: Origin, worktree: Worktree, branch: str | None, base: Base | None, commit: str | None, *, made_branch: bool
+    origin: Origin,
+    worktree: Worktree,
+    branch: str | None,
+    base: Base | None,
+    commit: str | None,
+    *,
+    made_branch: bool,
 ) -> Checkout:
     assert origin.repository
     return Checkout(

@@ -27,7 +27,14 @@ async def remove_worktree(bench: Workbench, actor: User, worktree: Worktree, *, 
         async with bench.store.write() as db:
             operation = db.operations.add(
                 Operation(
-                    UNNUMBERED, actor.id, project.id, worktree.id, "remove_worktree", summary, "doing", bench.now()
+                    UNNUMBERED,
+                    actor.id,
+                    project.id,
+                    worktree.id,
+                    "remove_worktree",
+                    summary,
+                    "doing",
+                    bench.now(),
                 )
             )
         return await finish_removal(bench, workspace, operation)
@@ -39,7 +46,9 @@ async def finish_removal(bench: Workbench, workspace: Workspace, operation: Oper
         for checkout in [] if worktree.borrowed else workspace.checkouts:
             key = trash_key(operation, checkout.id)
             branch = checkout.branch if checkout.made_branch else None
-            await workspace.steward.trash(checkout.path, workspace.place.trash_path(key), key=key, delete_branch=branch)
+            await workspace.steward.trash(
+                checkout.path, workspace.place.trash_path(key), key=key, delete_branch=branch
+            )
     except Refusal:
         await _untrash(workspace, operation)
         async with bench.store.write() as db:
@@ -81,7 +90,9 @@ def trash_key(operation: Operation, checkout_id: str) -> str:
 
 async def _untrash(workspace: Workspace, operation: Operation) -> None:
     for checkout in [] if workspace.worktree.borrowed else workspace.checkouts:
-        await workspace.steward.untrash(checkout.path, workspace.place.trash_path(trash_key(operation, checkout.id)))
+        await workspace.steward.untrash(
+            checkout.path, workspace.place.trash_path(trash_key(operation, checkout.id))
+        )
 
 
 def _require_idle(bench: Workbench, worktree: Worktree) -> None:
@@ -110,7 +121,9 @@ async def _require_saved(bench: Workbench, workspace: Workspace, *, force: bool)
     for checkout in workspace.checkouts:
         snapshot = checkpoint.snapshots[checkout.id]
         base = base_of(checkout, snapshot)
-        changes = await asyncio.to_thread(diffs.unsaved, checkout.git_dir, snapshot, base, checkout.started_at)
+        changes = await asyncio.to_thread(
+            diffs.unsaved, checkout.git_dir, snapshot, base, checkout.started_at
+        )
         unsaved += map(_with_line_counts, changes)
         unsaved += (f"{left.path} ({left.reason})" for left in snapshot.left_out)
     if unsaved:

@@ -52,4 +52,6 @@ def workspace_of(bench: Workbench, worktree: Worktree) -> Workspace:
     """In any state. The caller holds the worktree's lock."""
     project = bench.read.projects.get(id=worktree.project_id)
     checkouts = bench.read.checkouts.of(worktree.id)
-    return Workspace(project, worktree, checkouts, bench.place(worktree.place), bench.settings.usable(project.name))
+    return Workspace(
+        project, worktree, checkouts, bench.place(worktree.place), bench.settings.usable(project.name)
+    )

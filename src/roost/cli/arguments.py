@@ -1,0 +1,106 @@
+"""What many commands take, and how they find what it names."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+from roost.client import Client, Refusal
+from roost.model.errors import NotFound
+from roost.model.text import one_line
+
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
+    from click.shell_completion import CompletionItem
+
+    from roost.wire.sessions import SessionDetail
+    from roost.wire.worktrees import Worktree
+
+
+class Misuse(click.UsageError):
+    """Wrong usage, with a better remedy than the help."""
+
+    def __init__(self, message: str, hint: str) -> None:
+        super().__init__(message)
+        self.hint = hint
+
+
+def connect() -> Client:
+    def while_starting() -> AbstractContextManager[None]:
+        from roost.cli.progress import progress
+
+        return progress("Starting the server")
+
+    client = Client()
+    client.while_starting_server(while_starting)
+    return client
+
+
+def current_folder() -> str | None:
+    """None if it has been deleted."""
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return None
+
+
+def require_current_folder() -> str:
+    if folder := current_folder():
+        return folder
+    raise NotFound("The folder that you are in has been deleted.", hint="Change to one that exists.")
+
+
+def absolute(path: str) -> str:
+    return os.path.realpath(path if os.path.isabs(path) else os.path.join(require_current_folder(), path))
+
+
+def session_named(client: Client, reference: str | None) -> SessionDetail:
+    return client.session(_given(reference), folder=current_folder())
+
+
+def worktree_named(client: Client, reference: str | None) -> Worktree:
+    return client.worktree(_given(reference), folder=current_folder())
+
+
+def _given(reference: str | None) -> str | None:
+    if reference == "":  # an unset variable in a script must not come to mean this folder's
+        raise Misuse("The name is empty.", hint="Give one, or leave the argument out.")
+    return reference
+
+
+def _completing(
+    choices: Callable[[Client], list[tuple[str, str]]],
+) -> Callable[[click.Context, click.Parameter, str], list[CompletionItem]]:
+    def complete(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+        from click.shell_completion import CompletionItem
+
+        try:
+            found = choices(Client(starts_server=False, patience=2))
+        except Refusal:
+            return []
+        return [
+            CompletionItem(value, help=one_line(about)) for value, about in found if value.startswith(typed)
+        ]
+
+    return complete
+
+
+complete_session = _completing(lambda client: [(s["id"], s["title"]) for s in client.sessions()])
+complete_worktree = _completing(lambda client: [(w["name"], w["project"]) for w in client.worktrees()])
+complete_project = _completing(lambda client: [(p["name"], p["path"]) for p in client.projects()])
+complete_setting = _completing(lambda client: [(s["key"], s["about"]) for s in client.settings()])
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value, and nothing else.")
+project_option = click.option(
+    "--project", metavar="P", shell_complete=complete_project, help="For this project."
+)
+session_argument = click.argument(
+    "reference", metavar="[ID]", required=False, shell_complete=complete_session
+)
+worktree_argument = click.argument(
+    "reference", metavar="[WT]", required=False, shell_complete=complete_worktree
+)

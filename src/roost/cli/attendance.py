@@ -1,0 +1,163 @@
+"""What a command does once its process runs: attach to it, pass it through, wait for it, or leave."""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from roost.cli import describe
+from roost.cli.arguments import Misuse
+from roost.cli.output import note, print_json, say, styled
+from roost.cli.terminal.attach import attach, terminal_size
+from roost.cli.terminal.link import hold_leash
+from roost.cli.terminal.pass_through import pass_through
+from roost.client import Client, Refusal
+from roost.model.keys import Key, parse_key
+from roost.model.text import one_line
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    from roost.wire.sessions import Ended, Process, ResumeRequest, Session, Started
+
+_USUAL_DETACH_KEY = Key("]")
+_TO_BE_ON_RECORD = 5  # seconds
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+@dataclass(frozen=True)
+class Attendance:
+    is_agent: bool
+    detach: bool = False
+    foreground: bool | None = None
+    as_json: bool = False
+
+    @staticmethod
+    def of(flags: Mapping[str, Any], *, is_agent: bool) -> Attendance:
+        if flags["detach"] and flags["foreground"]:
+            raise Misuse(
+                "--detach leaves it running, and --foreground stops it.", hint="Give only one of them."
+            )
+        return Attendance(is_agent, flags["detach"], flags["foreground"], flags["as_json"])
+
+    @property
+    def attaches(self) -> bool:
+        # A command's stderr stays apart when it is redirected, which a terminal can't do.
+        is_interactive = has_terminal() and (self.is_agent or sys.stderr.isatty())
+        return is_interactive and not self.detach and not self.as_json
+
+    @property
+    def _uses_pipes(self) -> bool:
+        return not (self.is_agent or self.detach or self.attaches)
+
+    def request(self) -> ResumeRequest:
+        request: ResumeRequest = {
+            "foreground": False if self.detach else self.foreground,
+            "terminal": not self._uses_pipes,
+            "awaits_reader": self.attaches or self._uses_pipes,
+        }
+        if has_terminal():
+            request["columns"], request["rows"] = terminal_size()
+        return request
+
+    def attend(self, client: Client, started: Started) -> int:
+        """Returns the exit status."""
+        session, process, notices = started["session"], started["process"], started["notices"]
+        with ExitStack() as stack:
+            if started["leashed"]:
+                stack.enter_context(hold_leash(partial(client.terminal, process)))
+            if self.is_agent and self.attaches:
+                return attach_to(client, session, process, notices=notices, leashed=started["leashed"])
+            for notice in notices:
+                note(notice)
+            if not self.is_agent and not self.detach:
+                return self._pass_through(client, started)
+            self._announce(session, leashed=started["leashed"])
+            if not started["leashed"]:
+                return 0
+            return _status_of_agent(client.wait(session["id"], "ended")["ended"])
+
+    def _announce(self, session: Session, *, leashed: bool) -> None:
+        if self.as_json:
+            print_json(session)
+            sys.stdout.flush()
+            return
+        say(f"{session['id']} (#{session['number']}) is running in the worktree {session['worktree']}.")
+        until = " It stops when this command exits." if leashed else ""
+        note(f"Attach with `roost attach {session['id']}`.{until}")
+
+    def _pass_through(self, client: Client, started: Started) -> int:
+        session, dial = started["session"], partial(client.terminal, started["process"])
+        if self.attaches:
+            note(f"Session {session['id']}, in the worktree {session['worktree']}.")
+            ended = attach(dial, detach_key(client), from_start=True)
+        else:
+            ended = pass_through(dial, stdout=2 if self.as_json else 1)
+        if not ended:
+            _say_detached(session, leashed=started["leashed"])
+            return 0
+        wait_for_record(client, started["process"])
+        if self.as_json:
+            print_json(client.session(session["id"]))
+        return status_of_command(ended)
+
+
+def attach_to(
+    client: Client, session: Session, process: Process, *, notices: Sequence[str] = (), leashed: bool = False
+) -> int:
+    key = detach_key(client)
+    # On the process's own screen, since attaching scrolls whatever was printed before out of sight.
+    lines = [
+        *notices,
+        f"Session {session['id']}, in the worktree {session['worktree']}. {key.label} detaches.",
+    ]
+    preface = "".join(styled(one_line(line), "dim") + "\r\n" for line in lines)
+    ended = attach(partial(client.terminal, process), key, preface=preface)
+    if not ended:
+        _say_detached(session, leashed=leashed)
+        return 0
+    wait_for_record(client, process)
+    again = "continues it" if session["harness"] else "runs it again"
+    note(f"Session {session['id']}: {describe.ending(ended)}. `roost resume {session['id']}` {again}.")
+    return _status_of_agent(ended)
+
+
+def detach_key(client: Client) -> Key:
+    """A mistake in the settings must not keep anyone from their agent."""
+    try:
+        return parse_key(str(client.setting("attach.detach_key")["value"]))
+    except Refusal:
+        return _USUAL_DETACH_KEY
+
+
+def wait_for_record(client: Client, process: Process) -> None:
+    """So that the next command finds it ended."""
+    with suppress(Refusal):
+        client.wait_for_process(process["id"], timeout=_TO_BE_ON_RECORD)
+
+
+def status_of_command(ended: Ended) -> int:
+    """As a shell gives it."""
+    if ended["signal"]:
+        return 128 + ended["signal"]
+    return os.EX_SOFTWARE if ended["code"] is None else ended["code"]
+
+
+def _status_of_agent(ended: Ended | None) -> int:
+    return int(bool(ended and describe.is_failure(ended)))
+
+
+def _say_detached(session: Session, *, leashed: bool) -> None:
+    if leashed:
+        note(
+            f"Session {session['id']} ran in the foreground, so it stops. `roost resume {session['id']}` continues it."
+        )
+    else:
+        note(f"Detached. The session goes on; `roost attach {session['id']}` returns to it.")

@@ -1,0 +1,1 @@
+"""One file for each command: its arguments, its help, and what it prints."""

@@ -1,0 +1,44 @@
+import click
+
+from roost.cli import describe
+from roost.cli.arguments import connect, json_option, worktree_argument, worktree_named
+from roost.cli.output import print_json
+from roost.cli.tables import print_table
+from roost.model.text import listed
+
+_TAKEN = {
+    "launch": "at launch",
+    "turn": "at a turn's end",
+    "change": "after a change",
+    "exit": "at exit",
+    "before": "before a restore",
+    "restore": "after a restore",
+}
+
+
+@click.command()
+@worktree_argument
+@json_option
+def checkpoints(reference: str | None, as_json: bool) -> None:
+    """List a worktree's checkpoints, newest first.
+
+    \b
+    Examples:
+      roost checkpoints login
+    """
+    client = connect()
+    found = client.checkpoints(worktree_named(client, reference)["id"])
+    if as_json:
+        print_json(found)
+        return
+    rows = (
+        [
+            checkpoint["id"],
+            describe.local_time(checkpoint["created_at"]),
+            _TAKEN.get(checkpoint["reason"], checkpoint["reason"]),
+            checkpoint["commit"][:10],
+            listed(f"{left['path']} ({left['reason']})" for left in checkpoint["left_out"]) or "-",
+        ]
+        for checkpoint in found
+    )
+    print_table(["ID", "TIME", "TAKEN", "COMMIT", "LEFT OUT"], rows)

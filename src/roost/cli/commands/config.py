@@ -1,0 +1,122 @@
+import json
+
+import click
+
+from roost.cli.arguments import complete_setting, connect, json_option, project_option
+from roost.cli.output import print_json, say
+from roost.cli.tables import Cell, print_table
+from roost.home import Home
+
+
+@click.group(invoke_without_command=True)
+@project_option
+@json_option
+@click.pass_context
+def config(context: click.Context, project: str | None, as_json: bool) -> None:
+    """List, read and change settings.
+
+    \b
+    Examples:
+      roost config
+      roost config set attach.detach_key ctrl-g
+      roost config set sessions.foreground true --project app
+    """
+    if context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"project": project, "as_json": as_json}}
+    else:
+        _list(project, as_json=as_json)
+
+
+@config.command()
+@click.argument("key", required=False, shell_complete=complete_setting)
+@project_option
+@json_option
+def get(key: str | None, project: str | None, as_json: bool) -> None:
+    """Print a setting's value, or without KEY all of them.
+
+    \b
+    Examples:
+      roost config get worktrees.branch
+    """
+    if not key:
+        _list(project, as_json=as_json)
+        return
+    setting = connect().setting(key, project=project)
+    if as_json:
+        print_json(setting)
+    else:
+        say(_spelled(setting["value"]))
+
+
+@config.command("set", context_settings={"ignore_unknown_options": True})
+@click.argument("key", shell_complete=complete_setting)
+@click.argument("value")
+@project_option
+@json_option
+def set_(key: str, value: str, project: str | None, as_json: bool) -> None:
+    """Change a setting. It applies from the next use.
+
+    \b
+    Examples:
+      roost config set worktrees.branch 'me/{name}'
+      roost config set harness.claude.command 'npx claude'
+    """
+    setting = connect().set_setting(key, value, project=project)
+    if as_json:
+        print_json(setting)
+    else:
+        say(f"{key} = {_spelled(setting['value'])}")
+
+
+@config.command()
+@click.argument("key", shell_complete=complete_setting)
+@project_option
+@json_option
+def unset(key: str, project: str | None, as_json: bool) -> None:
+    """Return a setting to its default.
+
+    \b
+    Examples:
+      roost config unset worktrees.branch
+    """
+    connect().unset_setting(key, project=project)
+    if as_json:
+        print_json({"key": key})
+    else:
+        say(f"{key} is no longer set.")
+
+
+@config.command()
+@json_option
+def path(as_json: bool) -> None:
+    """Print where the settings file is.
+
+    \b
+    Examples:
+      $EDITOR "$(roost config path)"
+    """
+    if as_json:
+        print_json({"path": Home().settings})
+    else:
+        say(Home().settings)
+
+
+def _list(project: str | None, *, as_json: bool) -> None:
+    settings = connect().settings(project=project)
+    if as_json:
+        print_json(settings)
+        return
+    rows: list[list[Cell]] = [
+        [
+            s["key"],
+            (_spelled(s["value"]), "plain" if s["source"] == "default" else "bold"),
+            s["source"],
+            s["about"],
+        ]
+        for s in settings
+    ]
+    print_table(["KEY", "VALUE", "FROM", "ABOUT"], rows)
+
+
+def _spelled(value: bool | float | str) -> str:
+    return value if isinstance(value, str) else json.dumps(value).removesuffix(".0")

@@ -1,0 +1,70 @@
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from roost.cli.arguments import current_folder, json_option
+from roost.cli.output import Style, print_json
+from roost.cli.progress import progress
+from roost.cli.tables import Cell, print_table
+from roost.client import Client, Refusal
+
+if TYPE_CHECKING:
+    from roost.wire.server import Fact
+
+_STYLES: dict[str, Style] = {"ok": "green", "warning": "yellow", "problem": "red"}
+
+
+@click.command()
+@json_option
+def doctor(as_json: bool) -> int:
+    """Check git, the harnesses, the server and the disk. It changes nothing.
+
+    It exits 1 if it finds a problem; a warning, such as a harness that you don't have, is none.
+
+    \b
+    Examples:
+      roost doctor
+    """
+    with progress("Looking"):
+        facts = [*_of_this_machine(), _of_the_server()]
+    if as_json:
+        print_json(facts)
+    else:
+        rows: list[list[Cell]] = [
+            [(fact["state"], _STYLES[fact["state"]]), fact["name"], f"{fact['detail']} {fact['fix'] or ''}"]
+            for fact in facts
+        ]
+        print_table(None, rows, cut=False)
+    return int(any(fact["state"] == "problem" for fact in facts))
+
+
+def _of_this_machine() -> list[Fact]:
+    command = [sys.executable, "-P", "-m", "roost.server.doctor"]
+    examined = subprocess.run(
+        command,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        cwd=current_folder() or "/",
+        check=False,
+    )
+    if examined.returncode:
+        last_words = examined.stderr.strip().rpartition("\n")[2]
+        return [{"name": "roost", "state": "problem", "detail": last_words, "fix": "Install roost again."}]
+    facts: list[Fact] = json.loads(examined.stdout)
+    return facts
+
+
+def _of_the_server() -> Fact:
+    try:
+        status = Client(patience=10).server_status()
+    except Refusal as refusal:
+        return {"name": "server", "state": "problem", "detail": refusal.message, "fix": refusal.hint}
+    running = f"{status['version']}, process {status['pid']}, at {status['url']}"
+    detail = running if status["running"] else "not running; any command starts it"
+    return {"name": "server", "state": "ok", "detail": detail, "fix": None}

@@ -1,0 +1,26 @@
+import os
+import sys
+
+import click
+
+from roost.cli.arguments import connect, json_option, worktree_argument, worktree_named
+from roost.cli.output import print_json, say
+
+
+@click.command()
+@worktree_argument
+@json_option
+def path(reference: str | None, as_json: bool) -> None:
+    """Print a worktree's folder.
+
+    \b
+    Examples:
+      cd "$(roost path login)"
+    """
+    worktree = worktree_named(connect(), reference)
+    if as_json:
+        print_json(worktree)
+    elif sys.stdout.isatty():
+        say(worktree["path"])
+    else:
+        sys.stdout.buffer.write(os.fsencode(worktree["path"]) + b"\n")

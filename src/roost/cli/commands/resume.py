@@ -1,0 +1,83 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from roost.cli.arguments import Misuse, connect, session_argument, session_named
+from roost.cli.attendance import Attendance
+from roost.cli.launch_flags import TakesPrompt, attendance_flags, passed_on, prompt_file_flag, read_prompt
+from roost.cli.output import complain, note, print_json, say
+from roost.cli.progress import progress
+from roost.client import Client, Refusal
+
+if TYPE_CHECKING:
+    from roost.wire.sessions import Session, Started
+
+
+@click.command(cls=TakesPrompt)
+@session_argument
+@click.argument("prompt", required=False)
+@prompt_file_flag
+@click.option("--lost", is_flag=True, help="Bring back every session that a reboot took, detached.")
+@attendance_flags
+def resume(
+    reference: str | None, prompt: str | None, prompt_file: str | None, lost: bool, **flags: Any
+) -> int:
+    """Continue an ended session, with its conversation and options.
+
+    A plain command is run again.
+
+    \b
+    Examples:
+      roost resume 12
+      roost resume 12 "Now update the docs" --detach
+      roost resume --lost
+    """
+    if passed_on():
+        raise Misuse(
+            "A session keeps the arguments that it was launched with.", hint="Leave out those after --."
+        )
+    client = connect()
+    if lost:
+        if reference or prompt_file or flags["foreground"]:
+            raise Misuse(
+                "--lost takes no session, prompt or --foreground.", hint="Run `roost resume --lost`."
+            )
+        return _resume_lost(client, as_json=flags["as_json"])
+    message = read_prompt(prompt, prompt_file)
+    session = session_named(client, reference)
+    attendance = Attendance.of(flags, is_agent=bool(session["harness"]))
+    return attendance.attend(client, start_again(client, session, attendance, message))
+
+
+def start_again(
+    client: Client, session: Session, attendance: Attendance, prompt: str | None = None
+) -> Started:
+    request = attendance.request()
+    request["prompt"] = prompt
+    with progress(f"Resuming {session['id']}"):
+        return client.resume(session["id"], **request)
+
+
+def _resume_lost(client: Client, *, as_json: bool) -> int:
+    """One that can't come back doesn't keep the others from it."""
+    resumed, status = [], 0
+    lost = client.sessions("lost")
+    for session in reversed(lost):
+        try:
+            started = start_again(client, session, Attendance(bool(session["harness"]), detach=True))
+        except Refusal as refusal:
+            complain(f"{session['id']}: {refusal.message}", refusal.hint)
+            status = 1
+            continue
+        resumed.append(started["session"])
+        if not as_json:
+            say(f"Resumed {session['id']}: {session['title']}")
+        for notice in started["notices"]:
+            note(notice)
+    if as_json:
+        print_json(resumed)
+    elif not lost:
+        say("No session is lost.")
+    return status

@@ -1,0 +1,72 @@
+from __future__ import annotations
+
+import os
+import shlex
+from typing import TYPE_CHECKING
+
+import click
+
+from roost.cli import describe
+from roost.cli.arguments import connect, json_option, session_argument, session_named
+from roost.cli.output import print_json
+from roost.cli.tables import Cell, print_table
+from roost.model.text import title_from
+
+if TYPE_CHECKING:
+    from roost.wire.sessions import Process, Session
+
+
+@click.command()
+@session_argument
+@json_option
+def show(reference: str | None, as_json: bool) -> None:
+    """Show one session, with its processes in order.
+
+    \b
+    Examples:
+      roost show 12
+      roost show b7e4 --json
+    """
+    session = session_named(connect(), reference)
+    if as_json:
+        print_json(session)
+        return
+    print_table(None, [[(name, "dim"), value] for name, value in _facts(session).items() if value], cut=False)
+    print()
+    print_table(["PROCESS", "KIND", "PID", "STARTED", "STATE", "PROGRAM"], map(_row, session["processes"]))
+
+
+def _facts(session: Session) -> dict[str, Cell | None]:
+    model, effort = describe.model_and_effort(session)
+    flags = [
+        flag for flag, given in (("--fast", session["fast"]), ("--readonly", session["readonly"])) if given
+    ]
+    flags += ["--approvals", session["approvals"]] if session["approvals"] else []
+    is_agent = bool(session["harness"])
+    return {
+        "session": f"{session['id']} (#{session['number']})",
+        "title": session["title"],
+        "activity": describe.activity(session),
+        "reason": title_from(session["waiting"]["reason"]) if session["waiting"] else None,
+        "project": session["project"],
+        "worktree": session["worktree"],
+        "branch": session["branch"],
+        "path": session["path"],
+        "harness": session["harness"],
+        "model": model if is_agent else None,
+        "effort": effort if is_agent else None,
+        "flags": " ".join(flags),
+        "arguments" if is_agent else "command": shlex.join(session["arguments"]),
+        "conversation": session["conversation"],
+    }
+
+
+def _row(process: Process) -> list[Cell]:
+    return [
+        process["id"],
+        process["kind"],
+        str(process["pid"] or "-"),
+        describe.local_time(process["started_at"]),
+        describe.ending(process["ended"]) if process["ended"] else ("running", "green"),
+        os.path.basename(process["program"]),
+    ]

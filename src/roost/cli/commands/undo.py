@@ -1,0 +1,44 @@
+import click
+
+from roost.cli import describe
+from roost.cli.arguments import connect, json_option
+from roost.cli.output import note, print_json, say
+from roost.cli.progress import progress
+from roost.cli.tables import print_table
+
+
+@click.command()
+@click.argument("number", type=int, required=False)
+@click.option("--list", "only_list", is_flag=True, help="Show what can be undone.")
+@json_option
+def undo(number: int | None, only_list: bool, as_json: bool) -> None:
+    """Take back the last removal, restore or deletion.
+
+    NUMBER picks an earlier one from --list.
+
+    \b
+    Examples:
+      roost undo
+      roost undo --list
+      roost undo 4
+    """
+    client = connect()
+    if only_list:
+        found = client.undoable()
+        if as_json:
+            print_json(found)
+        elif found:
+            rows = (
+                [str(o["number"]), describe.local_time(o["created_at"]), o["project"], o["summary"]]
+                for o in found
+            )
+            print_table(["#", "TIME", "PROJECT", "OPERATION"], rows)
+        else:
+            note("There is nothing to undo.")
+        return
+    with progress("Undoing"):
+        operation = client.undo(number)
+    if as_json:
+        print_json(operation)
+    else:
+        say(f"Undid: {operation['summary']}.")

@@ -1,0 +1,70 @@
+import click
+
+from roost.cli.arguments import connect, json_option, project_option, worktree_argument, worktree_named
+from roost.cli.output import note, print_json, say
+from roost.cli.progress import progress
+from roost.cli.tables import Cell, print_table
+
+
+@click.group(invoke_without_command=True)
+@project_option
+@json_option
+@click.pass_context
+def worktrees(context: click.Context, project: str | None, as_json: bool) -> None:
+    """List worktrees, or remove one.
+
+    \b
+    Examples:
+      roost worktrees
+      roost worktrees rm login
+    """
+    if context.invoked_subcommand:
+        context.default_map = {"rm": {"as_json": as_json}}
+        return
+    found = connect().worktrees(project=project)
+    if as_json:
+        print_json(found)
+    elif not found:
+        note("No worktrees. Each launch makes one, or joins one.")
+    else:
+        rows: list[list[Cell]] = [
+            [
+                worktree["name"],
+                worktree["project"],
+                worktree["branch"] or "-",
+                worktree["base"] or "-",
+                (
+                    f"{worktree['live']} of {len(worktree['sessions'])}",
+                    "green" if worktree["live"] else "plain",
+                ),
+                worktree["path"],
+            ]
+            for worktree in found
+        ]
+        print_table(["NAME", "PROJECT", "BRANCH", "BASE", "LIVE", "PATH"], rows)
+
+
+@worktrees.command()
+@worktree_argument
+@click.option("-f", "--force", is_flag=True, help="Even if its change is neither on origin nor in its base.")
+@json_option
+def rm(reference: str | None, force: bool, as_json: bool) -> None:
+    """Move a worktree to the trash, from where `roost undo` brings it back.
+
+    It is refused while a session is live. A folder of your own is only forgotten.
+
+    \b
+    Examples:
+      roost worktrees rm login
+      roost worktrees rm experiment --force
+    """
+    client = connect()
+    worktree = worktree_named(client, reference)
+    with progress(f"Removing {worktree['name']}"):
+        operation = client.remove_worktree(worktree["id"], force=force)
+    if as_json:
+        print_json(operation)
+    elif worktree["borrowed"]:
+        say(f"Forgot the worktree {worktree['name']}. Your folder {worktree['path']} is as it was.")
+    else:
+        say(f"Removed the worktree {worktree['name']}. `roost undo` brings it back.")

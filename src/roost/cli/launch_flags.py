@@ -1,0 +1,131 @@
+"""The flags of the commands that start a process."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from roost.cli.arguments import Misuse, complete_project, complete_worktree, json_option
+from roost.model.errors import Invalid
+from roost.model.options import EFFORTS
+from roost.model.text import as_unicode
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_Decorator = Callable[[Any], Any]
+
+
+def _together(*decorators: _Decorator) -> Callable[[Function], Function]:
+    def decorate(function: Function) -> Function:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+worktree_flags = _together(
+    click.option(
+        "--project", metavar="P", shell_complete=complete_project, help="Launch in it, from anywhere."
+    ),
+    click.option("--name", metavar="N", help="Create the worktree of this name, or join it."),
+    click.option("--worktree", metavar="N", shell_complete=complete_worktree, help="Join this worktree."),
+    click.option("--here", is_flag=True, help="Work in your own folder."),
+    click.option("--base", metavar="REF", help="Start from this, and not from your checkout's branch."),
+    click.option("--branch", metavar="B", help="Work on a branch, or a worktree of yours, that exists."),
+    click.option("--place", metavar="PLACE", help="Where its processes run; host by default."),
+)
+agent_flags = _together(
+    click.option("--model", metavar="M", help="`roost models` lists them."),
+    click.option(
+        "--effort", type=click.Choice(EFFORTS), help="One that the model lacks becomes its top one."
+    ),
+    click.option("--fast", is_flag=True, help="Priority processing, in Codex."),
+    click.option("--ask", is_flag=True, help="The same as --approvals ask."),
+    click.option(
+        "--approvals",
+        type=click.Choice(["ask", "edits", "none"]),
+        help="Ask before everything, before all but edits, or never.",
+    ),
+    click.option("--readonly", is_flag=True, help="Let it read, and change nothing."),
+)
+prompt_file_flag = click.option(
+    "--prompt-file",
+    metavar="F",
+    type=click.Path(readable=False),
+    help="Read the prompt from a file; - is stdin.",
+)
+attendance_flags = _together(
+    click.option("-d", "--detach", is_flag=True, help="Print the session, and don't attach."),
+    click.option("--foreground/--no-foreground", default=None, help="Stop it when this command exits."),
+    json_option,
+)
+
+
+class TakesPrompt(click.Command):
+    """A prompt may begin with a dash, and whatever follows `--` is the harness's."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        take_a_value = {name for option in options if not option.is_flag for name in option.opts}
+        flags: list[str] = []
+        positional: list[str] = []
+        words = iter(args)
+        for word in words:
+            if word == "--":
+                break
+            if word.startswith("-") and len(word.partition("=")[0].split()) == 1 and word != "-":
+                flags += [
+                    word,
+                    *([value] if word in take_a_value and (value := next(words, None)) is not None else []),
+                ]
+            else:
+                positional.append(word)
+        ctx.meta[_PASSED_ON] = list(words)
+        if len(positional) > len(self.params) - len(options) + 1 and not ctx.resilient_parsing:
+            raise Misuse("The prompt is several arguments.", hint="Put it in quotes.")
+        try:
+            return super().parse_args(ctx, [*flags, "--", *positional] if positional else flags)
+        except click.NoSuchOption as error:
+            raise Misuse(
+                error.format_message(),
+                hint="Flags for the harness go after --. For a prompt that looks like a flag, use --prompt-file.",
+            ) from None
+
+
+_PASSED_ON = "roost.passed_on"
+
+
+def passed_on() -> list[str]:
+    """What followed `--` in a command that `TakesPrompt`."""
+    arguments: list[str] = click.get_current_context().meta[_PASSED_ON]
+    return arguments
+
+
+def read_prompt(prompt: str | None, prompt_file: str | None) -> str | None:
+    if prompt_file is None:
+        return as_unicode(prompt) if prompt and prompt.strip() else None
+    if prompt is not None:
+        raise Misuse("There is both a prompt and --prompt-file.", hint="Give only one of them.")
+    try:
+        with open(0 if prompt_file == "-" else prompt_file, "rb", closefd=prompt_file != "-") as file:
+            content = file.read()
+        text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except OSError as error:
+        raise Invalid(f"Can't read {prompt_file}: {error.strerror}.", hint="Check --prompt-file.") from None
+    except UnicodeDecodeError:
+        raise Invalid(f"{prompt_file} is not UTF-8 text.", hint="Save the prompt as UTF-8.") from None
+    if not text.strip():
+        raise Invalid(f"There is no prompt in {prompt_file}.", hint="Write one, or leave out --prompt-file.")
+    if prompt_file == "-" and sys.stdout.isatty() and not sys.stdin.isatty():
+        _take_keyboard_back()
+    return text
+
+
+def _take_keyboard_back() -> None:
+    keyboard = os.open(os.ttyname(1), os.O_RDWR | os.O_NOCTTY)
+    os.dup2(keyboard, 0)
+    os.close(keyboard)

@@ -1,0 +1,110 @@
+"""From a launch's flags to a session."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from roost.cli.arguments import Misuse, absolute, connect, current_folder, require_current_folder
+from roost.cli.attendance import Attendance
+from roost.cli.launch_flags import (
+    TakesPrompt,
+    agent_flags,
+    attendance_flags,
+    passed_on,
+    prompt_file_flag,
+    read_prompt,
+    worktree_flags,
+)
+from roost.cli.progress import progress
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from roost.wire.sessions import LaunchRequest
+
+_CHOOSE_THE_WORKTREE = ("worktree", "here", "branch")
+
+
+def harness_command(harness: str, title: str, examples: list[str]) -> click.Command:
+    """The command that is named for a harness."""
+
+    @click.command(
+        harness,
+        cls=TakesPrompt,
+        help=f"Start {title} in a worktree.\n\n"
+        f"PROMPT is its first message and the session's title. Arguments after -- reach {title}. "
+        "Ctrl+] detaches, and the agent works on.\n\n"
+        "\b\nExamples:\n" + "".join(f"  roost {harness} {example}\n" for example in examples),
+    )
+    @click.argument("prompt", metavar="[PROMPT] [-- ARGUMENTS]", required=False)
+    @prompt_file_flag
+    @worktree_flags
+    @agent_flags
+    @attendance_flags
+    def command(**flags: Any) -> int:
+        return launch_agent(harness, flags)
+
+    return command
+
+
+def launch_agent(harness: str, flags: Mapping[str, Any]) -> int:
+    if flags["ask"] and flags["approvals"] not in (None, "ask"):
+        raise Misuse(f"--ask and --approvals {flags['approvals']} disagree.", hint="Give only one of them.")
+    request = worktree_request(flags)
+    request |= {
+        "harness": harness,
+        "prompt": read_prompt(flags["prompt"], flags["prompt_file"]),
+        "arguments": passed_on(),
+        "model": flags["model"],
+        "effort": flags["effort"],
+        "fast": flags["fast"],
+        "approvals": "ask" if flags["ask"] else flags["approvals"],
+        "readonly": flags["readonly"],
+    }
+    attendance = Attendance.of(flags, is_agent=True)
+    if attendance.attaches and not any(flags[name] for name in ("name", *_CHOOSE_THE_WORKTREE)):
+        request["name"] = _ask_for_name()
+    return launch(request, attendance)
+
+
+def launch(request: LaunchRequest, attendance: Attendance) -> int:
+    client = connect()
+    with progress("Preparing the worktree"):
+        started = client.launch(**request, **attendance.request())
+    return attendance.attend(client, started)
+
+
+def worktree_request(flags: Mapping[str, Any]) -> LaunchRequest:
+    for name in ("project", "name", "worktree", "base", "branch", "place", "model"):
+        if flags.get(name) is not None and not flags[name].strip():
+            raise Misuse(f"--{name} is empty.", hint="Give it a value, or leave it out.")
+    given = [name for name in _CHOOSE_THE_WORKTREE if flags[name]]
+    given += ["name"] if flags["name"] and flags["worktree"] else []
+    if len(given) > 1:
+        names = " and ".join(f"--{name}" for name in given)
+        raise Misuse(f"{names} each choose the worktree.", hint="Give only one of them.")
+    branch = flags["branch"]
+    if branch and os.path.isfile(os.path.join(branch, ".git")):  # a linked worktree's folder
+        branch = absolute(branch)
+    return {
+        "project": flags["project"],
+        "folder": current_folder() if flags["project"] else require_current_folder(),
+        "name": flags["name"],
+        "worktree": flags["worktree"],
+        "here": flags["here"],
+        "base": flags["base"],
+        "branch": branch,
+        "place": flags["place"],
+    }
+
+
+def _ask_for_name() -> str | None:
+    print("Worktree name (Enter for an automatic one): ", end="", flush=True)
+    if not (line := sys.stdin.buffer.readline()):
+        print()
+        raise click.Abort
+    return line.decode(errors="replace").strip() or None

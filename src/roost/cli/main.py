@@ -1,0 +1,97 @@
+"""The `roost` command. It loads only the command that is asked for, and words every failure."""
+
+import importlib
+import io
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from roost import __version__
+from roost.cli.output import complain
+from roost.model.errors import Refusal, refusal_for
+
+_AREAS = {
+    "Launch": ("claude", "codex", "agent", "run"),
+    "Sessions": (
+        *("sessions", "show", "attach", "rejoin", "shell", "logs", "screen", "events", "wait"),
+        *("stop", "resume", "delete"),
+    ),
+    "Worktrees": ("worktrees", "path", "diff", "checkpoints", "restore", "undo"),
+    "Set-up": ("demo", "adopt", "projects", "models", "config", "doctor", "server", "completion"),
+}
+_COMMANDS = [name for names in _AREAS.values() for name in names]
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _COMMANDS:
+            command: click.Command = getattr(
+                importlib.import_module(f"roost.cli.commands.{cmd_name}"), cmd_name
+            )
+            return command
+        if ctx.resilient_parsing:
+            return None
+        import difflib
+
+        near = difflib.get_close_matches(cmd_name, _COMMANDS, 1)
+        raise click.UsageError(
+            f"There is no command {cmd_name}." + "".join(f" Did you mean {n}?" for n in near), ctx
+        )
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _COMMANDS))
+        for area, names in _AREAS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(area):
+                formatter.write_dl([(f"{c.name:{width}}", c.get_short_help_str(80)) for c in commands])
+
+
+@click.group(
+    cls=_LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, "--version", message="roost %(version)s")
+@click.pass_context
+def roost(context: click.Context) -> None:
+    """Run coding agents in git worktrees, in terminals that outlive everything.
+
+    \b
+    Examples:
+      roost demo
+      roost claude "Fix the failing test"
+      roost sessions
+    """
+    if not context.invoked_subcommand:
+        click.echo(context.get_help())
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a title need not fit the locale
+    try:
+        status = roost.main(prog_name="roost", standalone_mode=False)
+        sys.stdout.flush()
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "roost"
+        complain(error.format_message(), getattr(error, "hint", f"`{command} --help` shows how to use it."))
+        status = 2
+    except Refusal as refusal:
+        complain(refusal.message, refusal.hint)
+        status = 1
+    except (click.Abort, KeyboardInterrupt):
+        status = 128 + signal.SIGINT
+    except BrokenPipeError:
+        os._exit(1)  # the reader has gone, as `head` does; flushing at exit would fail again
+    except OSError as error:
+        failure = refusal_for(error, "the output")
+        complain(failure.message, failure.hint)
+        os._exit(1)
+    sys.exit(status)

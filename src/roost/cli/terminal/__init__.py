@@ -1,0 +1,1 @@
+"""Connecting the user's terminal, or a pipeline, to a process."""
