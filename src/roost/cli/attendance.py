@@ -155,9 +155,8 @@ def _status_of_agent(ended: Ended | None) -> int:
 
 
 def _say_detached(session: Session, *, leashed: bool) -> None:
+    key = session["id"]
     if leashed:
-        note(
-            f"Session {session['id']} ran in the foreground, so it stops. `roost resume {session['id']}` continues it."
-        )
+        note(f"Session {key} ran in the foreground, so it stops. `roost resume {key}` continues it.")
     else:
-        note(f"Detached. The session goes on; `roost attach {session['id']}` returns to it.")
+        note(f"Detached. The session goes on; `roost attach {key}` returns to it.")

@@ -44,12 +44,10 @@ def model_and_effort(session: Session) -> tuple[str, str]:
 
 def age(moment: str) -> str:
     seconds = max(0, int((datetime.now(UTC) - datetime.fromisoformat(moment)).total_seconds()))
-    unit, size = next(
-        pair
-        for pair in (("d", 86_400), ("h", 3600), ("m", 60), ("s", 1))
-        if pair[1] <= seconds or pair[1] == 1
-    )
-    return f"{seconds // size}{unit}"
+    for unit, size in (("d", 86_400), ("h", 3600), ("m", 60)):
+        if seconds >= size:
+            return f"{seconds // size}{unit}"
+    return f"{seconds}s"
 
 
 def local_time(moment: str) -> str:

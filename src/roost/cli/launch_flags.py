@@ -92,7 +92,7 @@ class TakesPrompt(click.Command):
         except click.NoSuchOption as error:
             raise Misuse(
                 error.format_message(),
-                hint="Flags for the harness go after --. For a prompt that looks like a flag, use --prompt-file.",
+                hint="Put the harness's flags after --, and a prompt that looks like one in --prompt-file.",
             ) from None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -74,7 +74,7 @@ def launch_agent(harness: str, flags: Mapping[str, Any]) -> int:
 def launch(request: LaunchRequest, attendance: Attendance) -> int:
     client = connect()
     with progress("Preparing the worktree"):
-        started = client.launch(**request, **attendance.request())
+        started = client.launch(**cast("LaunchRequest", {**request, **attendance.request()}))
     return attendance.attend(client, started)
 
 

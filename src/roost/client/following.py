@@ -7,7 +7,7 @@ import json
 import time
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from roost.client.http import quoted
 from roost.client.line import Line
@@ -84,8 +84,7 @@ def wait(line: Line, session: str, until: Until, timeout: float | None) -> Sessi
             f"The session {key} has ended, so it won't be {until}.",
             hint=f"See how with `roost show {key}`; `roost resume {key}` continues it.",
         )
-    now = line.json("GET", f"/sessions/{key}")
-    return now
+    return cast("SessionDetail", line.json("GET", f"/sessions/{key}"))
 
 
 def wait_for_process(line: Line, key: str, timeout: float | None) -> Process:
@@ -99,5 +98,4 @@ def wait_for_process(line: Line, key: str, timeout: float | None) -> Process:
             next(e for e in events if e["type"] == "process.ended" and e["data"]["process"] == key)
     except TimeoutError:
         raise TimedOut(f"The process {key} still runs after {timeout:g} seconds.", "Wait longer.") from None
-    process = line.json("GET", f"/processes/{key}")
-    return process
+    return cast("Process", line.json("GET", f"/processes/{key}"))

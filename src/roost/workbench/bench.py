@@ -67,14 +67,14 @@ class Workbench:
         return self._locks.setdefault(key, asyncio.Lock())
 
     def in_background(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work, name=work.__qualname__)
+        task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._finished)
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            log.error("%s failed", task.get_name(), exc_info=error)
+            log.error("%s failed", task.get_coro(), exc_info=error)
 
     def begin_closing(self) -> None:
         self.closing.set()

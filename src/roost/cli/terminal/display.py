@@ -38,7 +38,7 @@ class Display:
         self.show(snapshot)
 
     def give_back(self, *, below: bool) -> None:
-        """`below` leaves the cursor under all that was drawn; a program that exits has seen to that itself."""
+        """`below` leaves the cursor under all that was drawn, as a program does when it exits."""
         with suppress(OSError, termios.error):  # the window was closed
             downwards = b"\x1b[9999;1H\r\n" if below and not self._modes.on_alternate_screen else b""
             write_all(1, self._undo() + downwards + _RESTORE_TITLE * self._saved_title)

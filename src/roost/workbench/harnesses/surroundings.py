@@ -1,6 +1,5 @@
 """Answers a harness adapter's questions through a steward."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -41,10 +40,12 @@ async def surroundings_for(
     """Refuses if the harness isn't installed."""
     setting = command_setting(harness)
     program, *arguments = split_command(settings[setting])
-    found = await steward.which(os.path.expanduser(program), folder=folder, environment=environment)
+    if program.startswith("~/"):
+        program = environment.get("HOME", "~") + program[1:]
+    found = await steward.which(program, folder=folder, environment=environment)
     if not found:
         raise NotFound(
             f"{harness.facts.title} is not installed: there is no program {program} to run.",
-            hint=f"{harness.facts.install_hint} If it is elsewhere, run `roost config set {setting.key} PATH`.",
+            hint=f"{harness.facts.install_hint} Or run `roost config set {setting.key} PATH`.",
         )
     return StewardSurroundings(steward, [found, *arguments], environment, folder, settings[PROBE_TIMEOUT])

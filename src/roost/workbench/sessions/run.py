@@ -74,7 +74,9 @@ async def _carry_setup(workspace: Workspace, harness: Harness) -> None:
     """Git brings the tracked files that set the agent up; these are the untracked ones."""
     for checkout in workspace.checkouts:
         source = checkout.user_checkout
-        if source and await asyncio.to_thread(os.path.isdir, source):
+        if not source:
+            continue
+        if await asyncio.to_thread(os.path.isdir, source):
             files = await asyncio.to_thread(repository.untracked_matching, source, harness.facts.setup_files)
             await workspace.steward.carry(checkout.path, files)
 

@@ -43,9 +43,10 @@ async def create_worktree(
         db.checkouts.add(checkout)
     try:
         plan = await _plan(bench, worktree, checkout)
-        sparse = origin.checkout and await asyncio.to_thread(repository.sparse_patterns, origin.checkout.top)
+        top = origin.checkout.top if origin.checkout else None
+        sparse = await asyncio.to_thread(repository.sparse_patterns, top) if top else None
         track = start.track if place.local else None
-        await place.steward.create(replace(plan, track=track, sparse=sparse or None), environment)
+        await place.steward.create(replace(plan, track=track, sparse=sparse), environment)
         async with bench.store.write() as db:
             announce(
                 db, bench.now(), actor, "worktree.created", worktree, name=worktree.name, branch=start.branch

@@ -67,7 +67,7 @@ async def undo_removal(bench: Workbench, workspace: Workspace, operation: Operat
         if other.name == worktree.name or other.path == worktree.path:
             raise Refusal(
                 f"The worktree {other.name} has taken the place of the one that was removed.",
-                hint=f"Remove it with `roost worktrees rm {other.name}`, then run `roost undo {operation.number}`.",
+                hint=f"Run `roost worktrees rm {other.name}`, then `roost undo {operation.number}`.",
             )
     async with bench.store.write() as db:
         db.operations.change(operation, state="undoing")
@@ -130,7 +130,7 @@ async def _require_saved(bench: Workbench, workspace: Workspace, *, force: bool)
         name = workspace.worktree.name
         raise Refusal(
             f"{name} has work that is neither on origin nor in its base: {listed(unsaved)}.",
-            hint=f"Push or merge it, or run `roost worktrees rm {name} --force`; `roost undo` can bring it back.",
+            hint=f"Push or merge it, or run `roost worktrees rm {name} --force`, which can be undone.",
         )
 
 

@@ -1,0 +1,27 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.cli import Cli, path_without_agents  # noqa: E402 - after the line above
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="also run the slow scenarios")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--full"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("full")])
+        items[:] = [item for item in items if not item.get_closest_marker("full")]
+
+
+@pytest.fixture(scope="session")
+def system_path(tmp_path_factory):
+    return path_without_agents(tmp_path_factory.mktemp("programs"))
+
+
+@pytest.fixture
+def roost(tmp_path, system_path):
+    cli = Cli(tmp_path / "scratch", system_path)
+    yield cli
+    cli.close()
