@@ -1,0 +1,71 @@
+"""Driving a real agent's session through the `roost` command."""
+
+import json
+from pathlib import Path
+
+from tests.support.models.steps import Hold, Say
+
+DETACH = "\x1d"
+PATIENCE = 45
+
+
+class Sessions:
+    def __init__(self, roost):
+        self._roost = roost
+
+    def launch(self, agent, *arguments, **keywords):
+        """Start a session in the background, and return it with what roost said about it."""
+        done = self._roost.ok(agent.name, "--detach", "--json", *arguments, **keywords)
+        return Session(self._roost, agent, json.loads(done.stdout), done.stderr)
+
+    def turn(self, agent, *arguments, steps=(), **keywords):
+        """Launch, and wait until the agent has done `steps` and ended its turn."""
+        agent.model.will(*steps, Say("Done."))
+        session = self.launch(agent, *arguments, **keywords)
+        session.waits_for("turn_ended")
+        return session
+
+
+class Session:
+    def __init__(self, roost, agent, shown, notices=""):
+        self._roost = roost
+        self._model = agent.model
+        self.id = shown["id"]
+        self.worktree = shown["worktree"]
+        self.path = Path(shown["path"])
+        self.notices = notices
+
+    def shown(self):
+        return self._roost.json("show", self.id)
+
+    def wait(self, until):
+        done = self._roost.run("wait", self.id, "--until", until, "--timeout", str(PATIENCE))
+        assert done.status == 0, f"{done.transcript}\n{self._screen()}"
+        return self.shown()
+
+    def waits_for(self, kind):
+        """Wait until it needs the user, which must be for this. Returns the reason."""
+        waiting = self.wait("waiting")["waiting"]
+        assert waiting["kind"] == kind, f"{waiting}\n{self._screen()}"
+        return waiting["reason"]
+
+    def type_and_finish(self, terminal, keys):
+        """Type what sets the agent going, and see it work and then end its turn."""
+        last = Hold(Say("Finished."))
+        self._model.will(last)
+        terminal.type(keys)
+        last.wait_until_reached()
+        self.wait("working")
+        last.release()
+        assert self.waits_for("turn_ended") == "Finished."
+
+    def stop_and_resume(self, prompt, steps=()):
+        """Returns the last request of the resumed turn."""
+        self._roost.ok("stop", self.id)
+        self._model.will(*steps, Say("Resumed."))
+        self._roost.ok("resume", self.id, prompt, "--detach")
+        assert self.waits_for("turn_ended") == "Resumed."
+        return self._model.requests[-1]
+
+    def _screen(self):
+        return self._roost.run("screen", self.id).transcript
