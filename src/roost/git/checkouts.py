@@ -1,7 +1,7 @@
 """Making a linked worktree, and taking it back.
 
 While one is unfinished, git's own lock on it carries a mark, as does the first entry in the reflog
-of its branch. What has no mark is somebody else's, and is never deleted.
+of its branch. A finished one is known by its path and branch. Nothing else is ever deleted.
 """
 
 import contextlib
@@ -24,10 +24,7 @@ def create(plan: CheckoutPlan, environment: Mapping[str, str]) -> None:
         raise vanished(plan.repository)
     if any(_is_unfinished(git_dir, plan) for git_dir in registrations(plan.repository)):
         discard(plan)
-    if (
-        git_dir_of(plan.path) in registrations(plan.repository)
-        and current_branch(Git(plan.path)) == plan.branch
-    ):
+    if any(_is_finished(git_dir, plan) for git_dir in registrations(plan.repository)):
         return
     _require_possible(plan)
     try:
@@ -48,7 +45,7 @@ def discard(plan: CheckoutPlan) -> None:
     if not os.path.isdir(plan.repository):
         return
     for git_dir in registrations(plan.repository):
-        if git_dir == git_dir_of(plan.path) and not _is_unfinished(git_dir, plan):
+        if _is_finished(git_dir, plan):
             # Marked again, so that a repeat still knows the folder once its `.git` has gone.
             with contextlib.suppress(Refusal):  # a full disk must not keep it from being deleted
                 folders.write_whole(os.path.join(git_dir, "locked"), _mark(plan).encode())
@@ -67,6 +64,12 @@ def _mark(plan: CheckoutPlan) -> str:
 
 def _is_unfinished(git_dir: str, plan: CheckoutPlan) -> bool:
     return folders.read_text(os.path.join(git_dir, "locked")) == _mark(plan)
+
+
+def _is_finished(git_dir: str, plan: CheckoutPlan) -> bool:
+    if git_dir != git_dir_of(plan.path) or _is_unfinished(git_dir, plan):
+        return False
+    return current_branch(Git.of(git_dir)) == plan.branch
 
 
 def _require_possible(plan: CheckoutPlan) -> None:

@@ -21,7 +21,7 @@ def largest_crowds(paths: Collection[str], limit: int) -> dict[str, list[str]]:
 def _crowds(folder: str, paths: list[str]) -> Iterator[tuple[str, list[str]]]:
     """A folder is one crowd, unless most of it is in one subfolder, as with "web/node_modules/"."""
     subfolders: dict[str, list[str]] = defaultdict(list)
-    files = []
+    files: list[str] = []
     for path in paths:
         end = path.find("/", len(folder)) + 1
         (subfolders[path[:end]] if end else files).append(path)

@@ -72,7 +72,7 @@ def changed_files(git_dir: str, old: str, new: str) -> list[FileChange]:
 def unsaved(git_dir: str, snapshot: Snapshot, base: str | None, started_at: str | None) -> list[FileChange]:
     """What only this checkout has: work that is neither on origin nor in its base.
 
-    What the snapshot left out is nowhere else by definition, and is listed without line counts.
+    What the snapshot left out is not listed, though it is nowhere else either.
     """
     git = _git(git_dir)
     tips = _tips(git_dir, base) if base else []
@@ -85,9 +85,7 @@ def unsaved(git_dir: str, snapshot: Snapshot, base: str | None, started_at: str 
             tips.append(pushed)
         if any(_holds(git, commit, snapshot) for commit in _landings(git, tips, since, snapshot)):
             lost = []
-    listed = {change.path for change in lost}
-    beyond = [FileChange(item.path, "modified", None, None) for item in snapshot.left_out]
-    return lost + [change for change in beyond if change.path not in listed]
+    return lost
 
 
 def _git(git_dir: str) -> Git:

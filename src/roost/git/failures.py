@@ -42,7 +42,7 @@ def explain(command: str, status: int, errors: str, written_to: Sequence[str]) -
     if match := _FILTER.search(errors):
         return Refusal(
             f"The git filter {gist(match['name'])} failed on {gist(match['path'])}.",
-            hint=f"Check that the program in the setting filter.{gist(match['name'])} is installed and works.",
+            hint=f"Check that the program in the setting filter.{gist(match['name'])} is installed.",
         )
     if "the remote end hung up" in errors and (match := _FILTER_PROGRAM.search(errors)):
         # A long-running filter that can't start, such as LFS's, is named only by the shell.

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from roost.git import folders
 from roost.git.failures import printable
 from roost.git.program import Git, vanished
-from roost.model.errors import Refusal
+from roost.model.errors import Refusal, refusal_for
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,12 @@ def scratch_folder(checkout: Checkout) -> Iterator[str]:
 def copy_index(source: str, copy: str) -> None:
     """Its time is kept: from that git knows which files may have changed without their own time changing."""
     folders.remove(copy)
-    with contextlib.suppress(FileNotFoundError), open(source, "rb") as original:
-        with open(copy, "wb") as file:
+    try:
+        with open(source, "rb") as original, open(copy, "wb") as file:
             shutil.copyfileobj(original, file)
-        written = os.fstat(original.fileno()).st_mtime_ns
-        os.utime(copy, ns=(written, written))
+            written = os.fstat(original.fileno()).st_mtime_ns
+    except FileNotFoundError:
+        return  # git takes a missing index for an empty one
+    except OSError as error:
+        raise refusal_for(error, copy) from error
+    os.utime(copy, ns=(written, written))

@@ -78,7 +78,10 @@ class Steward:
         if not os.path.isabs(path) or "\0" in path:
             raise Invalid(f"{path!r} is not a full path.", hint="Give one that starts with a slash.")
         with self._turns.setdefault(os.path.realpath(path), threading.Lock()):
-            return _IN_TURN[operation](*arguments)
+            try:
+                return _IN_TURN[operation](*arguments)
+            except OSError as error:
+                raise refusal_for(error, path) from error
 
     def _send(self, message: Message) -> None:
         frame = protocol.encode(message)

@@ -17,7 +17,9 @@ Message: TypeAlias = dict[str, Any]
 
 SIZES = struct.Struct(">IQ")
 _KIND = "\0kind"  # no variable in an environment can have this name
-_RECORDS = {kind.__name__: kind for kind in (CarriedFile, CheckoutPlan, LeftOut, Snapshot, Sparse)}
+_RECORDS: dict[str, type] = {
+    kind.__name__: kind for kind in (CarriedFile, CheckoutPlan, LeftOut, Snapshot, Sparse)
+}
 
 
 def encode(message: Message) -> bytes:

@@ -1,7 +1,6 @@
 """Saying when a checkout may have changed. Whether it has is for a snapshot to find out."""
 
 import contextlib
-import os
 import threading
 import time
 from collections.abc import Callable
@@ -103,7 +102,7 @@ class _Watch:
                 self._news.notify()
 
     def _on_git_file(self, name: str, _reshaped: bool) -> None:
-        if name in ("HEAD", "index"):
+        if name in ("HEAD", "HEAD.lock", "index"):  # git locks HEAD to move the branch that it names
             self._on_file(name, name == "index")  # `git add --force` can open up an ignored folder
 
     def _scan(self) -> None:
