@@ -3,6 +3,7 @@ import pytest
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.cli import Cli, path_without_agents  # noqa: E402 - after the line above
+from tests.support.holders import Holders  # noqa: E402
 
 
 def pytest_addoption(parser):
@@ -25,3 +26,10 @@ def roost(tmp_path, system_path):
     cli = Cli(tmp_path / "scratch", system_path)
     yield cli
     cli.close()
+
+
+@pytest.fixture
+def holders(tmp_path):
+    started = Holders(tmp_path)
+    yield started
+    started.close()

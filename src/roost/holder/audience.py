@@ -14,6 +14,7 @@ from roost.holder.replay import output_frames, terminal_frames
 from roost.holder.screen import Screen, Size
 
 _FOCUS_REPORTS = (b"\x1b[I", b"\x1b[O")
+_CTRL_Z = re.compile(rb"\x1a|\x1b\[(?:122[0-9:]*;[0-9:]+u|27;5;122~)")
 _LARGEST_SIDE = 4096
 _IMAGE_SUFFIXES = {b"\xff\xd8": "jpg", b"GI": "gif", b"RI": "webp"}  # by the first two bytes
 
@@ -99,6 +100,8 @@ class Audience:
                     self._fit()
                 viewer.awaits_room = not viewer.size
                 self._child.type(payload)
+                if viewer.size and _CTRL_Z.search(payload):
+                    self._child.wake_after_suspend()
             case frames.END_INPUT:
                 self._child.end_input()
             case frames.RESIZE:
@@ -110,8 +113,8 @@ class Audience:
                 self._paste_image(payload)
             case frames.REPAINT:
                 self._paint(viewer, b"\x1b[H\x1b[J", history=False)
-            case frames.SIGNAL if self._exit is None:
-                self._child.signal(signal.Signals[payload.decode()])
+            case frames.SIGNAL:
+                self._child.send_signal(signal.Signals[payload.decode()])
             case frames.UNREAD:
                 self._child.close_output(int.from_bytes(payload))
 

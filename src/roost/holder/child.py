@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import fcntl
 import os
+import signal
 import struct
 import sys
 import termios
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _BATCH = 64 * 1024
 _A_BURST = 512  # bytes; after a shorter read, such as a key's echo, it doesn't pay to look for more
 _LAST_BATCHES = 64
+_WAKE_UP_CALLS = (0.3, 1, 3, 10)  # seconds; nothing says when it has finished stopping
 _IUTF8 = 0x4000  # the same on Linux and macOS; `termios` names it only from Python 3.13
 
 
@@ -32,6 +34,7 @@ class Child:
         self.on_input_taken: Callable[[], None] = lambda: None
         self._untaken = bytearray()
         self._input_is_ending = False
+        self._has_finished = False
         self._input: int | None
         if spec.terminal:
             # The slave stays open here too, or macOS would drop what the process printed last.
@@ -69,6 +72,11 @@ class Child:
             self._untaken += keys
             self._write()
 
+    def wake_after_suspend(self) -> None:
+        """An agent stops itself on Ctrl+Z, and here no shell could bring it back with `fg`."""
+        for delay in _WAKE_UP_CALLS:
+            self._loop.call_later(delay, lambda: self.send_signal(signal.SIGCONT))
+
     def end_input(self) -> None:
         if not self.has_terminal:
             self._input_is_ending = True
@@ -78,10 +86,11 @@ class Child:
         if self.has_terminal and self._input is not None:
             fcntl.ioctl(self._input, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
 
-    def signal(self, number: int) -> None:
+    def send_signal(self, number: int) -> None:
         """To its whole group, as a terminal sends one."""
         with contextlib.suppress(OSError):
-            os.killpg(self.pid, number)
+            if not self._has_finished:  # its pid may be another's by now
+                os.killpg(self.pid, number)
 
     def set_reading(self, *, reading: bool) -> None:
         for kind, descriptor in self._outputs.items():
@@ -102,9 +111,10 @@ class Child:
             for _ in range(_LAST_BATCHES):
                 if not self._read(kind):
                     break
-        for descriptor in {self._input, *self._outputs.values()} - {None}:
-            self._loop.forget(descriptor or 0)
-        self._input, self._outputs = None, {}
+        for descriptor in (self._input, *self._outputs.values()):
+            if descriptor is not None:
+                self._loop.forget(descriptor)
+        self._input, self._outputs, self._has_finished = None, {}, True
 
     def _reader(self, kind: int) -> Callable[[], None]:
         def read() -> None:

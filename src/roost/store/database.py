@@ -95,6 +95,6 @@ class Store:
         if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             return Refusal(
                 f"{self._path} is damaged: {error.orig}.",
-                hint="Put a backup in its place, or move it aside to start afresh. Worktrees are not affected.",
+                hint="Put a backup in its place, or move it aside to start afresh. No worktree is affected.",
             )
         return None
