@@ -191,5 +191,5 @@ async def test_models_are_listed_once_each_without_obeying_the_repository(around
 
 async def test_a_failed_listing_quotes_the_cause(around):
     around.answers["--print"] = Output(1, "", "Warning\nerror: unknown option\n")
-    with pytest.raises(Refusal, match="did not list its models: error: unknown option"):
+    with pytest.raises(Refusal, match="did not list its models: unknown option"):
         await CLAUDE.models(around)

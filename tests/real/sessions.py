@@ -1,12 +1,36 @@
 """Driving a real agent's session through the `roost` command."""
 
 import json
+import re
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.support.models.steps import Hold, Say
 
 DETACH = "\x1d"
 PATIENCE = 45
+_CURSORS = "\u276f\u203a"
+
+
+def press_until(terminal, keys, holds):
+    """Both agents ignore keys for a moment after a dialog opens, and show no sign of when that ends."""
+    for _ in range(PATIENCE):
+        terminal.type(keys)
+        with suppress(AssertionError):
+            return terminal.until(holds, timeout=1)
+    return terminal.until(holds, f"an effect of {keys!r}", timeout=0)
+
+
+def choose(terminal, label):
+    """Move to a choice of the open dialog, and confirm it."""
+
+    def is_current():
+        return re.search(rf"^ *[{_CURSORS}] (\d\. )?{re.escape(label)}", terminal.screen(), re.MULTILINE)
+
+    terminal.expect(label)
+    if not is_current():
+        press_until(terminal, "\x1b[B", is_current)
+    press_until(terminal, "\r", lambda: not is_current())
 
 
 class Sessions:
@@ -49,11 +73,12 @@ class Session:
         assert waiting["kind"] == kind, f"{waiting}\n{self._screen()}"
         return waiting["reason"]
 
-    def type_and_finish(self, terminal, keys):
-        """Type what sets the agent going, and see it work and then end its turn."""
+    @contextmanager
+    def set_going(self):
+        """After what the user does inside this, the agent works and then ends its turn."""
         last = Hold(Say("Finished."))
         self._model.will(last)
-        terminal.type(keys)
+        yield
         last.wait_until_reached()
         self.wait("working")
         last.release()

@@ -23,7 +23,8 @@ def test_launch_edit_detach_attach_stop_resume_and_diff(roost, agent):
     terminal.expect("I wrote the greeting.")
     terminal.type("\x1b[200~Is it polite?\x1b[201~")
     terminal.expect("Is it polite?")
-    session.type_and_finish(terminal, "\r")
+    with session.set_going():
+        terminal.type("\r")
     terminal.type(DETACH)
     assert terminal.wait() == 0
 

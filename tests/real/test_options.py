@@ -30,9 +30,11 @@ def test_a_long_prompt_reaches_a_resumed_agent(sessions, agent):
 
 def test_with_nothing_named_the_users_model_and_effort_apply(sessions, agent):
     model = {"claude": "claude-sonnet-5-6", "codex": "gpt-6-sol"}[agent.name]
-    agent.configure(
-        model=model, **{"effortLevel" if agent.name == "claude" else "model_reasoning_effort": "xhigh"}
-    )
+    effort = {
+        "claude": {"modelSettings": {model: {"effortLevel": "xhigh"}}},
+        "codex": {"model_reasoning_effort": "xhigh"},
+    }
+    agent.configure(model=model, **effort[agent.name])
     session = sessions.turn(agent, "Hello")
     [request] = agent.model.requests
     assert (request.model, request.effort) == (model, "xhigh")

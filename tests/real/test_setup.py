@@ -7,6 +7,7 @@ import sys
 import pytest
 import tomlkit
 
+from tests.real.sessions import choose
 from tests.support.models import mcp_server
 from tests.support.models.steps import Call, Run, Say
 from tests.support.repos import commit, git, make_repo, write
@@ -20,7 +21,7 @@ def server(name):
 
 
 def skill(name):
-    return f"---\nname: {name}\ndescription: Mark of the {name} skill\n---\nDo it.\n"
+    return f"---\nname: {name}\ndescription: Does things\n---\nDo it.\n"
 
 
 def hooks(log, name):
@@ -49,10 +50,10 @@ def test_claude(roost, sessions, claude, tmp_path):
     repo = make_repo(
         tmp_path / "work/app",
         {
-            ".gitignore": "CLAUDE.local.md\n",
+            ".gitignore": "CLAUDE.local.md\nprivate-*\n",
             "CLAUDE.md": "Mark of the tracked instructions",
             ".claude/settings.json": json.dumps(settings("tracked", "project")),
-            ".claude/skills/tracked/SKILL.md": skill("tracked"),
+            ".claude/skills/shared-skill/SKILL.md": skill("shared-skill"),
         },
     )
     approved = {"enabledMcpjsonServers": ["project"]}
@@ -62,7 +63,7 @@ def test_claude(roost, sessions, claude, tmp_path):
         ".mcp.json": json.dumps({"mcpServers": {"project": server("project")}}),
         ".claude/rules/mine.md": "Mark of the untracked rule",
         ".claude/settings.local.json": json.dumps(settings("untracked", "local") | approved),
-        ".claude/skills/untracked/SKILL.md": skill("untracked"),
+        ".claude/skills/private-skill/SKILL.md": skill("private-skill"),
     }
     write(repo, untracked)
     write(claude.home, {".claude/CLAUDE.md": "Mark of the user's instructions"})
@@ -75,10 +76,7 @@ def test_claude(roost, sessions, claude, tmp_path):
     steps = [*(Run(f"git tag {name}") for name in names), *(Call("greet", server=name) for name in servers)]
     marks = [
         *(f"Mark of the {whose} instructions" for whose in ("tracked", "ignored", "user's")),
-        *(
-            f"Mark of the {what}"
-            for what in ("folder above", "untracked rule", "tracked skill", "untracked skill")
-        ),
+        *("Mark of the folder above", "Mark of the untracked rule", "shared-skill", "private-skill"),
         *(f"Greetings from {name}" for name in servers),
     ]
 
@@ -107,12 +105,12 @@ def test_codex(roost, sessions, codex, tmp_path):
         ".gitignore": "AGENTS.override.md\n",
         "AGENTS.md": "Mark of the tracked instructions",
         "api/main.py": "",
-        ".agents/skills/tracked/SKILL.md": skill("tracked"),
+        ".agents/skills/shared-skill/SKILL.md": skill("shared-skill"),
     }
     commit(repo, tracked)
     untracked = {
         "api/AGENTS.override.md": "Mark of the ignored instructions",
-        ".agents/skills/untracked/SKILL.md": skill("untracked"),
+        ".agents/skills/private-skill/SKILL.md": skill("private-skill"),
         ".codex/config.toml": tomlkit.dumps({"mcp_servers": {"project": server("project")}}),
         ".codex/hooks.json": json.dumps({"hooks": hooks(log, "untracked")}),
         ".codex/rules/mine.rules": rule("untracked"),
@@ -130,16 +128,13 @@ def test_codex(roost, sessions, codex, tmp_path):
     ]
     marks = [
         *(f"Mark of the {whose} instructions" for whose in ("tracked", "ignored", "user's")),
-        *(f"Mark of the {whose} skill" for whose in ("tracked", "untracked")),
+        *("shared-skill", "private-skill"),
         *(f"Greetings from {name}" for name in servers),
     ]
 
     codex.model.will(*steps, Say("Done without roost."))
     with Terminal(["codex", "--no-daemon", "Go"], env=roost.environment, cwd=repo / "api") as terminal:
-        terminal.expect("Trust all and continue")
-        terminal.type("\x1b[B")
-        terminal.expect("\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} 2.")
-        terminal.type("\r")
+        choose(terminal, "Trust all and continue")
         terminal.expect("Done without roost.", timeout=60)
     assert outcome(codex, marks, log, repo) == (marks, names, names)
 

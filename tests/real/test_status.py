@@ -1,22 +1,21 @@
+import os
 import shlex
 
 import pytest
 
-from tests.support.models.steps import Call, Fail, Run, Say
+from tests.real.sessions import choose
+from tests.support.models.steps import Call, Fail, Hold, Run, Say
 from tests.support.repos import make_repo
 
 pytestmark = pytest.mark.full
-
-QUESTION = {"claude": "Do you want to", "codex": "Would you like to"}
 
 
 def test_a_command_waits_for_permission(roost, sessions, agent):
     agent.model.will(Run("git tag allowed", escalate=True))
     session = sessions.launch(agent, "Tag it")
     session.waits_for("permission")
-    terminal = roost.terminal("attach", session.id)
-    terminal.expect(QUESTION[agent.name])
-    session.type_and_finish(terminal, "\r")
+    with session.set_going():
+        choose(roost.terminal("attach", session.id), "Yes")
     assert "Bash: git tag allowed" in roost.ok("events", session.id).stdout
     assert (roost.repo / ".git/refs/tags/allowed").exists()
 
@@ -33,18 +32,16 @@ def test_a_first_message_waits_behind_the_question_of_trust(roost, sessions, age
     session = sessions.launch(agent, "--prompt-file", "-", stdin=prompt, cwd=make_repo(tmp_path / "unknown"))
     session.waits_for("trust")
     assert agent.model.requests == []
-    terminal = roost.terminal("attach", session.id)
-    terminal.expect("Trust this")
-    if agent.name == "claude":
-        terminal.type("\x1b[B")
-        terminal.expect("\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT} Yes")
-    session.type_and_finish(terminal, "\r")
+    with session.set_going():
+        yes = {"claude": "Yes, I trust", "codex": "Trust and continue"}[agent.name]
+        choose(roost.terminal("attach", session.id), yes)
     [request] = agent.model.requests
     assert prompt in request.user_texts
 
 
 def test_a_failed_turn_is_waiting(sessions, agent):
-    agent.model.will(Fail(403, "The script refuses"))
+    status = {"claude": 500, "codex": 400}[agent.name]  # at a 400, Claude Code tries other models
+    agent.model.will(Fail(status, "The script refuses"))
     assert "The script refuses" in sessions.launch(agent, "Try").waits_for("error")
 
 
@@ -65,3 +62,27 @@ def test_an_agent_in_the_agents_shell_changes_nothing(roost, sessions, agent):
     assert "Inner answer" not in events
     assert events.count("session.conversation") == 1
     assert "Outer task" in session.stop_and_resume("Go on").text
+
+
+def test_an_agent_stopped_during_its_first_request_resumes_with_the_message(sessions, agent):
+    agent.model.will(thinking := Hold(Say("Never said.")))
+    session = sessions.launch(agent, "The first task")
+    thinking.wait_until_reached()
+    assert session.wait("working")["conversation"]
+    assert "The first task" in session.stop_and_resume("Go on").text
+
+
+def test_it_works_on_until_a_background_command_ends(roost, sessions, agent, tmp_path):
+    os.mkfifo(gate := tmp_path / "gate")
+    command = f"cat {gate}"
+    background, allow = {
+        "claude": (Call("Bash", {"command": command, "run_in_background": True}), ["--allowedTools=Bash"]),
+        "codex": (Call("exec_command", {"cmd": command, "yield_time_ms": 250}), []),
+    }[agent.name]
+    agent.model.will(background, Say("It runs in the background."))
+    session = sessions.launch(agent, "Start it", "--", *allow)
+    roost.terminal("attach", session.id).expect("It runs in the background.")
+    assert session.shown()["activity"] == "working"
+    gate.write_text("go")
+    session.waits_for("turn_ended")
+    assert roost.ok("events", session.id).stdout.count("turn_ended") == 1

@@ -25,7 +25,7 @@ _HEADLESS = (
     "--strict-mcp-config",
     "--setting-sources=user",  # a headless run doesn't ask whether the repository is trusted
 )
-_CHOOSE_A_MODEL = ("model", "effortLevel", "availableModels")
+_CHOOSE_A_MODEL = ("model", "effortLevel", "modelSettings", "availableModels")
 
 
 async def sign_in(around: Surroundings, options: Options) -> SignIn:
