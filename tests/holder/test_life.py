@@ -81,7 +81,9 @@ def test_without_a_record_it_never_started(holders):
 
 
 def test_the_process_has_only_its_own_environment_descriptors_and_signals(holders):
-    held = holders.run("env | sort; ls /proc/$$/fd; exec grep -E 'Sig(Ign|Blk)' /proc/self/status", terminal=False)
+    held = holders.run(
+        "env | sort; ls /proc/$$/fd; exec grep -E 'Sig(Ign|Blk)' /proc/self/status", terminal=False
+    )
     assert held.output().decode().split() == [
         *("LANG=C.UTF-8", "PATH=/usr/bin:/bin", f"PWD={holders.folder}", "TERM=xterm-256color"),
         *("0", "1", "2", "SigBlk:", "0" * 16, "SigIgn:", "0" * 16),
@@ -144,7 +146,10 @@ def test_a_shutdown_that_reaches_the_process_first_leaves_it_lost(holders):
 
 
 def test_a_leash_that_is_dropped_or_never_taken_stops_it(holders):
-    dropped, never_taken = holders.run("cat", leashed=True), holders.run("cat", leashed=True, client_wait=0.05)
+    dropped, never_taken = (
+        holders.run("cat", leashed=True),
+        holders.run("cat", leashed=True, client_wait=0.05),
+    )
     with hold_leash(dropped.dial):
         assert never_taken.entry("exit").ending().how == "stopped"
         assert not is_gone(dropped.started["pid"])

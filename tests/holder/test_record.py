@@ -81,7 +81,9 @@ def test_old_output_is_dropped_and_the_gap_is_named(holders):
     held.entry("exit")
     notice, _, kept = held.output().partition(b"\r\n")
     whole = b"".join(b"%d\n" % number for number in range(1, 500001))
-    missing = int(re.fullmatch(rb"\[roost: ([\d,]+) bytes of output were not kept\]", notice)[1].replace(b",", b""))
+    missing = int(
+        re.fullmatch(rb"\[roost: ([\d,]+) bytes of output were not kept\]", notice)[1].replace(b",", b"")
+    )
     assert whole[missing:] == kept
     assert 2**19 < len(kept) < 1.25 * 2**20
 

@@ -19,7 +19,15 @@ PIECES = st.sampled_from(
     [
         *(b"word ", b"x" * 25, "日本語".encode(), b"\r\n", b"\r\n\r\n\r\n", b"\t"),
         *(b"\x1b[31m", b"\x1b[1;44m", b"\x1b[m", b"\x1b[K", b"\x1b[H", b"\x1b[4;9H", b"\x1b[2A", b"\x1b[J"),
-        *(b"\x1b[?1049h", b"\x1b[?1049l", b"\x1b[?25l", b"\x1b[?2004h", b"\x1b[?1002h", b"\x1b[>1u", b"\x1b[<u"),
+        *(
+            b"\x1b[?1049h",
+            b"\x1b[?1049l",
+            b"\x1b[?25l",
+            b"\x1b[?2004h",
+            b"\x1b[?1002h",
+            b"\x1b[>1u",
+            b"\x1b[<u",
+        ),
     ]
 )
 
@@ -36,7 +44,10 @@ def looks(*outputs, size=SIZE):
         for output in outputs:
             terminal.feed(output)
         modes = [terminal.mode(number) for number in (25, 1002, 2004)]
-        keyboard, screen = terminal.get("kitty_keyboard_flags", "uint8_t"), terminal.get("active_screen", "int")
+        keyboard, screen = (
+            terminal.get("kitty_keyboard_flags", "uint8_t"),
+            terminal.get("active_screen", "int"),
+        )
         return terminal.text().rstrip(), terminal.cursor, modes, keyboard, screen
 
 

@@ -114,7 +114,12 @@ class Holders:
         return held
 
     def spec(self, *argv, **fields):
-        usual = {"folder": str(self.folder), "environment": ENVIRONMENT, "screen_settle": 0.02, "upkeep": 0.05}
+        usual = {
+            "folder": str(self.folder),
+            "environment": ENVIRONMENT,
+            "screen_settle": 0.02,
+            "upkeep": 0.05,
+        }
         return ProcessSpec(argv=argv, **usual | {"columns": 100, "rows": 30} | fields)
 
     def run(self, script, *, emulator=True, program=("sh", "-c"), **fields):

@@ -8,9 +8,9 @@ import pytest
 
 from roost.holder import protocol
 from tests.support.cli import is_gone
+from tests.support.holders import ENVIRONMENT
 from tests.support.repos import script
 from tests.support.terminal import Terminal
-from tests.support.holders import ENVIRONMENT
 
 # Prints `first`, then each thing that it is sent, and its size whenever that changes.
 ECHO = """
@@ -78,7 +78,15 @@ def test_another_detach_key_frees_the_usual_one(holders):
 
 @pytest.mark.parametrize(
     "keys",
-    [b"\x1b[13;2u", b"\x1b[<0;5;7M", b"\x1b", b"\x03", b"\x1b[200~\x1d\x16\x1b[201~", b"\x1b[93;5:3u", b"\x16"],
+    [
+        b"\x1b[13;2u",
+        b"\x1b[<0;5;7M",
+        b"\x1b",
+        b"\x03",
+        b"\x1b[200~\x1d\x16\x1b[201~",
+        b"\x1b[93;5:3u",
+        b"\x16",
+    ],
     ids=["shift+enter", "mouse", "escape", "ctrl+c", "a paste", "a release", "ctrl+v with no image"],
 )
 def test_other_keys_arrive_as_they_are(holders, keys):
@@ -177,7 +185,11 @@ def test_without_an_emulator_the_tail_is_shown_and_the_terminal_answers(holders)
 @pytest.mark.parametrize(
     ("variable", "program", "body"),
     [
-        ("WAYLAND_DISPLAY", "wl-paste", 'case "$*" in --list-types) echo image/png;; *image/png) echo PNG;; esac'),
+        (
+            "WAYLAND_DISPLAY",
+            "wl-paste",
+            'case "$*" in --list-types) echo image/png;; *image/png) echo PNG;; esac',
+        ),
         ("DISPLAY", "xclip", 'case "$*" in *TARGETS) echo TARGETS image/png;; *image/png) echo PNG;; esac'),
     ],
 )

@@ -13,7 +13,10 @@ from tests.support.repos import script
 def test_what_is_not_ours_passes_whole_and_in_order(chunks):
     assume(not any(b"\x1d" in chunk for chunk in chunks))
     keyboard = Keyboard(Key("]"), awaits_replies=False)
-    assert b"".join(data for chunk in [*chunks, b"\r"] for _, data in keyboard.read(chunk)) == b"".join(chunks) + b"\r"
+    assert (
+        b"".join(data for chunk in [*chunks, b"\r"] for _, data in keyboard.read(chunk))
+        == b"".join(chunks) + b"\r"
+    )
 
 
 def test_a_key_or_a_reply_may_come_in_pieces():
