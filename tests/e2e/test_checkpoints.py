@@ -1,6 +1,5 @@
 """Checkpoints, diff, restore, removal and undo."""
 
-import os
 from pathlib import Path
 
 import pytest
@@ -47,6 +46,17 @@ def test_they_are_taken_at_launch_at_a_turns_end_and_after_a_change(roost):
     ]
 
 
+def test_your_own_edits_after_the_agent_has_ended_are_checkpointed_too(roost):
+    roost.configure("checkpoints.settle_seconds = 0.05")
+    path = worktree(roost)
+    for name in ("first.txt", "after-a-restart.txt"):
+        write(path, {name: "mine"})
+        wanted = f"c{len(list(path.glob('*.txt'))) + 1}"
+        roost.event(None, lambda event, wanted=wanted: event["data"].get("checkpoint") == wanted)
+        roost.ok("server", "restart")
+    assert "after-a-restart.txt" in files_in(roost.repo, roost.json("checkpoints", "w")[0]["tree"])
+
+
 def test_they_keep_coming_while_files_keep_changing(roost):
     roost.configure("checkpoints.settle_seconds = 60\ncheckpoints.longest_seconds = 0.1")
     roost.ok("run", "--detach", "--", "sh", "-c", "while :; do date +%N >> busy.txt; sleep 0.02; done")
@@ -62,20 +72,20 @@ def test_diff_is_a_patch_that_git_applies_whatever_the_users_settings(roost):
     commit(path, {"committed.txt": "c\n", "old.txt": None, "new.txt": "moves\n" * 20})
     write(
         path,
-        {"gone.txt": None, "image.bin": os.urandom(300), "latin1.txt": b"caf\xe9\r\n", "é é.txt": "no end"},
+        {"gone.txt": None, "image.bin": bytes(range(256)), "latin1.txt": b"caf\xe9\r\n", "é é.txt": "no end"},
     )
     commit(roost.repo, {"later-on-main.txt": "not the worktree's\n"})
 
     git(roost.repo, "apply", stdin=roost.ok("diff", "w").stdout.encode(errors="surrogateescape"))
     assert files_on_disk(roost.repo) == files_on_disk(path) | {"later-on-main.txt": b"not the worktree's\n"}
     assert roost.ok("diff", "w", "--stat").transcript == snapshot("""\
-added    +1  -0  committed.txt
-deleted  +0  -1  gone.txt
-added    +1  -0  image.bin
-added    +1  -0  latin1.txt
-renamed  +0  -0  old.txt -> new.txt
-added    +1  -0  é é.txt
-6 files, +4 -1
+added    +1      -0  committed.txt
+deleted  +0      -1  gone.txt
+added    binary      image.bin
+added    +1      -0  latin1.txt
+renamed  +0      -0  old.txt -> new.txt
+added    +1      -0  é é.txt
+6 files, +3 -1
 """)
 
     since = roost.json("checkpoints", "w")[0]["id"]

@@ -248,6 +248,7 @@ hint: Put it back, or run `roost worktrees rm w`. `roost diff w` still prints it
 [exit 1]\
 """)
     roost.ok("worktrees", "rm", "w")
+    assert len(git(roost.repo, "worktree", "list").splitlines()) == 1
 
     (gone := roost.scratch / "gone").mkdir()
     command = ["sh", "-c", 'rmdir "$PWD" && exec "$@"', "sh", *roost.argv("run", "true")]

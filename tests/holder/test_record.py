@@ -92,7 +92,7 @@ def test_on_a_full_disk_the_process_goes_on_and_nothing_of_the_journal_is_lost(h
     held = holders.new()
     (disk := Path(held.address.record)).mkdir()
     mount = ("unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=128k small "$0" && exec "$@"', str(disk))
-    script = f"cat /dev/zero > {disk}/filler; seq 9000 | {shlex.join(held.hook)}; seq 9000; read _; rm {disk}/filler"
+    script = f"cd {disk}; cat /dev/zero >fill; seq 9000 | {shlex.join(held.hook)}; seq 9000; read _; rm fill"
     assert held.start(holders.spec("sh", "-c", script), prefix=mount).returncode == 0
     assert held.entry("hook").data["payload"].endswith("9000\n")
     held.shows("9000")

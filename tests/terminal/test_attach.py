@@ -222,3 +222,19 @@ def test_inside_tmux(holders, tmp_path):
             assert terminal.wait() == 0
         finally:
             subprocess.run([*tmux, "kill-server"], capture_output=True, check=False)
+
+
+@pytest.mark.full
+def test_ctrl_v_with_the_real_xclip(holders, tmp_path):
+    image = b"\x89PNG" + os.urandom(300_000)
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE) as screen:
+        try:
+            desktop = {"DISPLAY": f":{int(screen.stdout.readline())}"}
+            copy = ["xclip", "-selection", "clipboard", "-target", "image/png"]
+            subprocess.run(copy, input=image, env=ENVIRONMENT | desktop, check=True)
+            terminal = attached(echo(holders), env=desktop, columns=300)
+            terminal.type(b"\x16")
+            terminal.expect(".png")
+        finally:
+            screen.terminate()
+    assert [file.read_bytes() for file in (tmp_path / "p0/files").glob("*.png")] == [image]

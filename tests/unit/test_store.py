@@ -11,6 +11,7 @@ from roost.store import tables
 from roost.store.database import Store
 
 
+@pytest.mark.filterwarnings("ignore:.*expression-based index")
 async def test_the_migrations_make_exactly_the_tables(tmp_path):
     await Store(str(tmp_path / "db")).close()
     with create_engine(f"sqlite:///{tmp_path}/db").connect() as connection:

@@ -91,7 +91,7 @@ class TakesPrompt(click.Command):
             return super().parse_args(ctx, [*flags, "--", *positional] if positional else flags)
         except click.NoSuchOption as error:
             raise Misuse(
-                error.format_message(),
+                f"There is no flag {error.option_name}.",
                 hint="Put the harness's flags after --, and a prompt that looks like one in --prompt-file.",
             ) from None
 

@@ -81,7 +81,10 @@ def main() -> NoReturn:
         sys.stdout.flush()
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "roost"
-        complain(error.format_message(), getattr(error, "hint", f"`{command} --help` shows how to use it."))
+        complain(
+            " ".join(error.format_message().split()),
+            getattr(error, "hint", f"`{command} --help` shows how to use it."),
+        )
         status = 2
     except Refusal as refusal:
         complain(refusal.message, refusal.hint)

@@ -125,6 +125,9 @@ CHECKPOINT_SETTLE = _seconds(
     "checkpoints.settle_seconds", 1, "Quiet time after a change, before a checkpoint."
 )
 CHECKPOINT_LONGEST = _seconds("checkpoints.longest_seconds", 4, "The longest wait while files keep changing.")
+CHECKPOINT_LINGER = _seconds(
+    "checkpoints.linger_seconds", 3600, "Time that a worktree stays watched after its last process."
+)
 CHECKPOINT_FILE_MB = Setting(
     "checkpoints.file_mb", 100, "Larger files are left out of checkpoints.", per_project=True, least=1
 )

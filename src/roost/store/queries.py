@@ -120,6 +120,13 @@ class Processes(Rows[Process]):
     def live(self, **equal: Any) -> list[Process]:
         return self._all(select(processes).filter_by(ended_at=None, **equal).order_by(processes.c.started_at))
 
+    def ended_since(self, moment: float) -> list[Process]:
+        return self._all(select(processes).where(processes.c.ended_at >= moment))
+
+    def last_ending(self, worktree_id: str) -> float | None:
+        query = select(func.max(processes.c.ended_at)).where(processes.c.worktree_id == worktree_id)
+        return self._connection.execute(query).scalar()
+
 
 class Checkpoints(Rows[Checkpoint]):
     table, record = checkpoints, Checkpoint

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from roost.model.errors import Refusal
 from roost.model.records import Operation
-from roost.model.settings import CATCH_UP
+from roost.model.settings import CATCH_UP, CHECKPOINT_LINGER
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.automatic import watch_again
 from roost.workbench.checkpoints.restore import finish_restore
@@ -42,7 +42,8 @@ async def recover(bench: Workbench) -> None:
         async with asyncio.timeout(bench.settings.usable()[CATCH_UP]):
             for caught_up in catching_up:
                 await caught_up.wait()
-    for worktree_id in {process.worktree_id for process in live}:
+    lately = read.processes.ended_since(bench.now() - bench.settings.usable()[CHECKPOINT_LINGER])
+    for worktree_id in {process.worktree_id for process in (*live, *lately)}:
         bench.in_background(watch_again(bench, worktree_id))
     bench.in_background(expire_hourly(bench))
     bench.in_background(keep_awake(bench))

@@ -1,10 +1,12 @@
-"""The checkpoints that nobody asks for. A worktree is watched while any process lives in it."""
+"""The checkpoints that nobody asks for. A worktree is watched while a process lives in it, and then some."""
 
+import asyncio
+import math
 from contextlib import suppress
 
 from roost.model.errors import NotFound, Refusal
 from roost.model.records import CheckpointReason
-from roost.model.settings import CHECKPOINT_LONGEST, CHECKPOINT_SETTLE
+from roost.model.settings import CHECKPOINT_LINGER, CHECKPOINT_LONGEST, CHECKPOINT_SETTLE
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.take import take_checkpoint
 from roost.workbench.events import announce
@@ -33,24 +35,54 @@ async def watch(bench: Workbench, workspace: Workspace) -> None:
         await workspace.steward.watch(checkout.path, on_change, settle=settle, longest=longest)
 
 
+async def unwatch(workspace: Workspace) -> None:
+    for checkout in workspace.checkouts:
+        await workspace.steward.unwatch(checkout.path)
+
+
 async def checkpoint_after(
     bench: Workbench, worktree_id: str, reason: CheckpointReason, session_id: str | None
 ) -> None:
-    """After a turn or an exit. The last process to end also ends the watching."""
+    """After a turn or an exit."""
     with suppress(NotFound):  # the worktree was removed meanwhile
         async with open_workspace(bench, worktree_id) as workspace:
             await _try_checkpoint(bench, workspace, reason, session_id)
-            if not bench.read.processes.live(worktree_id=worktree_id):
-                for checkout in workspace.checkouts:
-                    await workspace.steward.unwatch(checkout.path)
+            await _unwatch_when_idle(bench, workspace)
 
 
 async def watch_again(bench: Workbench, worktree_id: str) -> None:
     """When the server starts: the agents have worked on without it."""
-    async with open_workspace(bench, worktree_id) as workspace:
-        if bench.read.processes.live(worktree_id=worktree_id):
-            await watch(bench, workspace)
-            await _try_checkpoint(bench, workspace, "change", None)
+    with suppress(NotFound):
+        async with open_workspace(bench, worktree_id) as workspace:
+            if _seconds_left_to_watch(bench, workspace) > 0:
+                await watch(bench, workspace)
+                await _try_checkpoint(bench, workspace, "change", None)
+                await _unwatch_when_idle(bench, workspace)
+
+
+async def _unwatch_when_idle(bench: Workbench, workspace: Workspace) -> None:
+    async def look_again(seconds: float) -> None:
+        await asyncio.sleep(seconds)
+        with suppress(NotFound):
+            async with open_workspace(bench, workspace.worktree.id) as opened:
+                if _seconds_left_to_watch(bench, opened) <= 0:  # or else a later process sees to it
+                    await unwatch(opened)
+
+    if (left := _seconds_left_to_watch(bench, workspace)) <= 0:
+        await unwatch(workspace)
+    elif left < math.inf:
+        bench.in_background(look_again(left + 1))
+
+
+def _seconds_left_to_watch(bench: Workbench, workspace: Workspace) -> float:
+    """People go on by hand where an agent left off. In their own folder, that is none of roost's business."""
+    worktree = workspace.worktree
+    if bench.read.processes.live(worktree_id=worktree.id):
+        return math.inf
+    last_ending = bench.read.processes.last_ending(worktree.id)
+    if worktree.borrowed or last_ending is None:
+        return 0
+    return last_ending + workspace.settings[CHECKPOINT_LINGER] - bench.now()
 
 
 async def _try_checkpoint(

@@ -16,6 +16,7 @@ from roost.model.text import as_unicode, title_from
 from roost.places.registry import DEFAULT_PLACE
 from roost.store.rows import UNNUMBERED
 from roost.workbench.bench import Workbench
+from roost.workbench.checkpoints.automatic import unwatch
 from roost.workbench.events import announce
 from roost.workbench.harnesses.preflight import preflight
 from roost.workbench.harnesses.surroundings import surroundings_for
@@ -152,6 +153,5 @@ async def _discard_if_unused(bench: Workbench, worktree: Worktree) -> None:
     async with bench.lock(worktree.project_id), open_workspace(bench, worktree.id) as workspace:
         joined = bench.read.sessions.find(worktree_id=worktree.id)
         if not joined and not bench.read.processes.live(worktree_id=worktree.id):
-            for checkout in workspace.checkouts:
-                await workspace.steward.unwatch(checkout.path)
+            await unwatch(workspace)
             await discard_worktree(bench, workspace.worktree)

@@ -10,6 +10,7 @@ from roost.model.text import listed
 from roost.store.rows import UNNUMBERED
 from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
+from roost.workbench.checkpoints.automatic import unwatch
 from roost.workbench.checkpoints.diff import base_of
 from roost.workbench.checkpoints.take import latest_files
 from roost.workbench.events import announce
@@ -42,12 +43,17 @@ async def remove_worktree(bench: Workbench, actor: User, worktree: Worktree, *, 
 
 async def finish_removal(bench: Workbench, workspace: Workspace, operation: Operation) -> Operation:
     worktree = workspace.worktree
+    await unwatch(workspace)
     try:
         for checkout in [] if worktree.borrowed else workspace.checkouts:
             key = trash_key(operation, checkout.id)
             branch = checkout.branch if checkout.made_branch else None
             await workspace.steward.trash(
-                checkout.path, workspace.place.trash_path(key), key=key, delete_branch=branch
+                checkout.path,
+                workspace.place.trash_path(key),
+                key=key,
+                delete_branch=branch,
+                repository=checkout.git_dir if workspace.place.local else None,
             )
     except Refusal:
         await _untrash(workspace, operation)

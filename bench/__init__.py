@@ -1,0 +1,1 @@
+"""Measures roost beside its baselines, in one run: `scripts/bench`."""

@@ -1,0 +1,18 @@
+"""Prints the table of docs/performance.md, and exits 1 if a target is missed."""
+
+import os
+import platform
+import sys
+
+from bench import footprint, terminal
+from bench.figures import as_table
+from bench.rig import installed
+
+with installed() as rig:
+    figures = [*terminal.measure(rig), *footprint.measure(rig)]
+    tmux = rig.run("tmux", "-V").decode().strip()
+print(
+    f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {tmux}\n"
+)
+print(as_table(figures))
+sys.exit(not all(figure.is_met for figure in figures))

@@ -1,0 +1,49 @@
+"""A measurement, its baseline and its target."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from statistics import median
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    unit: str
+    baseline_name: str
+    baseline: float
+    target: str
+    is_met: bool
+
+    @staticmethod
+    def at_most(
+        times: float, name: str, unit: str, baseline_name: str, pair: tuple[float, float]
+    ) -> "Figure":
+        value, baseline = pair
+        return Figure(
+            name, value, unit, baseline_name, baseline, f"at most {times:g}x", value <= times * baseline
+        )
+
+    @staticmethod
+    def at_least(
+        times: float, name: str, unit: str, baseline_name: str, pair: tuple[float, float]
+    ) -> "Figure":
+        value, baseline = pair
+        return Figure(
+            name, value, unit, baseline_name, baseline, f"at least {times:g}x", value >= times * baseline
+        )
+
+
+def side_by_side(ours: Callable[[], float], theirs: Callable[[], float], rounds: int) -> tuple[float, float]:
+    """The median of each. They take turns, so whatever else the machine does falls on both."""
+    pairs = [(ours(), theirs()) for _ in range(rounds)]
+    return median(first for first, _ in pairs), median(second for _, second in pairs)
+
+
+def as_table(figures: Iterable[Figure]) -> str:
+    rows = [
+        f"| {f.name} | {f.value:.3g} {f.unit} | {f.baseline_name}: {f.baseline:.3g} {f.unit} "
+        f"| {f.value / f.baseline:.2f}x | {f.target} | {'yes' if f.is_met else 'NO'} |"
+        for f in figures
+    ]
+    return "\n".join(["| Figure | roost | Baseline | Ratio | Target | Met |", "| --- " * 6 + "|", *rows])

@@ -1,0 +1,86 @@
+"""The same commands on `host` and on a place that shares no path or git directory with the server."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import apart
+from tests.support.repos import git
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+def start_server(roost):
+    command = [sys.executable, "-m", "tests.support.apart_server", "--detach", "roost-server"]
+    with open(roost.scratch / "server.err", "a") as errors:
+        told = subprocess.check_output(command, cwd=CHECKOUT, env=roost.environment, stderr=errors)
+    assert told == b"{}\n"
+
+
+@pytest.fixture(params=["host", "apart"])
+def place(request, roost):
+    roost.configure("timeouts.revive_seconds = 600\ncheckpoints.settle_seconds = 0.05")
+    start_server(roost)
+    yield request.param
+    roost.client.stop_server()
+    apart.tear_down(roost.home)
+
+
+def test_a_sessions_whole_life(roost, place):
+    session = roost.agent("write a.txt one\nsay first", "--name", "w", "--place", place)
+    assert Path(session["path"]).exists() == (place == "host")
+    assert len(git(roost.repo, "worktree", "list").splitlines()) == (2 if place == "host" else 1)
+    terminal = roost.terminal("attach", "w")
+    terminal.expect("● first")
+    terminal.type("run echo two > b.txt\r")
+    roost.event(None, lambda event: event["data"].get("checkpoint") == "c3")
+    terminal.expect("b.txt\n>")
+    terminal.type("\x1d")
+    assert terminal.wait() == 0
+    assert [file["path"] for file in roost.json("diff", "w")["files"]] == ["a.txt", "b.txt"]
+
+    roost.ok("stop", "w")
+    roost.wait(roost.json("resume", "w", "say second"), "waiting")
+    assert "● first\n" in roost.ok("screen", "w").stdout
+    roost.ok("stop", "w")
+
+    def files():
+        return roost.ok("run", "--worktree", "w", "ls").stdout.split()
+
+    roost.ok("restore", "w", "c1")
+    assert files() == ["README.md"]
+    roost.ok("undo")
+    assert "a.txt (+1 -0)" in roost.run("worktrees", "rm", "w").stderr
+    roost.ok("worktrees", "rm", "w", "--force")
+    roost.ok("undo")
+    assert files() == ["README.md", "a.txt", "b.txt"]
+    assert roost.run("shell", "w", stdin="cat b.txt; exit 3").transcript == "two\n[exit 3]"
+
+
+def test_a_turn_survives_the_server_being_killed(roost, place):
+    os.mkfifo(gate := roost.scratch / "gate")
+    os.mkfifo(passed := roost.scratch / "passed")
+    steps = f"say before\nrun cat {gate}\nwrite after.txt a\nsay after\nrun : > {passed}"
+    session = roost.agent(steps, "--place", place, until="working")
+    roost.kill_server()
+    gate.write_text("")
+    passed.read_text()
+    start_server(roost)
+
+    assert roost.wait(session, "waiting")["waiting"] == {"kind": "turn_ended", "reason": "after"}
+    logs = roost.ok("logs", "1").stdout
+    assert (logs.count("● before\n"), logs.count("● after\n")) == (1, 1)
+    activities = [
+        event["data"]["activity"] for event in roost.json("events", "1") if "activity" in event["data"]
+    ]
+    assert activities == ["starting", "working", "waiting"]
+    assert "+a\n" in roost.ok("diff", "1").stdout
+
+
+def test_only_host_gets_the_callers_environment(roost, place):
+    printed = roost.ok("run", "--place", place, "env", env={"TOKEN": "s3cret"}).stdout
+    assert ("TOKEN=s3cret" in printed) == (place == "host")
+    assert "LANG=C.UTF-8" in printed
