@@ -11,8 +11,7 @@ from bench.rig import installed
 with installed() as rig:
     figures = [*terminal.measure(rig), *footprint.measure(rig)]
     tmux = rig.run("tmux", "-V").decode().strip()
-print(
-    f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {tmux}\n"
-)
+machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+print(f"{machine}, Python {platform.python_version()}, {tmux}\n")
 print(as_table(figures))
 sys.exit(not all(figure.is_met for figure in figures))

@@ -13,7 +13,7 @@ _MOST_MIB = 8
 
 
 def measure(rig: Rig) -> list[Figure]:
-    holders = [rig.launch("echo idle; cat")["processes"][0]["holder_pid"] for _ in range(_ALIVE)]
+    holders = [rig.launch("echo idle; exec cat")["processes"][0]["holder_pid"] for _ in range(_ALIVE)]
     figures = [_sessions(rig), _memory(rig, holders)]
     rig.stop_all()
     return figures

@@ -19,7 +19,7 @@ _RAW = "stty raw -echo; printf READY"
 
 def measure(rig: Rig) -> list[Figure]:
     bulk = _coloured_lines(rig.folder / "bulk.txt")
-    flood = f"{_RAW}; head -c1 >/dev/null; cat {bulk}; cat"
+    flood = f"{_RAW}; head -c1 >/dev/null; cat {bulk}; exec cat"
     return [_echo(rig), _bulk(rig, flood, bulk), _attach(rig, flood)]
 
 
@@ -35,7 +35,7 @@ def _echo(rig: Rig) -> Figure:
         window.read_until(key)
         return (time.perf_counter() - start) * 1000
 
-    with _in_roost(rig, f"{_RAW}; cat") as (ours, _), _in_tmux(rig, f"{_RAW}; cat") as theirs:
+    with _in_roost(rig, f"{_RAW}; exec cat") as (ours, _), _in_tmux(rig, f"{_RAW}; exec cat") as theirs:
         pair = side_by_side(lambda: round_trip(ours), lambda: round_trip(theirs), 2000)
     return Figure.at_most(1.5, "Keystroke echo", "ms", "tmux", pair)
 
@@ -67,7 +67,7 @@ def _attach(rig: Rig, flood: str) -> Figure:
             window.read_until(_LAST_LINE)
             return (time.perf_counter() - start) * 1000
 
-    flooded, new = rig.launch(flood)["id"], rig.launch(f"echo {_LAST_LINE.decode()}; cat")["id"]
+    flooded, new = rig.launch(flood)["id"], rig.launch(f"echo {_LAST_LINE.decode()}; exec cat")["id"]
     with closing(_ready(Window([rig.roost, "attach", flooded], rig.environment))) as window:
         _rate(window)
     pair = side_by_side(lambda: attach(flooded), lambda: attach(new), 21)

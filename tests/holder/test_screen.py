@@ -35,7 +35,6 @@ PIECES = st.sampled_from(
 
 def painted(output, size=SIZE):
     screen = EmulatedScreen(str(emulator_library()), SIZE, 1000, lambda reply: None)
-    screen.modes.feed(output)
     screen.feed(output)
     return screen.paint(size, history=True)
 
@@ -69,6 +68,17 @@ def test_a_snapshot_looks_like_the_original(output):
 )
 def test_output_after_a_snapshot_lands_where_it_should(before, after):
     assert looks(painted(before), after) == looks(before, after)
+
+
+@pytest.mark.parametrize("style", [b"", b"\x1b[1m", b"\x1b[31mred\x1b[m \x1b[4m"])
+def test_skipping_a_flood_changes_nothing_that_is_kept(style):
+    lines = [style + b"\x1b[32m", *(b"line %08d of the flood\r\n" % n * 500 for n in range(1200)), b"end"]
+    skipping, thorough = (EmulatedScreen(str(emulator_library()), (40, 6), 2000, print) for _ in range(2))
+    for output in lines:
+        skipping.feed_lines(output)
+        thorough.feed(output)
+    ours, theirs = (screen.paint((40, 6), history=True) for screen in (skipping, thorough))
+    assert ours.split(b"\r\n")[-1000:] == theirs.split(b"\r\n")[-1000:]
 
 
 def test_a_snapshot_for_another_size_is_reflowed():

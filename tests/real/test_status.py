@@ -86,3 +86,12 @@ def test_it_works_on_until_a_background_command_ends(roost, sessions, agent, tmp
     gate.write_text("go")
     session.waits_for("turn_ended")
     assert roost.ok("events", session.id).stdout.count("turn_ended") == 1
+
+
+def test_a_granted_command_reads_working_while_it_runs(roost, sessions, agent, tmp_path):
+    os.mkfifo(gate := tmp_path / "gate")
+    agent.model.will(Run(f"git tag slow && cat {gate}", escalate=True))
+    session = sessions.launch(agent, "Tag it")
+    session.waits_for("permission")
+    choose(roost.terminal("attach", session.id), "Yes")
+    assert session.wait("working")["waiting"] is None

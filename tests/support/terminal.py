@@ -57,6 +57,8 @@ class Terminal:
         return self
 
     def __exit__(self, *_):
+        if self._wake_reader is None:
+            return
         self.hang_up()
         try:
             self._process.wait(5)
@@ -65,6 +67,7 @@ class Terminal:
             self._process.wait()
         os.close(self._wake_reader)
         os.close(self._wake_writer)
+        self._wake_reader = None
 
     @property
     def pid(self):

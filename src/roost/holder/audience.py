@@ -5,6 +5,7 @@ import os
 import re
 import signal
 from collections.abc import Callable
+from functools import partial
 
 from roost.holder import frames, protocol
 from roost.holder.child import Child
@@ -25,6 +26,7 @@ class Viewer:
         self.size = size  # None: it is no terminal, and gets the bytes as they were printed
         self.lossless = lossless  # the process waits for it, as for a pipe
         self.is_behind = False  # it gets nothing more until a new snapshot
+        self.is_replaying = False  # it is being sent what the record holds
         self.was_painted = False
         self.awaits_room = False
 
@@ -39,12 +41,13 @@ class Audience:
         self._viewers: list[Viewer] = []  # the last has set the size
         self._exit: bytes | None = None
         self.on_pace_change: Callable[[], None] = lambda: None
+        self.before_looking: Callable[[], None] = lambda: None  # at the screen
         child.on_input_taken = self._offer_room
 
     @property
     def keeps_up(self) -> bool:
         return not any(
-            viewer.lossless and (viewer.connection.is_streaming or viewer.connection.backlog > self._backlog)
+            viewer.lossless and (viewer.is_replaying or viewer.connection.backlog > self._backlog)
             for viewer in self._viewers
         )
 
@@ -54,7 +57,7 @@ class Audience:
         self._catch_up(viewer)
 
     def pass_through(self, connection: Connection, size: Size | None) -> None:
-        self._admit(connection, size, lossless=True)
+        self._admit(connection, size, lossless=True).is_replaying = True
         connection.on_close.append(self._child.end_input)
         earlier = terminal_frames(self._record.output) if size else output_frames(self._record.output)
         connection.stream(earlier)
@@ -62,25 +65,23 @@ class Audience:
 
     def show(self, kind: int, printed: bytes, for_terminals: bytes) -> None:
         for viewer in self._viewers:
-            connection = viewer.connection
             output = for_terminals if viewer.size else printed
-            if viewer.is_behind or connection.is_streaming or not output:
+            if viewer.is_behind or viewer.is_replaying or not output:
                 continue
-            connection.send(frames.pack(kind, output))
-            if connection.backlog > self._backlog:
+            if viewer.connection.send(frames.pack(kind, output)) > self._backlog:
                 viewer.is_behind = not viewer.lossless
                 self.on_pace_change()
 
     def end(self, exit_frame: bytes) -> None:
         self._exit = exit_frame
         for viewer in self._viewers:
-            if not viewer.is_behind and not viewer.connection.is_streaming:
+            if not viewer.is_behind and not viewer.is_replaying:
                 viewer.connection.finish(exit_frame)
 
     def _admit(self, connection: Connection, size: Size | None, *, lossless: bool) -> Viewer:
         viewer = Viewer(connection, size, lossless=lossless)
         self._viewers.insert(0, viewer)
-        connection.on_frame = lambda kind, payload: self._hear(viewer, kind, payload)
+        connection.on_frame = partial(self._hear, viewer)
         connection.on_all_sent = lambda: self._catch_up(viewer)
         connection.on_close.append(lambda: self._dismiss(viewer))
         self._fit()
@@ -98,9 +99,11 @@ class Audience:
                     self._viewers.remove(viewer)
                     self._viewers.append(viewer)
                     self._fit()
-                viewer.awaits_room = not viewer.size
                 self._child.type(payload)
-                if viewer.size and _CTRL_Z.search(payload):
+                if not viewer.size:
+                    viewer.awaits_room = True
+                    self._offer_room()
+                elif payload < b" " and _CTRL_Z.match(payload):
                     self._child.wake_after_suspend()
             case frames.END_INPUT:
                 self._child.end_input()
@@ -123,6 +126,7 @@ class Audience:
         leader = next((viewer for viewer in reversed(self._viewers) if viewer.size), None)
         if not leader or not leader.size or leader.size == self._size:
             return
+        self.before_looking()
         self._size = leader.size
         self._screen.resize(leader.size)
         self._child.resize(leader.size)
@@ -130,11 +134,13 @@ class Audience:
             self._paint(leader, b"\x1b[H\x1b[J", history=False)
 
     def _paint(self, viewer: Viewer, start: bytes, *, history: bool) -> None:
+        self.before_looking()
         viewer.was_painted = True
         painting = self._screen.paint(viewer.size or self._size, history=history)
         viewer.connection.send(frames.pack(frames.SNAPSHOT, start + painting))
 
     def _catch_up(self, viewer: Viewer) -> None:
+        viewer.is_replaying = False
         if viewer.is_behind:
             viewer.is_behind = False
             self._paint(viewer, b"\x1b[%d;1H\r\n" % _LARGEST_SIDE, history=True)
@@ -145,7 +151,7 @@ class Audience:
 
     def _offer_room(self) -> None:
         for viewer in self._viewers:
-            if viewer.awaits_room and self._child.takes_input:
+            if viewer.awaits_room and self._child.takes_input and not self._child.untaken_input:
                 viewer.awaits_room = False
                 viewer.connection.send(frames.pack(frames.READY))
 

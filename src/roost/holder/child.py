@@ -10,6 +10,7 @@ import struct
 import sys
 import termios
 from collections.abc import Callable
+from functools import partial
 
 from roost.holder import frames
 from roost.holder.loop import Loop
@@ -68,9 +69,13 @@ class Child:
         return len(self._untaken)
 
     def type(self, keys: bytes) -> None:
-        if self.takes_input:
+        if self._input is None or self._input_is_ending:
+            return
+        if self._untaken:
             self._untaken += keys
-            self._write()
+        elif (count := self._write(self._input, keys)) < len(keys):
+            self._untaken += keys[count:]
+            self._loop.writers[self._input] = self._go_on
 
     def wake_after_suspend(self) -> None:
         """An agent stops itself on Ctrl+Z, and here no shell could bring it back with `fg`."""
@@ -80,7 +85,7 @@ class Child:
     def end_input(self) -> None:
         if not self.has_terminal:
             self._input_is_ending = True
-            self._write()
+            self._go_on()
 
     def resize(self, size: tuple[int, int]) -> None:
         if self.has_terminal and self._input is not None:
@@ -95,7 +100,7 @@ class Child:
     def set_reading(self, *, reading: bool) -> None:
         for kind, descriptor in self._outputs.items():
             if reading:
-                self._loop.readers[descriptor] = self._reader(kind)
+                self._loop.readers[descriptor] = partial(self._read, kind)
             else:
                 self._loop.readers.pop(descriptor, None)
 
@@ -116,42 +121,37 @@ class Child:
                 self._loop.forget(descriptor)
         self._input, self._outputs, self._has_finished = None, {}, True
 
-    def _reader(self, kind: int) -> Callable[[], None]:
-        def read() -> None:
-            self._read(kind)
-
-        return read
-
     def _read(self, kind: int) -> bool:
-        output = b""
+        descriptor, output = self._outputs[kind], b""
         try:
-            while len(output) < _BATCH and kind in self._outputs:
-                chunk = os.read(self._outputs[kind], _BATCH)
-                output += chunk
-                if not chunk:
-                    self._loop.readers.pop(self._outputs[kind], None)
-                if len(chunk) < _A_BURST:
-                    break
+            output = chunk = os.read(descriptor, _BATCH)
+            while len(chunk) >= _A_BURST and len(output) < _BATCH:
+                output += (chunk := os.read(descriptor, _BATCH))
         except BlockingIOError:
-            pass
+            if not output:
+                return False
         except OSError:  # the terminal was hung up
-            self._loop.readers.pop(self._outputs[kind], None)
-        if output:
-            self.on_output(kind, output)
-        return bool(output)
+            pass
+        if not output:
+            self._loop.readers.pop(descriptor, None)
+            return False
+        self.on_output(kind, output)
+        return True
 
-    def _write(self) -> None:
+    def _write(self, descriptor: int, keys: bytes | bytearray) -> int:
+        try:
+            return os.write(descriptor, keys)
+        except BlockingIOError:
+            return 0
+        except OSError:  # it has closed its end
+            self._input_is_ending = not self.has_terminal
+            return len(keys)
+
+    def _go_on(self) -> None:
         if self._input is None:
             return
-        try:
-            del self._untaken[: os.write(self._input, self._untaken)]
-        except BlockingIOError:
-            pass
-        except OSError:
-            self._untaken.clear()
-            self._input_is_ending = not self.has_terminal
+        del self._untaken[: self._write(self._input, self._untaken)]
         if self._untaken:
-            self._loop.writers[self._input] = self._write
             return
         self._loop.writers.pop(self._input, None)
         if self._input_is_ending:

@@ -30,16 +30,16 @@ class Connection:
     def backlog(self) -> int:
         return len(self._unsent)
 
-    @property
-    def is_streaming(self) -> bool:
-        return self._source is not None
-
-    def send(self, frame: bytes) -> None:
-        if self.is_open and not self._is_finished:
-            was_idle = not self._unsent
+    def send(self, frame: bytes) -> int:
+        """Returns the backlog."""
+        if self._is_finished:
+            return 0
+        if self._unsent:
             self._unsent += frame
-            if was_idle:
-                self._write()
+        elif (count := self._write(frame)) < len(frame):
+            self._unsent += memoryview(frame)[count:]
+            self._loop.writers[self._descriptor] = self._go_on
+        return len(self._unsent)
 
     def finish(self, frame: bytes) -> None:
         """Send a last frame. The client hangs up once it has read that."""
@@ -61,7 +61,7 @@ class Connection:
     def close(self) -> None:
         if self.is_open:
             self.is_open = False
-            self._source = None
+            self._source, self._is_finished = None, True
             self._unsent.clear()
             self._loop.forget(self._descriptor)
             _socket.close(self._descriptor)
@@ -93,21 +93,20 @@ class Connection:
         self.on_frame = lambda kind, payload: None
         self._decoder = frames.Decoder(frames.LARGEST_REQUEST)
 
-    def _write(self) -> None:
+    def _write(self, data: bytes | bytearray) -> int:
         try:
-            del self._unsent[: os.write(self._descriptor, self._unsent)]
+            return os.write(self._descriptor, data)
         except BlockingIOError:
-            pass
+            return 0
         except OSError:
             # It has gone. What it said before that is still to be read, and then it is closed.
-            self._unsent.clear()
             self._source, self._is_finished = None, True
-        if self._unsent:
-            self._loop.writers[self._descriptor] = self._go_on
+            return len(data)
 
     def _go_on(self) -> None:
-        del self._loop.writers[self._descriptor]
-        self._write()
+        del self._unsent[: self._write(self._unsent)]
+        if not self._unsent:
+            del self._loop.writers[self._descriptor]
         if self._source and len(self._unsent) < _ENOUGH_UNSENT:
             batch = next(self._source, None)
             if batch is None:

@@ -46,6 +46,8 @@ class Decoder:
 
     def feed(self, chunk: bytes) -> list[Frame]:
         buffer = self._buffer
+        if not buffer and len(chunk) - HEADER_SIZE == int.from_bytes(chunk[1:HEADER_SIZE]) <= self._largest:
+            return [(chunk[0], chunk[HEADER_SIZE:])]  # as every key and its echo come
         buffer += chunk
         frames = []
         while len(buffer) >= HEADER_SIZE:

@@ -16,7 +16,7 @@ from roost.holder.loop import Loop
 from roost.holder.output import OutputLog
 from roost.holder.record import Record
 from roost.holder.screen import EmulatedScreen, Screen, TailScreen
-from roost.holder.sequences import WholeSequences, only_draws, without_envelopes, without_queries
+from roost.holder.sequences import WholeSequences, only_scrolls, without_envelopes, without_queries
 from roost.holder.settling import Settling
 
 TYPE_CHECKING = False
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from roost.model.processes import ProcessSpec
 
 _MOST_UNREAD_REPLIES = 64 * 1024
+_ESC = 0x1B
+_LONGEST_ECHO = 16  # bytes
+_ECHO_KEPT_BACK = 0.05  # seconds
 # At a shutdown every process gets a signal, in no fixed order. One that ends by it must read `lost`, so
 # that `resume --lost` brings it back: this long, the holder waits to see whether it is next.
 _SHUTDOWN_DOUBT = 0.5
@@ -44,6 +47,7 @@ class Holder:
         self._awaits_reader = spec.awaits_reader
         self._log = OutputLog(record.output, spec.output_limit)
         self._sequences = WholeSequences()
+        self._echoed = b""  # shown, and not yet on the screen or in the log
         self.screen = self._new_screen(spec, library)
         self._settling = Settling(loop, self.screen, journal, spec.screen_settle)
 
@@ -56,6 +60,7 @@ class Holder:
             self.child, self.screen, record, (spec.columns, spec.rows), spec.client_backlog
         )
         self.audience.on_pace_change = self._pace
+        self.audience.before_looking = self.catch_up
         self._ender = Ender(loop, self.child.pid, spec.stop_grace, self._end)
         if spec.awaits_reader:
             loop.call_later(spec.client_wait, self._give_up_on_reader)
@@ -100,16 +105,36 @@ class Holder:
         self.child.set_reading(reading=not self._awaits_reader and self.audience.keeps_up)
 
     def _take_output(self, kind: int, printed: bytes) -> None:
-        screen = self.screen
+        is_echo = len(printed) <= _LONGEST_ECHO and printed.isascii() and _ESC not in printed
+        if is_echo and self.child.has_terminal and not self._sequences.held:
+            # Someone is waiting to see this. Even after it is sent, work here would compete with theirs.
+            self.audience.show(kind, printed, printed)
+            if not self._echoed:
+                self._loop.call_later(_ECHO_KEPT_BACK, self.catch_up)
+            self._echoed += printed
+            return
+        self.catch_up()
         whole = self._sequences.feed(printed) if self.child.has_terminal else printed.replace(b"\n", b"\r\n")
-        shown = whole
-        if not only_draws(whole):
+        if only_scrolls(whole):
+            self.audience.show(kind, printed, whole)
+            self.screen.feed_lines(whole)
+        else:
             whole = without_envelopes(whole)
-            shown = without_queries(whole) if screen.answers_queries else whole
-            screen.modes.feed(whole)
-        self.audience.show(kind, printed, shown)  # first: someone may be waiting to see a key
+            self.audience.show(
+                kind, printed, without_queries(whole) if self.screen.answers_queries else whole
+            )
+            self.screen.feed(whole)
+        self._keep(kind, printed)
+
+    def catch_up(self) -> None:
+        """Before anything reads the screen or the output."""
+        if echoed := self._echoed:
+            self._echoed = b""
+            self.screen.feed_lines(echoed)
+            self._keep(frames.STDOUT, echoed)
+
+    def _keep(self, kind: int, printed: bytes) -> None:
         self._log.append(kind, printed)
-        screen.feed(whole)
         self._settling.stir()
         self.on_output()
 
@@ -143,6 +168,7 @@ class Holder:
         if self.has_ended or self._status is None:  # it is another user's now, or not quite gone
             return
         self.child.finish()
+        self.catch_up()
         self.audience.show(frames.STDOUT, b"", self._sequences.finish())
         self._settling.finish()
         self.has_ended = True

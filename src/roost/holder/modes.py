@@ -59,6 +59,10 @@ class Modes:
     def kitty_flags(self) -> int:
         return self._kitty_stacks[self.on_alternate_screen][-1]
 
+    @property
+    def has_margins(self) -> bool:
+        return b"margins" in self._changes
+
     def is_changed(self, private_mode: int) -> bool:
         return b"?%d" % private_mode in self._changes
 

@@ -45,6 +45,7 @@ class Requests:
 
     def _open(self, client: Connection, opening: dict[str, Any]) -> None:
         holder = self._holder
+        holder.catch_up()
         match opening["role"]:
             case protocol.ATTACH:
                 holder.preface(opening.get("preface", ""))

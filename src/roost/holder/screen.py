@@ -15,6 +15,9 @@ Size = tuple[int, int]  # columns, rows
 _COLOR_REPLY = re.compile(
     rb"\x1b\](1[01]);rgba?:([0-9a-f]{1,4})/([0-9a-f]{1,4})/([0-9a-f]{1,4})", re.IGNORECASE
 )
+_STYLE = re.compile(rb"\x1b\[[0-9;:]*m")
+_CLEAR_ALL = b"\x1b[H\x1b[2J\x1b[3J"
+_MOST_UNFED = 8 * 2**20
 _TAIL = 256 * 1024
 
 
@@ -27,11 +30,26 @@ class EmulatedScreen:
         self.modes = Modes()
         self._emulator = Emulator.open(library, *size, scrollback)
         self._emulator.answer_through(reply)
+        self._scrollback = scrollback
+        self._unfed: list[bytes] = []
+        self._unfed_size = 0
 
     def feed(self, output: bytes) -> None:
+        self._catch_up()
+        self.modes.feed(output)
         self._emulator.write(output)
 
+    def feed_lines(self, output: bytes) -> None:
+        """For output that `only_scrolls`. In a flood, most has scrolled away before anyone looks."""
+        self._unfed.append(output)
+        self._unfed_size += len(output)
+        if self._unfed_size > _MOST_UNFED:
+            self._skip_what_scrolls_away()
+            if self._unfed_size > _MOST_UNFED / 2:
+                self._catch_up()
+
     def resize(self, size: Size) -> None:
+        self._catch_up()
         self._emulator.resize(*size)
 
     def take_color(self, reply: bytes) -> None:
@@ -42,10 +60,12 @@ class EmulatedScreen:
             setter((red, green, blue))
 
     def text(self) -> str:
+        self._catch_up()
         return self._emulator.text(history=False, trim=True).decode(errors="replace").rstrip()
 
     def paint(self, size: Size, *, history: bool) -> bytes:
         """For a terminal of that size, from the start of any row downwards."""
+        self._catch_up()
         modes = self.modes
         if size == self._emulator.size and not modes.on_alternate_screen:
             return _painting(self._emulator, history=history) + modes.screen_switch() + modes.repeat()
@@ -59,6 +79,25 @@ class EmulatedScreen:
             main = _painting(copy, history=history)
         return main + modes.screen_switch() + b"\x1b[m" * bool(alternate) + alternate + modes.repeat()
 
+    def _catch_up(self) -> None:
+        for output in self._unfed:
+            self._emulator.write(output)
+        self._unfed, self._unfed_size = [], 0
+
+    def _skip_what_scrolls_away(self) -> None:
+        """Go on from a cleared screen, with enough lines left to fill it and its scrollback."""
+        if self.modes.on_alternate_screen or self.modes.has_margins:
+            return
+        lines_wanted = self._scrollback + 2 * self._emulator.size[1]
+        for index, output in reversed(list(enumerate(self._unfed))):
+            if lines_wanted <= 0 and (line_start := output.rfind(b"\r\n")) >= 0:
+                self._emulator.write(_styles_in_force([*self._unfed[:index], output[:line_start]]))
+                self._emulator.write(_CLEAR_ALL)
+                self._unfed[: index + 1] = [output[line_start:]]
+                self._unfed_size = sum(map(len, self._unfed))
+                return
+            lines_wanted -= output.count(b"\n")
+
 
 class TailScreen:
     """The last of the output as it was printed: for pipes, and where there is no emulator."""
@@ -71,6 +110,10 @@ class TailScreen:
         self._tail = bytearray()
 
     def feed(self, output: bytes) -> None:
+        self.modes.feed(output)
+        self.feed_lines(output)
+
+    def feed_lines(self, output: bytes) -> None:
         self._tail += output
         if len(self._tail) > 2 * _TAIL:
             del self._tail[: max(self._tail.find(b"\n", -_TAIL) + 1, len(self._tail) - _TAIL)]
@@ -100,3 +143,15 @@ def _painting(emulator: Emulator, *, history: bool) -> bytes:
     rows = emulator.total_rows if history else emulator.size[1]
     blank_rows = rows - 1 - emulator.text(history=history, trim=False).count(b"\n")
     return emulator.cells(history=history) + b"\x1b[m" + b"\r\n" * blank_rows + emulator.pen()
+
+
+def _styles_in_force(outputs: list[bytes]) -> bytes:
+    """The changes of style since the last reset."""
+    styles: list[bytes] = []
+    for output in reversed(outputs):
+        if 0x1B in output:
+            reset = max(output.rfind(b"\x1b[m"), output.rfind(b"\x1b[0m"))
+            styles[:0] = _STYLE.findall(output, max(reset, 0))
+            if reset >= 0:
+                break
+    return b"".join(styles)

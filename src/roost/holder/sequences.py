@@ -15,7 +15,7 @@ _ENVELOPE_START = b"\x1bPtmux;"
 _ENVELOPE = re.compile(rb"\x1bPtmux;([^\x1b]*(?:\x1b\x1b[^\x1b]*)*)\x1b\\")
 _UNFINISHED_ENVELOPE = re.compile(rb"\x1bPtmux;[^\x1b]*(?:\x1b\x1b[^\x1b]*)*\x1b?\Z")
 
-_MORE_THAN_DRAWING = re.compile(rb"\x1b(?!\[[0-9;]*[mKHJA-G])")
+_MORE_THAN_LINES = re.compile(rb"\x1b(?!\[[0-9;:]*+[mK])")
 
 _QUERY = re.compile(
     rb"""\x1b(?:
@@ -44,24 +44,24 @@ class WholeSequences:
     """Holds back the end of a chunk while it is part of an escape sequence or a character."""
 
     def __init__(self) -> None:
-        self._held = b""
+        self.held = b""
 
     def feed(self, chunk: bytes) -> bytes:
-        output = self._held + chunk
+        output = self.held + chunk
         end = _end_of_whole(output)
         if len(output) - end > _LONGEST:
             end = len(output)
-        self._held = output[end:]
+        self.held = output[end:]
         return output[:end]
 
     def finish(self) -> bytes:
-        held, self._held = self._held, b""
+        held, self.held = self.held, b""
         return held
 
 
-def only_draws(output: bytes) -> bool:
-    """Whether it holds just text, styles and cursor moves. One quick pass spares bulk output the others."""
-    return _MORE_THAN_DRAWING.search(output) is None
+def only_scrolls(output: bytes) -> bool:
+    """Whether it holds just lines of styled text. One quick pass spares bulk output the others."""
+    return _MORE_THAN_LINES.search(output) is None
 
 
 def without_envelopes(output: bytes) -> bytes:

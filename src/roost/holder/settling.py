@@ -1,4 +1,4 @@
-"""Journals the screen's text whenever it has come to rest."""
+"""Journals the screen's text whenever it has come to rest, and once early in a long burst of output."""
 
 import time
 
@@ -9,6 +9,7 @@ from roost.holder.screen import Screen
 # A clock on the screen settles every second, for days. So entries draw on an allowance that refills slowly.
 _ALLOWANCE = 200
 _SECONDS_PER_ENTRY = 5
+_GLIMPSE_SECONDS = 2.5
 
 
 class Settling:
@@ -21,13 +22,21 @@ class Settling:
         self._paid_until = 0.0
 
     def stir(self) -> None:
+        if not self._loop.is_due(self._settle):
+            # A spinner never comes to rest, and may be the only sign that a dialog was answered.
+            self._loop.call_later(_GLIMPSE_SECONDS, self._glimpse)
         self._loop.call_later(self._quiet, self._settle)
 
     def finish(self) -> None:
         self._loop.cancel(self._settle)
+        self._loop.cancel(self._glimpse)
         self._write()
 
+    def _glimpse(self) -> None:
+        self._settle()
+
     def _settle(self) -> None:
+        self._loop.cancel(self._glimpse)
         now = time.monotonic()
         if (overdrawn := self._paid_until - now - _ALLOWANCE * _SECONDS_PER_ENTRY) > 0:
             self._loop.call_later(overdrawn, self._settle)

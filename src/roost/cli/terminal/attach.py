@@ -107,10 +107,13 @@ class _Attachment:
 
 
 def _read_keys() -> bytes:
-    with suppress(OSError):
-        if keys := os.read(0, 65536):
-            return keys
-    raise SystemExit(128 + signal.SIGHUP)  # the window was closed
+    try:
+        keys = os.read(0, 65536)
+    except OSError:
+        keys = b""
+    if not keys:  # the window was closed
+        raise SystemExit(128 + signal.SIGHUP)
+    return keys
 
 
 def _size() -> dict[str, int]:

@@ -40,6 +40,8 @@ class Keyboard:
         self._held = b""
 
     def read(self, chunk: bytes) -> list[Typed]:
+        if not self._held and min(chunk, default=0) >= 0x20:
+            return [("keys", chunk)]
         chunk = self._held + chunk
         cut = (
             unfinished.start() if (unfinished := _UNFINISHED.search(chunk, max(0, len(chunk) - 80))) else None

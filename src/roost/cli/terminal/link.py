@@ -8,7 +8,7 @@ import select
 import signal
 import socket
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeAlias
 
 from roost.holder import frames, protocol
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from roost.wire.sessions import Ended
 
 Dial: TypeAlias = Callable[[], socket.socket]
+
+_READ_SIZE = 100 * 1024  # from 128 KiB, malloc maps fresh pages for each read, which delays every key
 
 
 class Link:
@@ -36,7 +38,7 @@ class Link:
     def hear(self) -> list[frames.Frame]:
         """The frames that one read completes."""
         try:
-            chunk = self._socket.recv(2**18)
+            chunk = self._socket.recv(_READ_SIZE)
         except ConnectionError:
             chunk = b""
         if not chunk:
@@ -54,8 +56,10 @@ class Link:
         self._socket.close()
 
     def _send(self, frame: bytes) -> None:
-        with suppress(ConnectionError):  # what it said before it left is still to be heard
+        try:
             self._socket.sendall(frame)
+        except ConnectionError:
+            return  # what it said before it left is still to be heard
 
 
 @contextmanager
