@@ -63,12 +63,12 @@ class Audience:
         connection.stream(earlier)
         self.on_pace_change()
 
-    def show(self, kind: int, printed: bytes, for_terminals: bytes) -> None:
+    def show(self, kind: int, printed: bytes, terminal_kind: int, for_terminals: bytes) -> None:
         for viewer in self._viewers:
-            output = for_terminals if viewer.size else printed
+            its_kind, output = (terminal_kind, for_terminals) if viewer.size else (kind, printed)
             if viewer.is_behind or viewer.is_replaying or not output:
                 continue
-            if viewer.connection.send(frames.pack(kind, output)) > self._backlog:
+            if viewer.connection.send(frames.pack(its_kind, output)) > self._backlog:
                 viewer.is_behind = not viewer.lossless
                 self.on_pace_change()
 
@@ -160,7 +160,7 @@ class Audience:
         try:
             path = self._record.keep_private(name, image)
         except OSError:
-            self.show(frames.STDOUT, b"", b"\a")
+            self.show(frames.STDOUT, b"", frames.STDOUT, b"\a")
             return
         # Escaped as a terminal escapes a file that is dropped on it, which is what agents read.
         text = os.fsencode(re.sub(r"([^\w/.,:@%+=-])", r"\\\1", path))

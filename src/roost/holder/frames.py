@@ -21,6 +21,7 @@ LEAVE = ord("L")  # a journal's follower goes on purpose
 # From a holder.
 HELLO = ord("h")  # JSON: `version`. Always the first.
 STDOUT = ord("o")  # also all of a terminal's output
+LINES = ord("l")  # to a terminal: STDOUT that changes no mode, so it need not be searched for one
 STDERR = ord("e")
 GAP = ord("g")  # the number of bytes of output that were not kept, in decimal
 SNAPSHOT = ord("s")  # paints a terminal that is in its default modes

@@ -108,7 +108,7 @@ class Holder:
         is_echo = len(printed) <= _LONGEST_ECHO and printed.isascii() and _ESC not in printed
         if is_echo and self.child.has_terminal and not self._sequences.held:
             # Someone is waiting to see this. Even after it is sent, work here would compete with theirs.
-            self.audience.show(kind, printed, printed)
+            self.audience.show(kind, printed, frames.LINES, printed)
             if not self._echoed:
                 self._loop.call_later(_ECHO_KEPT_BACK, self.catch_up)
             self._echoed += printed
@@ -116,13 +116,12 @@ class Holder:
         self.catch_up()
         whole = self._sequences.feed(printed) if self.child.has_terminal else printed.replace(b"\n", b"\r\n")
         if only_scrolls(whole):
-            self.audience.show(kind, printed, whole)
+            self.audience.show(kind, printed, frames.LINES, whole)
             self.screen.feed_lines(whole)
         else:
             whole = without_envelopes(whole)
-            self.audience.show(
-                kind, printed, without_queries(whole) if self.screen.answers_queries else whole
-            )
+            shown = without_queries(whole) if self.screen.answers_queries else whole
+            self.audience.show(kind, printed, kind, shown)
             self.screen.feed(whole)
         self._keep(kind, printed)
 
@@ -169,7 +168,7 @@ class Holder:
             return
         self.child.finish()
         self.catch_up()
-        self.audience.show(frames.STDOUT, b"", self._sequences.finish())
+        self.audience.show(frames.STDOUT, b"", frames.STDOUT, self._sequences.finish())
         self._settling.finish()
         self.has_ended = True
         if not self.is_shutting_down:

@@ -4,8 +4,8 @@ The holder says HELLO, and the client, without waiting for that, OPENs the conne
 
 | role           | with                | the holder sends                                              |
 | -------------- | ------------------- | ------------------------------------------------------------- |
-| `attach`       | `columns`, `rows`   | SNAPSHOT, then STDOUT; a new SNAPSHOT if it falls behind; EXIT |
-| `pass_through` | a size, if any      | every byte from the first, as STDOUT and STDERR; EXIT          |
+| `attach`       | `columns`, `rows`   | SNAPSHOT (again if it falls behind), STDOUT and LINES; EXIT    |
+| `pass_through` | a size, if any      | every byte from the first, as STDOUT, LINES and STDERR; EXIT   |
 | `leash`        |                     | DONE; it stops the process when the connection ends            |
 | `journal`      | `after`, `revival`  | ENTRY, up to the exit, and READY once it has caught up; DONE   |
 | `output`       | `follow`            | STDOUT, STDERR and GAP; DONE                                   |

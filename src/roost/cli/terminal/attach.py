@@ -68,7 +68,9 @@ class _Attachment:
                 return None
             if holder in ready:
                 for kind, payload in self._link.hear():
-                    if kind in (frames.STDOUT, frames.STDERR):
+                    if kind == frames.LINES:
+                        display.show_lines(payload)
+                    elif kind in (frames.STDOUT, frames.STDERR):
                         display.show(payload)
                     elif kind == frames.SNAPSHOT:
                         display.paint(payload)

@@ -8,7 +8,6 @@ from contextlib import suppress
 
 from roost.cli.terminal.link import write_all
 from roost.holder.modes import Modes
-from roost.holder.sequences import only_scrolls
 
 _SAVE_TITLE, _RESTORE_TITLE = b"\x1b[22;0t", b"\x1b[23;0t"
 _PLAIN_PEN = b"\x1b[m\x1b(B"
@@ -28,10 +27,11 @@ class Display:
         tty.setraw(0, termios.TCSANOW)
 
     def show(self, output: bytes) -> None:
-        if 0x1B in output:
-            self._may_have_a_pen = True
-            if not only_scrolls(output):
-                output = self._follow(output)
+        self.show_lines(self._follow(output))
+
+    def show_lines(self, output: bytes) -> None:
+        """For output that is known to change no mode."""
+        self._may_have_a_pen = self._may_have_a_pen or 0x1B in output
         write_all(1, output)
 
     def paint(self, snapshot: bytes) -> None:

@@ -48,7 +48,7 @@ class Link:
             )
         received = self._decoder.feed(chunk)
         for kind, payload in received:
-            if kind != frames.STDOUT:
+            if kind != frames.LINES:
                 protocol.raise_if_refused(kind, payload)
         return received
 
