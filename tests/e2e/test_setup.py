@@ -111,7 +111,7 @@ hint: Put it in quotes.
 [exit 2]\
 """)
     assert roost.run("claude", "--verbose").transcript == snapshot("""\
-error: No such option '--verbose'. (Did you mean one of: '--base', '--here'?)
+error: There is no flag --verbose.
 hint: Put the harness's flags after --, and a prompt that looks like one in --prompt-file.
 [exit 2]\
 """)
@@ -131,7 +131,7 @@ hint: Give only one of them.
 [exit 2]\
 """)
     assert roost.run("wait", "1").transcript == snapshot("""\
-error: Missing option '--until'. Choose from:  working,  waiting,  ended,  finished
+error: Missing option '--until'. Choose from: working, waiting, ended, finished
 hint: `roost wait --help` shows how to use it.
 [exit 2]\
 """)

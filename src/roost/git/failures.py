@@ -39,16 +39,17 @@ def explain(command: str, status: int, errors: str, written_to: Sequence[str]) -
     full = [folder for folder in written_to if _nearly_full(folder)]
     if _NO_SPACE.search(errors) or (full and _FAILED_WRITE.search(errors)):
         return disk_full(printable((full or written_to)[0]))
-    if match := _FILTER.search(errors):
+    failed_filter = _FILTER.search(errors)
+    # Of a long-running filter that can't start, such as LFS's, git may say only that it hung up.
+    if (failed_filter or "the remote end hung up" in errors) and (match := _FILTER_PROGRAM.search(errors)):
+        return Refusal(
+            f"A git filter needs the program {gist(match['name'])}, which was not found.",
+            hint="Install it and put it on your PATH. .gitattributes says which files call for it.",
+        )
+    if match := failed_filter:
         return Refusal(
             f"The git filter {gist(match['name'])} failed on {gist(match['path'])}.",
             hint=f"Check that the program in the setting filter.{gist(match['name'])} is installed.",
-        )
-    if "the remote end hung up" in errors and (match := _FILTER_PROGRAM.search(errors)):
-        # A long-running filter that can't start, such as LFS's, is named only by the shell.
-        return Refusal(
-            f"git needs the program {gist(match['name'])}, which was not found.",
-            hint="Install it and put it on your PATH; a filter in .gitattributes may call for it.",
         )
     if match := _OWNERSHIP.search(errors):
         path = printable(match["path"])
