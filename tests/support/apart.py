@@ -23,7 +23,7 @@ from pathlib import Path
 import psutil
 
 from roost.git import bundles, repository
-from roost.holder.commands import holder_command, hook_command
+from roost.holder.commands import bridge_command, holder_command, hook_command
 from roost.model.errors import Refusal
 from roost.model.processes import Address
 from roost.places.holder_start import start_holder
@@ -104,6 +104,9 @@ class Apart:
 
     def hook_command(self, address):
         return hook_command(self.python, self._runtime, address)
+
+    def bridge_command(self, address):
+        return bridge_command(self.python, self._runtime, address)
 
     async def start(self, address, spec):
         await start_holder(

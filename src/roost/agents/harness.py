@@ -6,11 +6,13 @@ handed, so it works alike in every place.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from roost.model.activity import AgentEvent
+from roost.model.intents import Answer, Delivery
 from roost.model.journal import Entry
 from roost.model.options import Options
+from roost.model.usage import Cost, Finding, Response
 
 
 @dataclass(frozen=True)
@@ -57,17 +59,30 @@ class Model:
 
 
 @dataclass(frozen=True)
+class Telemetry:
+    """Where roost takes OTLP metrics, as JSON over HTTP."""
+
+    url: str  # the whole of it, with /v1/metrics
+    token: str  # a bearer token, which must stay out of the arguments
+
+
+@dataclass(frozen=True)
 class Launch:
     """What one process of an agent is to do."""
 
     options: Options
     prompt: str | None
     conversation: str | None  # to continue
-    hook: tuple[str, ...]  # the command that hands its stdin to this process's holder
+    # Hands its stdin to this process's holder. With --wait it prints the answer; with --argument, it
+    # hands over the argument after that instead.
+    hook: tuple[str, ...]
     python: str  # an interpreter in the place
     private_folder: str  # where `Command.files` will be
     worktree: str  # the top of the checkout; the agent starts in `Surroundings.folder`, at or below it
     user_checkout: str | None  # the user's own checkout, whose agent set-up the worktree should share
+    bridge: tuple[str, ...] = ()  # roost's MCP server on stdio, to be named `roost`; it needs no environment
+    name: str | None = None  # for a new conversation, where the harness keeps names
+    telemetry: Telemetry | None = None
 
 
 @dataclass(frozen=True)
@@ -88,6 +103,28 @@ class Reader(Protocol):
     def read(self, entry: Entry) -> list[AgentEvent]:
         """Never raises, whatever the entry holds. The exit is not the reader's to report."""
 
+    def explain(self, entry: Entry) -> str:
+        """What a `hook` or `finding` entry says, in one line, as evidence for a status."""
+
+    def deliver(self, text: str, *, now: bool) -> Delivery | None:
+        """How to give it a message at this point of the journal, or None if that must wait.
+
+        It waits for a dialog to close, and without `now` for the turn to end. `Heard` is the receipt.
+        """
+
+    def answer(self, answer: Answer) -> Delivery:
+        """How to settle the open permission or question. Raises a `Refusal` if only its terminal can."""
+
+    def transcripts(self) -> Sequence[str]:
+        """Glob patterns for the files of JSON lines in which the harness records this conversation."""
+
+
+class TranscriptReader(Protocol):
+    """Reads one such file from its first line. The same line may be read again, by another reader."""
+
+    def read(self, line: Mapping[str, Any]) -> list[Response | Finding]:
+        """Never raises. Of responses with one id, the last counts."""
+
 
 class Harness(Protocol):
     @property
@@ -102,7 +139,15 @@ class Harness(Protocol):
     async def command(self, around: Surroundings, launch: Launch) -> Command:
         """Raises a `Refusal` for options that can't work."""
 
+    async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
+        """The names of those that it would have, without starting any. None if it doesn't tell."""
+
     def reader(self) -> Reader: ...
+
+    def transcript_reader(self) -> TranscriptReader: ...
+
+    def costs(self, metrics: Mapping[str, Any]) -> list[Cost]:
+        """From the body of an OTLP export. Never raises."""
 
 
 @dataclass(frozen=True)
@@ -119,4 +164,5 @@ class HarnessFacts:
     config_variables: tuple[str, ...] = ()
     # Variables that sign it in. roost stores only their names.
     provider_variables: tuple[str, ...] = ()
+    mcp_client: str = ""  # a part of the name by which it introduces itself to an MCP server
     real: bool = True  # False keeps it out of `doctor` and `models`

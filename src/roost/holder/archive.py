@@ -48,8 +48,8 @@ def _read_opening(client: socket.socket) -> Any:
 
 def _replies(record: Record, opening: Mapping[str, Any]) -> Iterator[bytes]:
     role = opening["role"]
-    if role in (protocol.STOP, protocol.ANSWER, protocol.LEASH):
-        yield frames.pack(frames.DONE)  # nothing is left to stop, to answer or to hold
+    if role in (protocol.STOP, protocol.FINDING, protocol.LEASH):
+        yield frames.pack(frames.DONE)  # nothing is left to stop, to note or to hold
         return
     if not record.was_started():
         raise protocol.never_started()
@@ -68,7 +68,11 @@ def _replies(record: Record, opening: Mapping[str, Any]) -> Iterator[bytes]:
         case protocol.PASS_THROUGH:
             yield from (terminal_frames if "columns" in opening else output_frames)(record.output)
             yield _exit(record)
-        case protocol.SEND:
+        case protocol.ANSWER:
+            if all(answered["request"] != opening["request"] for answered in _all(record, "answered")):
+                raise protocol.moved_on()
+            yield frames.pack(frames.DONE)
+        case protocol.SEND | protocol.SEND_IF | protocol.POST:
             if all(sent["id"] != opening["id"] for sent in _all(record, "sent")):
                 raise protocol.takes_no_input()
             yield frames.pack(frames.DONE)

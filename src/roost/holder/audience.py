@@ -42,6 +42,7 @@ class Audience:
         self._exit: bytes | None = None
         self.on_pace_change: Callable[[], None] = lambda: None
         self.before_looking: Callable[[], None] = lambda: None  # at the screen
+        self.on_typing: Callable[[], None] | None = None
         child.on_input_taken = self._offer_room
 
     @property
@@ -100,6 +101,8 @@ class Audience:
                     self._viewers.append(viewer)
                     self._fit()
                 self._child.type(payload)
+                if self.on_typing and payload not in _FOCUS_REPORTS:
+                    self.on_typing()
                 if not viewer.size:
                     viewer.awaits_room = True
                     self._offer_room()

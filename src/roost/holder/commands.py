@@ -14,6 +14,11 @@ def hook_command(python: str, runtime: str, address: Address) -> tuple[str, ...]
     return (*_run_module(python, runtime, "hook"), address.record, address.socket)
 
 
+def bridge_command(python: str, runtime: str, address: Address) -> tuple[str, ...]:
+    """An MCP server on stdio. It offers what the private file `bridge.CATALOGUE` lists."""
+    return (*_run_module(python, runtime, "bridge"), address.record, address.socket)
+
+
 def _run_module(python: str, runtime: str, module: str) -> list[str]:
     program = (
         "import sys; sys.path.insert(0, sys.argv[1]); "

@@ -15,15 +15,17 @@ _PATIENCE = 10  # seconds for a holder to take the payload
 def main(arguments: list[str]) -> None:
     try:
         record, path, *flags = arguments
-        payload = sys.stdin.buffer.read()[: frames.LARGEST_REQUEST]
-        answer = _hand_over(_connect(record, path), payload, waits=flags == ["--wait"])
+        given = flags[-1].encode(errors="replace") if flags[:1] == ["--argument"] else sys.stdin.buffer.read()
+        waits = flags == ["--wait"]
+        opening = b'{"role": "hook", "waits": %s}' % (b"true" if waits else b"false")
+        answer = hand_over(connect(record, path), opening, given[: frames.LARGEST_REQUEST], waits=waits)
         with open(1, "wb", closefd=False) as stdout:
             stdout.write(answer)
     except (Exception, KeyboardInterrupt):
         return
 
 
-def _connect(record: str, path: str) -> _socket.socket:
+def connect(record: str, path: str) -> _socket.socket:
     deadline = time.monotonic() + _PATIENCE
     while True:
         connection = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM)
@@ -42,8 +44,7 @@ def _connect(record: str, path: str) -> _socket.socket:
             return connection
 
 
-def _hand_over(connection: _socket.socket, payload: bytes, *, waits: bool) -> bytes:
-    opening = b'{"role": "hook", "waits": %s}' % (b"true" if waits else b"false")
+def hand_over(connection: _socket.socket, opening: bytes, payload: bytes, *, waits: bool) -> bytes:
     connection.sendall(frames.pack(frames.OPEN, opening) + frames.pack(frames.INPUT, payload))
     if waits:
         connection.settimeout(None)

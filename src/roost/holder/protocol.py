@@ -11,9 +11,13 @@ The holder says HELLO, and the client, without waiting for that, OPENs the conne
 | `output`       | `follow`            | STDOUT, STDERR and GAP; DONE                                   |
 | `screen`       |                     | DONE, with the text                                            |
 | `send`         | `id`, `text`        | DONE                                                           |
+| `send_if`      | also `after`, `when` | DONE; refuses after a later hook or key, or another screen    |
+| `post`         | also `path`         | DONE, once `text` is written to that unix socket               |
+| `finding`      | `id`, `finding`     | DONE                                                           |
 | `answer`       | `request`, `text`   | DONE                                                           |
 | `stop`         |                     | DONE, once everything has ended                                |
 | `hook`         | `waits`; then INPUT | DONE, with the answer if it waits                              |
+| `call`         | then INPUT          | DONE, with the answer                                          |
 
 An `attach` may bring a `preface`: text to head the screen of a process that awaits its reader.
 
@@ -35,9 +39,13 @@ JOURNAL = "journal"
 OUTPUT = "output"
 SCREEN = "screen"
 SEND = "send"
+SEND_IF = "send_if"
+POST = "post"
+FINDING = "finding"
 ANSWER = "answer"
 STOP = "stop"
 HOOK = "hook"
+CALL = "call"
 
 _TERMINAL_ROLES = (ATTACH, PASS_THROUGH, LEASH)
 _LONGEST_TERMINAL_OPENING = 4096
@@ -53,6 +61,16 @@ class NeverStarted(Refusal):
     """There is no record."""
 
     code = "never_started"
+
+
+class MovedOn(Refusal):
+    """Nothing was sent, since the process is no longer where the sender saw it."""
+
+    code = "moved_on"
+
+
+def moved_on() -> MovedOn:
+    return MovedOn("The agent has moved on meanwhile.", hint="See where it is now with `roost show`.")
 
 
 def holder_lost() -> HolderLost:

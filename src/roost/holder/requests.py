@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from roost.holder import frames, protocol
 from roost.holder.audience import size_in
 from roost.holder.connection import Connection
+from roost.holder.exchange import Exchange
 from roost.holder.holder import Holder
 from roost.holder.journal import entry_frames
 from roost.holder.loop import Loop
@@ -24,8 +25,7 @@ class Requests:
         self._loop = loop
         self._holder = holder
         self.reviver = Reviver(loop)
-        self._sent: set[str] = set()
-        self._asking: dict[int, Connection] = {}  # hook commands that wait, by their entry's number
+        self._exchange = Exchange(loop, holder)
         self._reading_journal: set[Connection] = set()
         self._reading_output: set[Connection] = set()
         self._awaiting_end: set[Connection] = set()
@@ -68,19 +68,23 @@ class Requests:
                 client.stream(self._output(follow=bool(opening["follow"])))
             case protocol.SCREEN:
                 client.done(holder.screen.text().encode())
-            case protocol.SEND:
-                self._send(opening["id"], opening["text"])
+            case protocol.SEND | protocol.SEND_IF | protocol.POST:
+                self._exchange.send(opening)
+                client.done()
+            case protocol.FINDING:
+                self._exchange.note(opening["id"], opening["finding"])
                 client.done()
             case protocol.ANSWER:
-                self._answer(opening["request"], opening["text"])
+                self._exchange.answer(opening["request"], opening["text"])
                 client.done()
             case protocol.STOP if holder.has_ended:
                 client.done()
             case protocol.STOP:
                 _enlist(client, self._awaiting_end)
                 holder.stop()
-            case protocol.HOOK:
-                client.on_frame = lambda _, payload: self._hook(client, payload, waits=bool(opening["waits"]))
+            case protocol.HOOK | protocol.CALL as role:
+                waits = role == protocol.CALL or bool(opening["waits"])
+                client.on_frame = lambda _, payload: self._exchange.hear(client, role, payload, waits=waits)
             case role:
                 raise protocol.not_understood(f"there is no role {role!r}")
 
@@ -98,40 +102,10 @@ class Requests:
         yield from output_frames(self._holder.record.output, lambda: follow and not self._holder.has_ended)
         yield frames.pack(frames.DONE)
 
-    def _send(self, key: str, text: str) -> None:
-        if key in self._sent:
-            return
-        if not self._holder.child.takes_input:
-            raise protocol.takes_no_input()
-        keys = text.encode(errors="replace")
-        self._sent.add(key)
-        self._holder.journal.append("sent", id=key, text=text)
-        self._holder.child.type(keys)
-
-    def _hook(self, client: Connection, payload: bytes, *, waits: bool) -> None:
-        client.on_frame = lambda kind, payload: None
-        if not self._holder.has_ended:  # the exit is a journal's last entry
-            number = self._holder.journal.append(
-                "hook", payload=payload.decode(errors="replace"), waits=waits
-            )
-            if waits:
-                self._asking[number] = client
-                client.on_close.append(lambda: self._forget(number))
-                return
-        client.done()
-
-    def _forget(self, request: int) -> None:
-        self._asking.pop(request, None)
-
-    def _answer(self, request: int, text: str) -> None:
-        if client := self._asking.pop(request, None):
-            self._holder.journal.append("answered", request=request)
-            client.done(text.encode(errors="replace"))
-
     def _end(self) -> None:
-        for client in (*self._awaiting_end, *self._asking.values()):
+        self._exchange.end()
+        for client in self._awaiting_end:
             client.done()
-        self._asking.clear()
         _wake(self._reading_output)
 
 

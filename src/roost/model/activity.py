@@ -25,6 +25,8 @@ WaitingKind: TypeAlias = Literal[
 class Waiting:
     kind: WaitingKind
     reason: str
+    resets_at: float | None = None  # of a usage limit, when that is known
+    choices: tuple[str, ...] = ()  # the answers that a question offers
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ class Blocked:
 
     kind: WaitingKind
     reason: str
+    resets_at: float | None = None
+    choices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -82,11 +86,20 @@ class TurnEnded:
 
 
 @dataclass(frozen=True)
+class Heard:
+    """The harness's receipt for a message, whoever sent it. It may have wrapped or trimmed the text."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Exited:
     ending: Ending
 
 
-AgentEvent: TypeAlias = ConversationChanged | ModelReported | Ready | Worked | Blocked | TurnEnded | Exited
+AgentEvent: TypeAlias = (
+    ConversationChanged | ModelReported | Ready | Worked | Blocked | TurnEnded | Heard | Exited
+)
 
 
 def status_after(status: Status, event: AgentEvent) -> Status:
@@ -94,14 +107,14 @@ def status_after(status: Status, event: AgentEvent) -> Status:
     if status.ended:
         return status
     match event:
-        case ConversationChanged() | ModelReported():
+        case ConversationChanged() | ModelReported() | Heard():
             return status
         case Ready():
             return Status("waiting", Waiting("input", "Ready for a message"))
         case Worked():
             return Status("working")
-        case Blocked(kind, reason):
-            return Status("waiting", Waiting(kind, reason))
+        case Blocked(kind, reason, resets_at, choices):
+            return Status("waiting", Waiting(kind, reason, resets_at, choices))
         case TurnEnded(last_message):
             return Status("waiting", Waiting("turn_ended", last_message))
         case Exited(ending):

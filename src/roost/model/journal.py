@@ -11,14 +11,18 @@ from roost.model.activity import Ending
 class Entry:
     """One thing that happened to a process. Readers skip the kinds that they don't know.
 
-    | kind       | data                                                                        |
-    | ---------- | --------------------------------------------------------------------------- |
-    | `started`  | `pid`, `holder_pid`                                                         |
-    | `hook`     | `payload` (the hook command's stdin, as text), `waits` (for an answer)      |
-    | `answered` | `request` (the number of the `hook` entry)                                  |
-    | `sent`     | `id`, `text` (what roost typed)                                             |
-    | `screen`   | `text`, `title`: the screen, once it has settled                            |
-    | `exit`     | `code`, `signal`, `stopped` (on request), `error` (why it could not start)  |
+    | kind        | data                                                                       |
+    | ----------- | -------------------------------------------------------------------------- |
+    | `started`   | `pid`, `holder_pid`                                                        |
+    | `hook`      | `payload` (what the hook command was given), `waits` (for an answer)       |
+    | `call`      | `payload`: the `name` and `arguments` of an MCP tool call, as JSON text    |
+    | `answered`  | `request` (the number of the `hook` or `call` entry)                       |
+    | `abandoned` | `request`: whoever waited for its answer has gone                          |
+    | `sent`      | `id`, `text` (what roost typed or posted)                                  |
+    | `typed`     | nothing: a person pressed a key. At most one for each burst of typing.     |
+    | `finding`   | `id`, `finding`: something that bears on the status, from the transcript   |
+    | `screen`    | `text`, `title`: the screen, once it has settled                           |
+    | `exit`      | `code`, `signal`, `stopped` (on request), `error` (why it could not start) |
     """
 
     number: int  # rises from 1, without gaps

@@ -6,12 +6,14 @@ from asyncio import StreamReader, StreamWriter
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 
 from roost.holder import frames, protocol
-from roost.holder.protocol import HolderLost, NeverStarted
+from roost.holder.protocol import HolderLost, MovedOn, NeverStarted
 from roost.model.errors import Unreachable
+from roost.model.intents import Delivery, Keys, Post, Reply
 from roost.model.journal import Entry
 from roost.model.processes import Revival
+from roost.model.usage import Finding
 
-__all__ = ["HolderLink", "HolderLost", "NeverStarted"]
+__all__ = ["HolderLink", "HolderLost", "MovedOn", "NeverStarted"]
 
 # Connections in a row that may break with nothing gained. Dialling again finds the holder or its record.
 _ATTEMPTS = 5
@@ -109,8 +111,22 @@ class HolderLink:
         await self._ask(protocol.SEND, id=id, text=text)
 
     async def answer(self, request: int, text: str) -> None:
-        """Answer the `hook` entry with that number, if its command still waits."""
+        """Answer the `hook` or `call` entry with that number. Raises `MovedOn` if nobody waits any more."""
         await self._ask(protocol.ANSWER, request=request, text=text)
+
+    async def deliver(self, key: str, delivery: Delivery, after: int) -> None:
+        """Once for each key. `after` is the last entry that the sender has seen."""
+        match delivery:
+            case Keys(keys, when):
+                await self._ask(protocol.SEND_IF, id=key, text=keys, after=after, when=when)
+            case Post(path, text):
+                await self._ask(protocol.POST, id=key, text=text, path=path)
+            case Reply(request, text):
+                await self.answer(request, text)
+
+    async def note(self, finding: Finding) -> None:
+        """Add it to the journal, unless it is there."""
+        await self._ask(protocol.FINDING, id=finding.id, finding=dict(finding.data))
 
     async def stop(self) -> None:
         """Returns once the process and all its descendants have ended."""

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from roost.holder.commands import holder_command, hook_command
+from roost.holder.commands import bridge_command, holder_command, hook_command
 from roost.holder.dial import dial
 from roost.home import Home
 from roost.model.processes import Address, ProcessSpec
@@ -37,6 +37,9 @@ class Host:
 
     def hook_command(self, address: Address) -> tuple[str, ...]:
         return hook_command(self.python, str(self._runtime.folder), address)
+
+    def bridge_command(self, address: Address) -> tuple[str, ...]:
+        return bridge_command(self.python, str(self._runtime.folder), address)
 
     async def start(self, address: Address, spec: ProcessSpec) -> None:
         self._home.make()  # a cleaner of /tmp may have taken the sockets' folder

@@ -31,6 +31,8 @@ class Place(Protocol):
 
     def hook_command(self, address: Address) -> tuple[str, ...]: ...
 
+    def bridge_command(self, address: Address) -> tuple[str, ...]: ...
+
     async def start(self, address: Address, spec: ProcessSpec) -> None:
         """Start a holder and return once its process runs. A repeat starts nothing."""
 

@@ -1,0 +1,41 @@
+"""What a user can tell an agent, and the ways in which an adapter can have that delivered."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+Decision: TypeAlias = Literal["allow", "always", "deny"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A decision on a permission, or the text that answers a question. A denial may have both."""
+
+    decision: Decision | None = None
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class Keys:
+    """Typed only if no hook has fired and no person has begun to type since the adapter looked."""
+
+    keys: str
+    when: str  # a regular expression, to be found in the terminal's title, a newline, and its screen
+
+
+@dataclass(frozen=True)
+class Post:
+    """Written to a unix socket of the agent's."""
+
+    path: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Printed by a hook command that waits."""
+
+    request: int  # the number of its entry
+    text: str
+
+
+Delivery: TypeAlias = Keys | Post | Reply

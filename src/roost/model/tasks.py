@@ -1,0 +1,109 @@
+"""Something to be done, and when it can be begun."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from itertools import count
+from typing import Literal, TypeAlias
+
+TaskStatus: TypeAlias = Literal["backlog", "todo", "in_progress", "in_review", "done", "canceled"]
+Priority: TypeAlias = Literal["urgent", "high", "medium", "low", "none"]
+Outcome: TypeAlias = Literal["done", "partial", "blocked"]
+
+STATUSES: tuple[TaskStatus, ...] = ("backlog", "todo", "in_progress", "in_review", "done", "canceled")
+PRIORITIES: tuple[Priority, ...] = ("urgent", "high", "medium", "low", "none")
+THE_USER = "me"  # as an assignee
+
+_LONGEST_PREFIX = 5
+
+
+@dataclass(frozen=True)
+class Step:
+    """A sub-task, or a step of an agent's plan."""
+
+    text: str
+    done: bool = False
+
+
+@dataclass(frozen=True)
+class Details:
+    """What people write of a task."""
+
+    title: str
+    description: str = ""  # Markdown
+    done_when: tuple[str, ...] = ()
+    subtasks: tuple[Step, ...] = ()
+    priority: Priority = "none"
+    due: str | None = None  # YYYY-MM-DD
+    planned: str | None = None
+    estimate: int | None = None  # minutes
+    labels: tuple[str, ...] = ()
+    assignee: str | None = None  # a harness, or THE_USER
+    place: str | None = None
+    folder: str | None = None  # to work in, and not in a worktree
+    mcp_servers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A task that a file describes."""
+
+    details: Details
+    status: TaskStatus = "todo"
+    name: str | None = None  # the file's own id for it
+    after: tuple[str, ...] = ()  # other drafts' names or titles, or the keys of tasks that exist
+    where: str = ""  # for messages: "line 4"
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    key: str
+    project_id: str
+    owner_id: str
+    serial: int  # the number in its key
+    details: Details
+    status: TaskStatus
+    created_by: Literal["user", "agent"]
+    created_at: float
+    updated_at: float
+    outcome: Outcome | None = None  # what it was handed back as, while it is in review
+
+    @property
+    def is_settled(self) -> bool:
+        return self.status in ("done", "canceled")
+
+    @property
+    def frees_dependants(self) -> bool:
+        return self.status == "done" or (self.status == "in_review" and self.outcome == "done")
+
+
+def urgency(task: Task) -> tuple[int, str, str, int]:
+    """Sorts the task to do next first."""
+    details = task.details
+    return PRIORITIES.index(details.priority), details.due or "~", details.planned or "~", task.serial
+
+
+def key_prefix(project_name: str, taken: Collection[str]) -> str:
+    """APP for "app", and WS for "web-shop"."""
+    words = re.findall(r"[A-Z][A-Z0-9]*", project_name.upper()) or ["T"]
+    stem = (words[0] if len(words) == 1 else "".join(word[0] for word in words))[:_LONGEST_PREFIX]
+    return next(prefix for n in count(1) if (prefix := f"{stem}{n if n > 1 else ''}") not in taken)
+
+
+def path_between(start: str, goal: str, predecessors: Mapping[str, Collection[str]]) -> list[str] | None:
+    """A chain from `start` to `goal` in which each waits for the next."""
+    came_from: dict[str, str | None] = {start: None}
+    unvisited = [start]
+    while unvisited and goal not in came_from:
+        current = unvisited.pop()
+        for earlier in predecessors.get(current, ()):
+            if earlier not in came_from:
+                came_from[earlier] = current
+                unvisited.append(earlier)
+    if goal not in came_from:
+        return None
+    chain = [goal]
+    while later := came_from[chain[-1]]:
+        chain.append(later)
+    return chain[::-1]
