@@ -8,6 +8,8 @@ from roost.agents.documents import Document, parse_json, text_at
 from roost.agents.sights import Sight, visible_lines
 from roost.agents.turns import Standing, Turns
 from roost.model.activity import AgentEvent, Blocked, ConversationChanged, ModelReported
+from roost.model.errors import Invalid
+from roost.model.intents import Answer, Delivery
 from roost.model.journal import Entry
 from roost.model.text import one_line, title_from
 
@@ -42,6 +44,18 @@ class HookReader(ABC):
             if sight := self.look(lines, text_at(entry.data, "title")):
                 self.turns.saw(sight, entry.at)
         return [now for now, then in zip(self._known(), before, strict=True) if now and now != then]
+
+    def explain(self, entry: Entry) -> str:
+        return one_line(text_at(parse_json(entry.data.get("payload")), "hook_event_name"))
+
+    def deliver(self, text: str, *, now: bool) -> Delivery | None:
+        return None
+
+    def answer(self, answer: Answer) -> Delivery:
+        raise Invalid("Only its terminal can answer this.", hint="Attach, and answer there.")
+
+    def transcripts(self) -> Sequence[str]:
+        return ()
 
     @abstractmethod
     def hear(self, event: str, payload: Document, at: float) -> None:

@@ -5,6 +5,7 @@ import json
 
 from roost.agents.arguments import Arguments
 from roost.agents.checkouts import usual_folder
+from roost.agents.claude import mcp
 from roost.agents.claude.grammar import (
     CHOOSE_A_CONVERSATION,
     CHOOSE_A_MODE,
@@ -15,12 +16,14 @@ from roost.agents.claude.grammar import (
 from roost.agents.claude.instructions import take_added_instructions
 from roost.agents.claude.reader import events_of
 from roost.agents.claude.settings import effective_settings, take_given_settings
+from roost.agents.claude.telemetry import export_variables
 from roost.agents.documents import Document, merged, text_at
 from roost.agents.harness import Command, Launch, Surroundings
 from roost.agents.hooks import hook_group, unheard
 from roost.agents.nesting import without_enclosing_agent
 from roost.agents.versions import installed_version
 from roost.model.options import Approvals, Options
+from roost.model.text import one_line
 
 # Its help calls the first one `manual`, a name that older versions don't know.
 _MODES: dict[Approvals, str] = {"ask": "default", "edits": "acceptEdits", "none": "bypassPermissions"}
@@ -37,24 +40,33 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
     ours: Document = {"hooks": {event: [hook_group(launch.hook)] for event in events_of(version)}}
     if options.approvals == "none":
         ours["skipDangerousModePermissionPrompt"] = True  # the user has just said so
+    if launch.bridge:
+        ours["permissions"] = {"allow": [mcp.ALL_TOOLS]}
     files = {"settings.json": json.dumps(merged(given, ours))}
     flags = [
         f"--settings={folder}/settings.json",
         *_model_flags(options, arguments),
         *_permission_flags(options, arguments, settings),
     ]
+    if launch.bridge:
+        files["mcp.json"] = json.dumps(mcp.config_for(launch.bridge))
+        flags.append(f"--mcp-config={folder}/mcp.json")  # it adds to the user's, and the last name wins
     if instructions := await take_added_instructions(around, arguments, launch):
         files["instructions.md"] = instructions
         flags.append(f"--append-system-prompt-file={folder}/instructions.md")
     if launch.conversation:
         arguments.take(*CHOOSE_A_CONVERSATION)  # they chose the one that this continues
         flags.append(f"--resume={launch.conversation}")
+    elif launch.name and not arguments.first_of("--name", *CHOOSE_A_CONVERSATION):
+        flags.append(f"--name={one_line(launch.name)}")
     if launch.prompt:
         files["prompt.md"] = launch.prompt  # on stdin it has no limit, and a leading / or ! stays text
 
     environment = without_enclosing_agent(around.environment)
     if options.effort:
         environment.pop("CLAUDE_CODE_EFFORT_LEVEL", None)  # it would outrank the flag
+    if launch.telemetry:
+        environment |= export_variables(launch.telemetry, environment, settings)
     hooks_off_by = arguments.first_of(*SKIP_HOOKS) or (
         "disableAllHooks" if settings.get("disableAllHooks") else ""
     )

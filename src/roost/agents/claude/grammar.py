@@ -18,7 +18,13 @@ SKIP_HOOKS = ("--bare", "--safe-mode")
 
 GRAMMAR = Grammar(
     program=re.compile(r"claude(-code)?(@.+|\.exe)?"),
-    aliases={"-r": "--resume", "-c": "--continue", "-w": "--worktree", "--bg": "--background"},
+    aliases={
+        "-r": "--resume",
+        "-c": "--continue",
+        "-n": "--name",
+        "-w": "--worktree",
+        "--bg": "--background",
+    },
     switches=frozenset(
         {
             *SKIP_HOOKS,
@@ -39,6 +45,7 @@ GRAMMAR = Grammar(
             "--append-system-prompt-file",
             "--effort",
             "--model",
+            "--name",
             "--permission-mode",
             "--setting-sources",
             "--settings",

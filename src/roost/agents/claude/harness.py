@@ -1,13 +1,29 @@
 """Claude Code behind the harness seam."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from roost.agents.arguments import Arguments
 from roost.agents.claude import probes
 from roost.agents.claude.command import command_for
 from roost.agents.claude.grammar import GRAMMAR
+from roost.agents.claude.mcp import configured_servers
 from roost.agents.claude.reader import TESTED_VERSION, ClaudeReader
-from roost.agents.harness import Command, HarnessFacts, Launch, Model, Reader, SignIn, Surroundings
+from roost.agents.claude.telemetry import costs_in
+from roost.agents.claude.transcript import ClaudeTranscript
+from roost.agents.harness import (
+    Command,
+    HarnessFacts,
+    Launch,
+    Model,
+    Reader,
+    SignIn,
+    Surroundings,
+    TranscriptReader,
+)
 from roost.agents.versions import installed_version
 from roost.model.options import Options
+from roost.model.usage import Cost
 
 
 class ClaudeCode:
@@ -38,6 +54,7 @@ class ClaudeCode:
             "CLAUDE_CODE_USE_FOUNDRY",
             "CLAUDE_CODE_USE_VERTEX",
         ),
+        mcp_client="claude",
     )
 
     async def version(self, around: Surroundings) -> str | None:
@@ -52,5 +69,14 @@ class ClaudeCode:
     async def command(self, around: Surroundings, launch: Launch) -> Command:
         return await command_for(around, launch)
 
+    async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
+        return await configured_servers(around, options)
+
     def reader(self) -> Reader:
         return ClaudeReader()
+
+    def transcript_reader(self) -> TranscriptReader:
+        return ClaudeTranscript()
+
+    def costs(self, metrics: Mapping[str, Any]) -> list[Cost]:
+        return costs_in(metrics)

@@ -3,6 +3,7 @@
 from roost.agents.arguments import Arguments, overruled
 from roost.agents.codex.first_message import FirstMessage, first_message
 from roost.agents.codex.grammar import BYPASS, GRAMMAR, RUN_ELSEWHERE
+from roost.agents.codex.mcp import server_flags
 from roost.agents.codex.overrides import as_config, override
 from roost.agents.codex.wiring import hook_flags
 from roost.agents.harness import Command, Launch, Surroundings
@@ -31,6 +32,8 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
     arguments.refuse(RUN_ELSEWHERE, "would run it outside this session's worktree", "Leave it out.")
     arguments.refuse_words()
     flags = [*_model_flags(launch.options, arguments), *_permission_flags(launch.options, arguments)]
+    if launch.bridge:
+        flags += server_flags(launch.bridge)
     # Any `-c` also keeps it from handing the turn to a shared daemon, which `stop` could not reach.
     hooks = await hook_flags(around, arguments, launch.hook)
     if not hooks:

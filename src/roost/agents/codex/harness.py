@@ -1,13 +1,27 @@
 """Codex behind the harness seam."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from roost.agents.arguments import Arguments
 from roost.agents.codex import probes
 from roost.agents.codex.command import command_for
 from roost.agents.codex.grammar import GRAMMAR
 from roost.agents.codex.reader import CodexReader
-from roost.agents.harness import Command, HarnessFacts, Launch, Model, Reader, SignIn, Surroundings
+from roost.agents.codex.transcript import CodexTranscript
+from roost.agents.harness import (
+    Command,
+    HarnessFacts,
+    Launch,
+    Model,
+    Reader,
+    SignIn,
+    Surroundings,
+    TranscriptReader,
+)
 from roost.agents.versions import installed_version
 from roost.model.options import Options
+from roost.model.usage import Cost
 
 
 class Codex:
@@ -29,6 +43,7 @@ class Codex:
         ),
         config_variables=("CODEX_HOME", "CODEX_SQLITE_HOME"),
         provider_variables=("OPENAI_API_KEY", "OPENAI_BASE_URL", "AZURE_OPENAI_API_KEY"),
+        mcp_client="codex",
     )
 
     async def version(self, around: Surroundings) -> str | None:
@@ -43,5 +58,14 @@ class Codex:
     async def command(self, around: Surroundings, launch: Launch) -> Command:
         return await command_for(around, launch)
 
+    async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
+        return await probes.mcp_servers(around, options)
+
     def reader(self) -> Reader:
         return CodexReader()
+
+    def transcript_reader(self) -> TranscriptReader:
+        return CodexTranscript()
+
+    def costs(self, metrics: Mapping[str, Any]) -> list[Cost]:
+        return []  # it exports none, and its rollout has the tokens

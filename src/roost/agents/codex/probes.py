@@ -5,6 +5,7 @@ import asyncio
 from roost.agents.arguments import Arguments
 from roost.agents.codex.app_server import ask, with_settings
 from roost.agents.codex.grammar import GRAMMAR
+from roost.agents.codex.mcp import servers_in
 from roost.agents.documents import Document, json_lines, list_at, table_at, text_at
 from roost.agents.harness import Model, SignIn, Surroundings
 from roost.agents.probes import no_answer
@@ -48,6 +49,16 @@ async def models(around: Surroundings) -> list[Model]:
     listed.sort(key=lambda model: model.get("priority") or 0)
     default = chosen or text_at(listed[0], "slug")
     return [_model(model, default, text_at(config, "model_reasoning_effort")) for model in listed]
+
+
+async def mcp_servers(around: Surroundings, options: Options) -> list[str] | None:
+    arguments = Arguments(GRAMMAR, around.program, options.arguments)
+    if arguments.first_of("--profile"):
+        return None  # its app-server takes no profile
+    try:
+        return servers_in(await _config(around, arguments))
+    except Refusal:
+        return None
 
 
 async def _config(around: Surroundings, arguments: Arguments) -> Document:
