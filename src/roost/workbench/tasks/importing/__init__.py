@@ -1,10 +1,27 @@
 """Reading tasks from a file, as people and their programs really save it. No I/O."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Literal
 
-from roost.model.tasks import Details, Draft
+from roost.model.errors import Invalid
+from roost.model.tasks import Draft
+from roost.workbench.tasks.importing import checklist, json_file, table
+from roost.workbench.tasks.importing.dates import Order
+from roost.workbench.tasks.importing.decoding import decode
+from roost.workbench.tasks.importing.drafting import drafts_from
+from roost.workbench.tasks.importing.notices import Notices
+
+_Format = Literal["checklist", "table", "json"]
+_FORMATS: dict[str, _Format] = {
+    **dict.fromkeys((".md", ".markdown"), "checklist"),
+    **dict.fromkeys((".csv", ".tsv", ".tab"), "table"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
+}
+_OTHER_FORMATS = (".yaml", ".yml", ".toml", ".xml", ".html", ".htm", ".rtf")
+_JSON_START = re.compile(r'\s*(\{|\[\s*[{"]|\[\s*\]\s*\Z|//|/\*)')
 
 
 @dataclass(frozen=True)
@@ -14,7 +31,41 @@ class Imported:
 
 
 def read_tasks(
-    content: bytes, name: str, *, dates: Literal["dmy", "mdy"] | None = None, assignees: Collection[str]
+    content: bytes, name: str, *, dates: Order | None = None, assignees: Collection[str]
 ) -> Imported:
-    lines = content.decode(errors="replace").splitlines()
-    return Imported([Draft(Details(line[6:])) for line in lines if line.startswith("- [ ] ")], [])
+    """Raises `Invalid` rather than read part of a file. `name` is "-" for stdin."""
+    notices = Notices()
+    try:
+        text = decode(content, notices)
+        suffix = PurePath(name).suffix.lower()
+        match _FORMATS.get(suffix) or _format_of(text, suffix):
+            case "checklist":
+                drafts = checklist.read(text, notices, or_plain_lines=suffix not in _FORMATS)
+            case "table":
+                drafts = drafts_from(table.read(text, notices), dates, assignees, notices)
+            case "json":
+                drafts = drafts_from(json_file.read(text, notices), dates, assignees, notices)
+        if not drafts:
+            raise Invalid(
+                "There are no tasks in it.",
+                hint="Give a checklist (- [ ] Title), CSV with a title column, or a JSON array.",
+            )
+    except Invalid as error:
+        raise Invalid(
+            f"Can't import {'stdin' if name == '-' else name}. {error.message}", error.hint
+        ) from None
+    return Imported(drafts, notices.worded())
+
+
+def _format_of(text: str, suffix: str) -> _Format:
+    if suffix in _OTHER_FORMATS:
+        raise Invalid(f"roost doesn't read {suffix} files.", hint="Save it as Markdown, CSV or JSON.")
+    if _JSON_START.match(text):
+        return "json"
+    # A table's cells may hold checklists, so what comes first decides.
+    above = checklist.before_first_item(text)
+    if table.has_header(above, least_columns=1 if above == text else 2):
+        return "table"
+    if above == text and table.has_columns(text):
+        return "table"
+    return "json" if json_file.is_strings(text) else "checklist"
