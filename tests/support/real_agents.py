@@ -56,6 +56,10 @@ class RealClaude(RealAgent):
     def trust(self, folder):
         self.remember(projects={str(folder): {"hasTrustDialogAccepted": True}})
 
+    def subscribe(self):
+        """Only an account with a plan is told when its limit resets."""
+        self.environment["CLAUDE_CODE_OAUTH_TOKEN"] = self.environment.pop(self.key_variable)
+
     def sign_out(self):
         del self.environment[self.key_variable], self.environment["ANTHROPIC_BASE_URL"]
 

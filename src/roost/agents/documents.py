@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any, TypeAlias
 
 Document: TypeAlias = dict[str, Any]
@@ -33,6 +34,19 @@ def value_at(document: object, *path: str) -> object:
 def text_at(document: object, *path: str) -> str:
     value = value_at(document, *path)
     return value if isinstance(value, str) else ""
+
+
+def count_at(document: object, *path: str) -> int:
+    value = value_at(document, *path)
+    return value if type(value) is int and 0 <= value < 2**53 else 0
+
+
+def time_at(document: object, *path: str) -> float | None:
+    """Seconds since the epoch, from an ISO 8601 time."""
+    try:
+        return datetime.fromisoformat(text_at(document, *path)).timestamp()
+    except (ValueError, OverflowError):
+        return None
 
 
 def table_at(document: object, *path: str) -> Document:

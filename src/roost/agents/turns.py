@@ -7,6 +7,7 @@ that was granted to a long command, a turn that broke off, and a harness whose h
 from dataclasses import dataclass
 from typing import TypeAlias, assert_never
 
+from roost.agents.documents import Document
 from roost.agents.sights import Busy, Dialog, Idle, Sight
 from roost.model.activity import Blocked, Ready, TurnEnded, Worked
 
@@ -19,10 +20,14 @@ _TIME_TO_REDRAW = 2.0
 
 
 @dataclass(frozen=True)
-class _Request:
+class Request:
+    """A permission or a question that a hook told of."""
+
     agent: str
     blocked: Blocked
     at: float
+    number: int  # of the hook's entry
+    payload: Document
 
 
 class Turns:
@@ -33,7 +38,7 @@ class Turns:
         self._outcome: Ready | Blocked | TurnEnded | None = None  # what holds once nothing else does
         self._outcome_is_a_guess = True  # until a hook is heard, and none may ever be
         self._last_hook_at: float | None = None
-        self._requests: list[_Request] = []
+        self.requests: list[Request] = []
         self._dialog: Dialog | None = None
         self._awaits_idle_screen = False
         self.background: set[str] = set()  # work that outlasts the turn, by id
@@ -41,28 +46,50 @@ class Turns:
     @property
     def standing(self) -> Standing | None:
         """None while the agent is starting."""
-        if self._requests:
-            return self._requests[0].blocked
+        if self.requests:
+            return self.requests[0].blocked
         working = self._running or self._awaits_idle_screen or bool(self.background)
         # A dialog over a resting agent is a menu that the user opened.
         if self._dialog and (self._running or self._outcome is None):
             return Blocked(self._dialog.kind or ("input" if working else "startup"), self._dialog.headline)
         return Worked() if working else self._outcome
 
+    @property
+    def dialog(self) -> Dialog | None:
+        """The one on the screen, unless a hook has fired since."""
+        return self._dialog
+
+    def takes_a_message(self, *, now: bool) -> bool:
+        """Background work is no reason to wait: a development server runs for days."""
+        if self.requests or self._dialog or self.standing is None:
+            return False
+        retries = self._awaits_idle_screen and isinstance(self._outcome, Blocked)
+        return now or not (self._running or retries)
+
     def worked(self, at: float) -> None:
         """A turn began or goes on."""
         self._running, self._awaits_idle_screen = True, False
         self._outcome, self._dialog, self._last_hook_at = None, None, at
 
-    def asked(self, agent: str, blocked: Blocked, at: float) -> None:
-        self._requests.append(_Request(agent, blocked, at))
+    def asked(self, request: Request) -> None:
+        self.requests.append(request)
         self._dialog = None
+
+    def answered(self, number: int | None) -> None:
+        """roost has settled the request with that number, or with None a dialog that fired no hook."""
+        self.requests = [request for request in self.requests if request.number != number]
+        self._dialog = None
+
+    def refine(self, rough: Blocked, exact: Blocked) -> None:
+        """More is known of a failure, which may be over by now."""
+        if self._outcome == rough:
+            self._outcome = exact
 
     def tool_ended(self, agent: str, asked_as: Blocked, at: float) -> None:
         """This settles the tool's request, if it made one. It may come late, so it starts no turn."""
-        for request in self._requests:
+        for request in self.requests:
             if (request.agent, request.blocked) == (agent, asked_as):
-                self._requests.remove(request)
+                self.requests.remove(request)
                 break
         self._dialog = None
         if agent == MAIN and self._outcome_is_a_guess:
@@ -70,7 +97,7 @@ class Turns:
 
     def moved_on(self, agent: str) -> None:
         """An agent did something that it can't do while one of its requests is open."""
-        self._requests = [request for request in self._requests if request.agent != agent]
+        self.requests = [request for request in self.requests if request.agent != agent]
 
     def ended(self, outcome: Ready | Blocked | TurnEnded, *, once_idle: bool = False) -> None:
         """With `once_idle`, the outcome holds only when the screen shows that nothing goes on."""
@@ -82,10 +109,8 @@ class Turns:
         if isinstance(sight, Dialog):
             self._dialog = sight
             return
-        self._requests = [
-            request
-            for request in self._requests
-            if self._dialog is None and at - request.at < _TIME_TO_REDRAW
+        self.requests = [
+            request for request in self.requests if self._dialog is None and at - request.at < _TIME_TO_REDRAW
         ]
         self._dialog = None
         match sight:

@@ -20,6 +20,7 @@ class Keys:
 
     keys: str
     when: str  # a regular expression, to be found in the terminal's title, a newline, and its screen
+    then_say: str | None = None  # the part of an answer that keys can't carry, to be sent as a message
 
 
 @dataclass(frozen=True)

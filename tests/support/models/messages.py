@@ -4,7 +4,7 @@ import json
 from uuid import uuid4
 
 from tests.support.models.server import Request
-from tests.support.models.steps import Call, Run, Say, Write
+from tests.support.models.steps import Call, Fail, OverLimit, Overloaded, Run, Say, Write
 
 
 class MessagesApi:
@@ -24,10 +24,27 @@ class MessagesApi:
             user_texts=tuple(text for content in contents for text in _texts(content)),
         )
 
-    def error(self, failure):
-        return {"type": "error", "error": {"type": "api_error", "message": failure.message}}
+    def failure(self, step):
+        """The HTTP error that the step is, if it is one."""
+        match step:
+            case OverLimit(resets_at):
+                limit = {
+                    "status": "rejected",
+                    "reset": resets_at,
+                    "representative-claim": "five_hour",
+                    "5h-utilization": 1,
+                    "5h-reset": resets_at,
+                }
+                headers = {f"anthropic-ratelimit-unified-{name}": value for name, value in limit.items()}
+                return Fail(429, "Rate limited", "rate_limit_error", headers)
+            case Overloaded():
+                return Fail(529, "Overloaded", "overloaded_error")
+        return step if isinstance(step, Fail) else None
 
-    def events(self, step, body):
+    def error(self, failure):
+        return {"type": "error", "error": {"type": failure.kind or "api_error", "message": failure.message}}
+
+    def events(self, step, body, tokens):
         block, delta, stop_reason = _content(step)
         message = {
             "id": f"msg_{uuid4().hex}",
@@ -35,14 +52,23 @@ class MessagesApi:
             "role": "assistant",
             "model": body["model"],
             "content": [],
-            "usage": {"input_tokens": 100, "output_tokens": 0},
+            "usage": {
+                "input_tokens": tokens.fresh,
+                "cache_creation_input_tokens": tokens.cache_written,
+                "cache_read_input_tokens": tokens.cached,
+                "output_tokens": 0,
+            },
         }
         return [
             {"type": "message_start", "message": message},
             {"type": "content_block_start", "index": 0, "content_block": block},
             {"type": "content_block_delta", "index": 0, "delta": delta},
             {"type": "content_block_stop", "index": 0},
-            {"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": {"output_tokens": 10}},
+            {
+                "type": "message_delta",
+                "delta": {"stop_reason": stop_reason},
+                "usage": {"output_tokens": tokens.output},
+            },
             {"type": "message_stop"},
         ]
 

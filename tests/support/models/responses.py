@@ -4,7 +4,7 @@ import json
 from uuid import uuid4
 
 from tests.support.models.server import Request
-from tests.support.models.steps import Call, Run, Say, Write
+from tests.support.models.steps import Call, Fail, OverLimit, Overloaded, Run, Say, Write
 
 
 class ResponsesApi:
@@ -25,12 +25,31 @@ class ResponsesApi:
             user_texts=tuple(part["text"] for item in messages for part in item["content"] if "text" in part),
         )
 
-    def error(self, failure):
-        return {"error": {"type": "invalid_request_error", "message": failure.message}}
+    def failure(self, step):
+        """The HTTP error that the step is, if it is one."""
+        match step:
+            case OverLimit(resets_at):
+                limit = {"used-percent": 100, "window-minutes": 300, "reset-at": resets_at}
+                headers = {f"x-codex-primary-{name}": value for name, value in limit.items()}
+                return Fail(429, "The usage limit has been reached", "usage_limit_reached", headers)
+            case Overloaded():
+                return Fail(503, "Overloaded", "server_is_overloaded")
+        return step if isinstance(step, Fail) else None
 
-    def events(self, step, body):
+    def error(self, failure):
+        kind = failure.kind or "invalid_request_error"
+        return {"error": {"type": kind, "code": kind, "message": failure.message}}
+
+    def events(self, step, body, tokens):
         response = {"id": f"resp_{uuid4().hex}"}
-        usage = {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
+        given = tokens.fresh + tokens.cache_written + tokens.cached
+        usage = {
+            "input_tokens": given,
+            "input_tokens_details": {"cached_tokens": tokens.cached},
+            "output_tokens": tokens.output,
+            "output_tokens_details": {"reasoning_tokens": tokens.output // 2},
+            "total_tokens": given + tokens.output,
+        }
         return [
             {"type": "response.created", "response": response},
             {"type": "response.output_item.done", "item": _item(step)},

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
-from tests.support.models.steps import Fail, Hold, Say
+from tests.support.models.steps import Hold, Say
 
 OUT_OF_STEPS = Say("The script has no more steps.")
 SIDE_ANSWER = Say("Scripted title")
@@ -30,12 +30,23 @@ class Request:
         return "\n".join(_strings(self.body))
 
 
+@dataclass(frozen=True)
+class Tokens:
+    """No token is in two of the counts."""
+
+    fresh: int
+    cache_written: int
+    cached: int
+    output: int
+
+
 class ScriptedModel:
     """Serves `api` on a loopback port. Each request of the conversation takes the script's next step."""
 
     def __init__(self, api):
         self.api = api
         self.requests = []
+        self.reported = []  # the `Tokens` of each answer to one of `requests`
         self._steps = deque()
         self._holds = []
         self._changed = threading.Condition()
@@ -69,6 +80,25 @@ class ScriptedModel:
             assert done, f"The agent never asked for {list(self._steps)}."
             return self.requests[-1]
 
+    @property
+    def usage(self):
+        """What it has reported for the conversation, in roost's terms."""
+        counts = {
+            "input": sum(tokens.fresh + tokens.cache_written for tokens in self.reported),
+            "cached": sum(tokens.cached for tokens in self.reported),
+            "output": sum(tokens.output for tokens in self.reported),
+        }
+        return counts | {"tokens": sum(counts.values())}
+
+    def tokens_for(self, step):
+        """They differ from answer to answer, so that one missed can't make up for one counted twice."""
+        if step is SIDE_ANSWER:
+            return Tokens(0, 0, 0, 0)
+        with self._changed:
+            n = len(self.reported) + 1
+            self.reported.append(Tokens(100 + n * n, 7 * n, 1000 + 31 * n, 10 + 3 * n))
+            return self.reported[-1]
+
     def step_for(self, headers, body):
         if self.api.is_side_request(headers, body):
             return SIDE_ANSWER
@@ -92,20 +122,23 @@ class _Handler(BaseHTTPRequestHandler):
             return
         body = json.loads(content)
         step = model.step_for(self.headers, body)
-        if isinstance(step, Fail):
-            self._reply(step.status, "application/json", json.dumps(model.api.error(step)))
+        if failure := model.api.failure(step):
+            error = json.dumps(model.api.error(failure))
+            self._reply(failure.status, "application/json", error, failure.headers)
         else:
-            events = model.api.events(step, body)
+            events = model.api.events(step, body, model.tokens_for(step))
             stream = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
-            self._reply(200, "text/event-stream", stream)
+            self._reply(200, "text/event-stream", stream, {})
 
-    def _reply(self, status, content_type, text):
+    def _reply(self, status, content_type, text, headers):
         content = text.encode()
         # An agent that was interrupted or stopped during a `Hold` has hung up.
         with contextlib.suppress(ConnectionError):
             self.send_response(status)
             self.send_header("Content-Type", content_type)
             self.send_header("Content-Length", str(len(content)))
+            for name, value in headers.items():
+                self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(content)
 

@@ -42,13 +42,27 @@ class Fail:
 
     status: int
     message: str
+    kind: str | None = None  # the API's own name for it
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class OverLimit:
+    """Say that the account has used up its plan until a time, in seconds since the epoch."""
+
+    resets_at: int
+
+
+@dataclass(frozen=True)
+class Overloaded:
+    """Say that the model is at capacity."""
 
 
 @dataclass(frozen=True)
 class Hold:
     """Keep the agent waiting in the middle of its turn until `release`, then do `step`."""
 
-    step: Say | Write | Run | Call | Fail
+    step: Say | Write | Run | Call | Fail | OverLimit | Overloaded
     reached: threading.Event = field(default_factory=threading.Event)
     released: threading.Event = field(default_factory=threading.Event)
 

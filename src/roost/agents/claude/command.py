@@ -13,13 +13,14 @@ from roost.agents.claude.grammar import (
     RUN_ELSEWHERE,
     SKIP_HOOKS,
 )
+from roost.agents.claude.inbox import announcing_hook
 from roost.agents.claude.instructions import take_added_instructions
 from roost.agents.claude.reader import events_of
 from roost.agents.claude.settings import effective_settings, take_given_settings
 from roost.agents.claude.telemetry import export_variables
 from roost.agents.documents import Document, merged, text_at
 from roost.agents.harness import Command, Launch, Surroundings
-from roost.agents.hooks import hook_group, unheard
+from roost.agents.hooks import hook_group
 from roost.agents.nesting import without_enclosing_agent
 from roost.agents.versions import installed_version
 from roost.model.options import Approvals, Options
@@ -37,7 +38,7 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
         effective_settings(around, arguments, launch.worktree, given),
         installed_version(around, arguments.program),
     )
-    ours: Document = {"hooks": {event: [hook_group(launch.hook)] for event in events_of(version)}}
+    ours: Document = {"hooks": _hooks(launch, arguments, settings, version)}
     if options.approvals == "none":
         ours["skipDangerousModePermissionPrompt"] = True  # the user has just said so
     if launch.bridge:
@@ -71,7 +72,10 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
         "disableAllHooks" if settings.get("disableAllHooks") else ""
     )
     if hooks_off_by:
-        arguments.notices.append(unheard("Claude Code", hooks_off_by))
+        arguments.notices.append(
+            f"Claude Code runs no hooks, because of {hooks_off_by}. roost goes by its screen alone, "
+            "and a resume starts a new conversation."
+        )
     return Command(
         argv=(*arguments.program, *arguments.flags(), *flags),
         environment=environment,
@@ -80,6 +84,22 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
         type_when_ready="" if launch.prompt and not hooks_off_by else None,
         notices=tuple(arguments.notices),
     )
+
+
+def _hooks(launch: Launch, arguments: Arguments, settings: Document, version: str | None) -> Document:
+    hooks = {event: [hook_group(launch.hook)] for event in events_of(version)}
+    # The dialog is shown while this waits, and the first answer counts.
+    hooks["PermissionRequest"] = [hook_group([*launch.hook, "--wait"], mcp.LONGEST_WAIT)]
+    mode = arguments.last("--permission-mode") or text_at(settings, "permissions", "defaultMode")
+    bypasses = (
+        launch.options.approvals == "none"
+        or mode == _MODES["none"]
+        or arguments.first_of("--dangerously-skip-permissions")
+    )
+    # Otherwise it holds each message for approval, or drops it.
+    if not bypasses and settings.get("crossSessionInbound", "accept") == "accept":
+        hooks["SessionStart"].append(announcing_hook(launch.hook))
+    return hooks
 
 
 def _checked_arguments(around: Surroundings, options: Options) -> Arguments:

@@ -3,14 +3,24 @@
 The hooks come from a flag, which no child inherits: an agent started in its shell is never heard.
 """
 
-from roost.agents.claude.screen import sight_of
-from roost.agents.documents import Document, list_at, text_at
-from roost.agents.hooks import HookReader, permission_for
+import glob
+from collections.abc import Sequence
+from dataclasses import replace
+
+from roost.agents.claude import screen
+from roost.agents.claude.failures import failure
+from roost.agents.claude.inbox import Inbox
+from roost.agents.claude.permissions import reply_to, request_in
+from roost.agents.documents import Document, count_at, list_at, text_at
+from roost.agents.hooks import HookReader
+from roost.agents.message_box import submission
+from roost.agents.requests import only_in_its_terminal
 from roost.agents.sights import Sight
-from roost.agents.turns import MAIN
+from roost.agents.turns import MAIN, Request
 from roost.agents.versions import is_older
-from roost.model.activity import Blocked, ConversationChanged, Ready, TurnEnded
-from roost.model.text import one_line, title_from
+from roost.model.activity import AgentEvent, ConversationChanged, Heard, Ready, TurnEnded
+from roost.model.intents import Answer, Delivery, Keys, Reply
+from roost.model.journal import Entry
 
 TESTED_VERSION = "2.1.358"
 
@@ -24,7 +34,6 @@ _EVENTS = (
     "SubagentStop",
 )
 _NEWER_EVENTS = ("PostToolUseFailure", "StopFailure", "Interrupt")
-_SUBJECTS = ("command", "file_path", "notebook_path", "url", "query", "pattern")
 
 
 def events_of(version: str | None) -> tuple[str, ...]:
@@ -33,20 +42,87 @@ def events_of(version: str | None) -> tuple[str, ...]:
 
 
 class ClaudeReader(HookReader):
-    def look(self, lines: list[str], title: str) -> Sight | None:
-        return sight_of(lines, title)
+    def __init__(self) -> None:
+        super().__init__()
+        self._inbox = Inbox()
+        self._mode = ""
+        self._last_event = ""  # of the main agent
+        self._waiting_hooks: set[int] = set()
+        self._transcripts: dict[str, None] = {}
+        self._resets: dict[str, float] = {}  # by the words in which it told of the limit
 
-    def hear(self, event: str, payload: Document, at: float) -> None:
+    def read(self, entry: Entry) -> list[AgentEvent]:
+        self._inbox.notice(entry)
+        return super().read(entry)
+
+    def deliver(self, text: str, *, now: bool) -> Delivery | None:
+        if not self.turns.takes_a_message(now=now):
+            return None
+        # In that mode it holds a message from its inbox for approval.
+        if self._mode != "bypassPermissions" and (post := self._inbox.post(text)):
+            return post
+        # A dialog may be about to open: after a tool's first hook, or at any time without hooks.
+        if self._last_event in ("", "PreToolUse") and not self.turns.takes_a_message(now=False):
+            return None
+        line = self.box.free_line
+        return None if line is None else Keys(submission(text), screen.showing_box(line))
+
+    def answer(self, answer: Answer) -> Delivery:
+        request = next(iter(self.turns.requests), None)
+        if request is None or request.number not in self._waiting_hooks:
+            raise only_in_its_terminal()
+        return Reply(request.number, reply_to(request.payload, answer))
+
+    def leftovers(self) -> Sequence[Reply]:
+        # It leaves the hook waiting when the user says yes in the terminal.
+        settled = self._waiting_hooks - {request.number for request in self.turns.requests}
+        return [Reply(number, "") for number in sorted(settled)]
+
+    def transcripts(self) -> Sequence[str]:
+        stems = [glob.escape(path.removesuffix(".jsonl")) for path in self._transcripts]
+        return [f"{stem}{rest}.jsonl" for stem in stems for rest in ("", "/subagents/*", "/subagents/*/*/*")]
+
+    def tool_call(self, payload: Document) -> str:
+        return request_in(payload).reason
+
+    def look(self, lines: list[str], title: str, at: float) -> Sight | None:
+        line = screen.box_line(lines)
+        self.box.saw(line, at, is_empty=line == screen.EMPTY_BOX)
+        return screen.sight_of(lines, title)
+
+    def notice(self, entry: Entry) -> None:
+        number = count_at(entry.data, "request")
+        if entry.kind in ("answered", "abandoned") and number in self._waiting_hooks:
+            self._waiting_hooks.remove(number)
+            if entry.kind == "answered" and any(asked.number == number for asked in self.turns.requests):
+                self.turns.answered(number)
+
+    def find(self, finding: Document, at: float) -> None:
+        # It may come before the hook of the same failure, or after it.
+        if resets_at := count_at(finding, "resets_at"):
+            said = text_at(finding, "text")
+            self._resets[said] = resets_at
+            rough = failure("rate_limit", said, None)
+            self.turns.refine(rough, replace(rough, resets_at=resets_at))
+
+    def hear(self, event: str, payload: Document, entry: Entry) -> None:
         agent = text_at(payload, "agent_id")
         match event:
             case "PermissionRequest":
-                self.turns.asked(agent, _request(payload), at)
+                self.turns.asked(Request(agent, request_in(payload), entry.at, entry.number, payload))
+                if entry.data.get("waits"):
+                    self._waiting_hooks.add(entry.number)
             case "PostToolUse" | "PostToolUseFailure":
-                self.turns.tool_ended(agent, _request(payload), at)
+                self.turns.tool_ended(agent, request_in(payload), entry.at)
             case "SubagentStop" if agent != MAIN:
                 self.turns.moved_on(agent)
             case _ if agent == MAIN:
-                self._hear_the_main_agent(event, payload, at)
+                self._hear_the_main_agent(event, payload, entry.at)
+        if agent == MAIN and event != "SessionStart":  # which may name a transcript that isn't used
+            self._last_event = event
+            self._mode = text_at(payload, "permission_mode") or self._mode
+            if path := text_at(payload, "transcript_path"):
+                self._transcripts[path] = None
 
     def _hear_the_main_agent(self, event: str, payload: Document, at: float) -> None:
         if model := text_at(payload, "model"):
@@ -61,6 +137,7 @@ class ClaudeReader(HookReader):
                 self.turns.ended(Ready())
             case "UserPromptSubmit", _ if conversation:
                 self.conversation = ConversationChanged(conversation)
+                self.receipts.append(Heard(text_at(payload, "prompt")))
                 self.turns.worked(at)
             case "PreToolUse", _:
                 self.turns.worked(at)
@@ -70,16 +147,8 @@ class ClaudeReader(HookReader):
                 self.turns.ended(TurnEnded(said))
             case "StopFailure", _:
                 self.turns.background.clear()  # the user must hear of this now
-                self.turns.ended(Blocked("error", one_line(title_from(said or text_at(payload, "error")))))
+                self.turns.ended(failure(text_at(payload, "error"), said, self._resets.pop(said, None)))
             case "Interrupt", _:
+                self.box.touched(at)  # it may put the prompt back
                 self.turns.background.clear()
                 self.turns.ended(TurnEnded(""))
-
-
-def _request(payload: Document) -> Blocked:
-    tool = text_at(payload, "tool_name")
-    if tool == "AskUserQuestion":
-        question = text_at(next(iter(list_at(payload, "tool_input", "questions")), None), "question")
-        return Blocked("question", one_line(title_from(question)))
-    subjects = (text_at(payload, "tool_input", key) for key in _SUBJECTS)
-    return permission_for(tool, next(filter(None, subjects), ""))

@@ -1,9 +1,10 @@
 """What Claude Code's screen shows."""
 
 import re
-from itertools import pairwise
 
 from roost.agents.sights import Busy, Dialog, Idle, Sight, first_matching
+
+EMPTY_BOX = "❯"  # noqa: RUF001
 
 _RULE = "─" * 3
 _MESSAGE_BOX = re.compile(r"[❯!](\s|$)")  # noqa: RUF001
@@ -12,18 +13,45 @@ _KEYS_OF_A_DIALOG = re.compile(r"(?i)\b(esc to (cancel|exit)|enter to (confirm|c
 _CHOICE = re.compile(r"^\s*❯ \S")  # noqa: RUF001
 _TRUST = re.compile(r"Trust this \w+\?")
 _PERMISSION = re.compile(r"Do you want to (?!use this API key).*\?")
+_SIGN_IN = re.compile(r"Select login method|Paste code here if prompted")
 
 
 def sight_of(lines: list[str], title: str) -> Sight | None:
-    rules = [index for index, line in enumerate(lines) if line.startswith(_RULE)]
+    rules = _rules(lines)
+    if _box(lines) is not None:
+        footer = "".join(lines[rules[-1] + 1 :])
+        return Busy() if _SPINNER.match(title) or "esc to interrupt" in footer else Idle()
+    if rules and rules[-1] == len(lines) - 1:  # a conversation's name is on a rule below any dialog
+        lines, rules = lines[:-1], rules[:-1]
     # What the agent has said is above the last rule, and may quote any dialog.
     below = lines[rules[-1] + 1 :] if rules else lines
-    if any(_MESSAGE_BOX.match(lines[top + 1]) for top, _ in pairwise(rules[-2:])):
-        return Busy() if _SPINNER.match(title) or "esc to interrupt" in "".join(below) else Idle()
     if not first_matching(_KEYS_OF_A_DIALOG, lines[-3:]) and not first_matching(_CHOICE, below):
         return None
     if question := first_matching(_TRUST, below):
         return Dialog(question, "trust")
     if question := first_matching(_PERMISSION, below):
         return Dialog(question, "permission")
+    if question := first_matching(_SIGN_IN, below):
+        return Dialog(question, "sign_in")
     return Dialog((below or lines)[0].strip())
+
+
+def box_line(lines: list[str]) -> str | None:
+    """The message box, if it has one line and is not set to run a command."""
+    box = _box(lines)
+    return box[0] if box and len(box) == 1 and box[0].startswith(EMPTY_BOX) else None
+
+
+def showing_box(line: str) -> str:
+    """A pattern for a screen that ends in the message box, with just this in it."""
+    return rf"\n{_RULE}.*\n{re.escape(line)}[^\S\n]*\n{_RULE}.*(\n(?!{_RULE}).*)*\Z"
+
+
+def _rules(lines: list[str]) -> list[int]:
+    return [index for index, line in enumerate(lines) if line.startswith(_RULE)]
+
+
+def _box(lines: list[str]) -> list[str] | None:
+    rules = _rules(lines)
+    box = lines[rules[-2] + 1 : rules[-1]] if len(rules) > 1 else []
+    return box if box and _MESSAGE_BOX.match(box[0]) else None

@@ -36,3 +36,9 @@ async def ask(around: Surroundings, program: Sequence[str], method: str, paramet
         complaint = text_at(answer, "error", "message") or output.stderr
         raise no_answer("Codex", "read its settings", Output(output.status, "", complaint))
     return table_at(answer, "result")
+
+
+async def read_config(around: Surroundings, arguments: Arguments) -> Document:
+    return table_at(
+        await ask(around, with_settings(arguments), "config/read", {"cwd": around.folder}), "config"
+    )

@@ -1,13 +1,16 @@
 """The command that starts Codex."""
 
+import asyncio
+
 from roost.agents.arguments import Arguments, overruled
+from roost.agents.codex import without_hooks
+from roost.agents.codex.app_server import read_config
 from roost.agents.codex.first_message import FirstMessage, first_message
 from roost.agents.codex.grammar import BYPASS, GRAMMAR, RUN_ELSEWHERE
 from roost.agents.codex.mcp import server_flags
 from roost.agents.codex.overrides import as_config, override
 from roost.agents.codex.wiring import hook_flags
 from roost.agents.harness import Command, Launch, Surroundings
-from roost.agents.hooks import unheard
 from roost.agents.nesting import without_enclosing_agent
 from roost.model.errors import Invalid
 from roost.model.options import Approvals, Options
@@ -32,14 +35,13 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
     arguments.refuse(RUN_ELSEWHERE, "would run it outside this session's worktree", "Leave it out.")
     arguments.refuse_words()
     flags = [*_model_flags(launch.options, arguments), *_permission_flags(launch.options, arguments)]
+    hooks, config = await asyncio.gather(
+        hook_flags(around, arguments, launch.hook), read_config(around, arguments)
+    )
     if launch.bridge:
-        flags += server_flags(launch.bridge)
-    # Any `-c` also keeps it from handing the turn to a shared daemon, which `stop` could not reach.
-    hooks = await hook_flags(around, arguments, launch.hook)
+        flags += server_flags(launch.bridge, config)
     if not hooks:
-        arguments.notices.append(unheard("Codex", "its settings"))
-        arguments.take("--no-daemon")
-        flags.append("--no-daemon")
+        arguments.notices.append(without_hooks.NOTICE)
     if launch.conversation:
         arguments.take("--image")  # they went with the first message
         flags.append(f"--cd={around.folder}")  # or it asks which folder, if the conversation had another
@@ -48,15 +50,17 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
     words = [word for word in (launch.conversation, message.argument) if word]
     return Command(
         argv=(
+            *(() if hooks else without_hooks.announcing(around, launch.hook)),
             *arguments.program,
             *(["resume"] if launch.conversation else []),
             *arguments.flags(),
             *flags,
-            *hooks,
+            # Any `-c` also keeps it from handing the turn to a shared daemon, which `stop` could not reach.
+            *(hooks or without_hooks.flags_for(launch.hook, config)),
             *(["--", *words] if words else []),
         ),
         environment=without_enclosing_agent(around.environment),
-        type_when_ready=message.keystrokes or ("" if message.argument and hooks else None),
+        type_when_ready=message.keystrokes or ("" if message.argument else None),
         notices=tuple(arguments.notices),
     )
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from roost.agents.arguments import Arguments
-from roost.agents.codex.app_server import ask, with_settings
+from roost.agents.codex.app_server import read_config, with_settings
 from roost.agents.codex.grammar import GRAMMAR
 from roost.agents.codex.mcp import servers_in
 from roost.agents.documents import Document, json_lines, list_at, table_at, text_at
@@ -18,7 +18,7 @@ async def sign_in(around: Surroundings, options: Options) -> SignIn:
     if flag := arguments.first_of("--profile", "--oss"):
         return SignIn(None, f"it doesn't say for {flag}")
     try:
-        config = await _config(around, arguments)
+        config = await read_config(around, arguments)
     except Refusal as refusal:
         return SignIn(None, refusal.message)
     name = text_at(config, "model_provider") or "openai"
@@ -39,7 +39,7 @@ async def sign_in(around: Surroundings, options: Options) -> SignIn:
 async def models(around: Surroundings) -> list[Model]:
     arguments = Arguments(GRAMMAR, around.program)
     output, config = await asyncio.gather(
-        around.run([*with_settings(arguments), "debug", "models"]), _config(around, arguments)
+        around.run([*with_settings(arguments), "debug", "models"]), read_config(around, arguments)
     )
     catalogue = [model for line in json_lines(output.stdout) for model in list_at(line, "models")]
     chosen = arguments.last("--model") or text_at(config, "model")
@@ -56,15 +56,9 @@ async def mcp_servers(around: Surroundings, options: Options) -> list[str] | Non
     if arguments.first_of("--profile"):
         return None  # its app-server takes no profile
     try:
-        return servers_in(await _config(around, arguments))
+        return servers_in(await read_config(around, arguments))
     except Refusal:
         return None
-
-
-async def _config(around: Surroundings, arguments: Arguments) -> Document:
-    return table_at(
-        await ask(around, with_settings(arguments), "config/read", {"cwd": around.folder}), "config"
-    )
 
 
 def _model(entry: Document, default: str, users_effort: str) -> Model:

@@ -1,0 +1,23 @@
+"""Why a turn of Claude Code's failed."""
+
+import re
+
+from roost.agents.requests import headline
+from roost.model.activity import Blocked, WaitingKind
+
+_AT_CAPACITY = re.compile(r"(?i)\b529\b|overloaded|high (demand|load)|not your usage limit")
+_KINDS: dict[str, WaitingKind] = {
+    "authentication_failed": "sign_in",
+    "oauth_org_not_allowed": "sign_in",
+    "cloud_credential_error": "sign_in",
+    "billing_error": "limit",
+    "rate_limit": "limit",
+    "overloaded": "capacity",
+}
+
+
+def failure(error: str, said: str, resets_at: float | None) -> Blocked:
+    """`error` is the hook's code, which has no value of its own for a model at capacity."""
+    at_capacity = error in ("rate_limit", "server_error") and _AT_CAPACITY.search(said)
+    kind = "capacity" if at_capacity else _KINDS.get(error, "error")
+    return Blocked(kind, headline(said or error), resets_at)
