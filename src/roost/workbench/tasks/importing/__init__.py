@@ -21,6 +21,8 @@ _FORMATS: dict[str, _Format] = {
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
 }
 _OTHER_FORMATS = (".yaml", ".yml", ".toml", ".xml", ".html", ".htm", ".rtf")
+# As a chat assistant hands a file over.
+_ALL_FENCED = re.compile(r"\s*```\w* *\n(.*\n)```\s*", re.DOTALL)
 _JSON_START = re.compile(r'\s*(\{|\[\s*[{"]|\[\s*\]\s*\Z|//|/\*)')
 
 
@@ -38,6 +40,8 @@ def read_tasks(
     try:
         text = decode(content, notices)
         suffix = PurePath(name).suffix.lower()
+        if _FORMATS.get(suffix) != "checklist" and (fenced := _ALL_FENCED.fullmatch(text)):
+            text = "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]
         match _FORMATS.get(suffix) or _format_of(text, suffix):
             case "checklist":
                 drafts = checklist.read(text, notices, or_plain_lines=suffix not in _FORMATS)

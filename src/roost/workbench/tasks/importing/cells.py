@@ -8,6 +8,7 @@ from roost.model.errors import Invalid
 from roost.model.tasks import Step
 from roost.model.text import as_unicode, one_line
 from roost.workbench.tasks.importing.columns import column_named, folded
+from roost.workbench.tasks.importing.decoding import as_typed
 from roost.workbench.tasks.importing.items import item_in
 from roost.workbench.tasks.importing.notices import quoted
 from roost.workbench.tasks.importing.vocabulary import tick_in
@@ -29,7 +30,7 @@ def is_placeholder(value: object) -> bool:
 def as_text(value: object) -> str:
     match value:
         case str():
-            return re.sub(r"\r\n?", "\n", as_unicode(value)).replace("\0", "").strip()
+            return as_typed(as_unicode(value)).replace("\0", "").strip()
         case bool():
             return str(value).lower()
         case float() if value.is_integer():

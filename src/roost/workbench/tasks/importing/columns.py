@@ -7,9 +7,9 @@ from functools import lru_cache
 
 # Where a file has several names for one field, the earlier wins.
 _NAMES = {
-    "title": "title, task title, issue title, summary, task name, task, name, subject, card name, todo, "
+    "title": "title, task title, issue title, summary, task name, task, name, subject, card name, "
     "item, action item, action, issue, tasks, content, text, what",
-    "description": "description, task description, desc, body, details, detail, notes, note, card description",
+    "description": "description, task description, desc, body, details, notes, note, card description",
     "done_when": "done when, acceptance criteria, definition of done, criteria, acceptance, dod",
     "subtasks": "subtasks, subtask, checklist, steps",
     "status": "status, task status, state, stage, column, list name",

@@ -1,6 +1,7 @@
 """Dates in any usual spelling. Whether the day or the month comes first is settled once for a file."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Literal, TypeAlias
@@ -67,7 +68,9 @@ class Dates:
         match re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=\d)(st|nd|rd|th)\b( of)?", "", day)):
             case [year, month, number] if month in _MONTHS and len(year) == 4:
                 return date(int(year), _MONTHS[month], int(number))
-            case [month, number, year] | [number, month, year] if month in _MONTHS:
+            case [month, number, year] if month in _MONTHS:
+                return date(self._year(year, where), _MONTHS[month], int(number))
+            case [number, month, year] if month in _MONTHS:
                 return date(self._year(year, where), _MONTHS[month], int(number))
         return None
 
@@ -89,7 +92,7 @@ class Dates:
             return self._chosen
         if len(self._shown) > 1:
             raise Invalid(
-                f"{quoted(self._shown['dmy'])} has the day first, but {quoted(self._shown['mdy'])} the month.",
+                f"{quoted(self._shown['dmy'])} has the day first, and {quoted(self._shown['mdy'])} not.",
                 hint="Write all dates as YYYY-MM-DD.",
             )
         for order, proof in self._shown.items():
@@ -107,7 +110,7 @@ class Dates:
 
 def _split(text: str) -> tuple[str, str]:
     """The day, and the time of day."""
-    text = _WEEKDAY.sub("", " ".join(text.lower().split()).removeprefix("'"))
+    text = _WEEKDAY.sub("", " ".join(unicodedata.normalize("NFKC", text).lower().split()).removeprefix("'"))
     text = re.sub("[\u2010-\u2015\u2212]", "-", text)
     time = _TIME.search(text)
     return (text[: time.start()], time[1]) if time else (text, "")

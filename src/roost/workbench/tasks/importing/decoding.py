@@ -35,14 +35,20 @@ def decode(content: bytes, notices: Notices) -> str:
     text = text.replace("\N{BYTE ORDER MARK}", "").rstrip("\x1a\0")
     if re.search(r"[\x00-\x07]", text):
         raise Invalid("It is not a text file.", hint=_SAVE_AS_UTF8)
-    return re.sub(r"\r\r\n|\r\n|\r", "\n", text)
+    return as_typed(text)
+
+
+def as_typed(text: str) -> str:
+    """Without what it picks up unseen when it is copied from a terminal, a web page or Windows."""
+    text = re.sub(r"\x1b\[[0-9;]*[mK]", "", text)
+    return re.sub(r"\r\r\n|\r\n|\r", "\n", re.sub("[\u00a0\u202f]", " ", text))
 
 
 def _wide_encoding(content: bytes) -> str | None:
     if marked := next((encoding for mark, encoding in _MARKS if content.startswith(mark)), None):
         return marked
     even, odd = content[:400:2].count(0), content[1:400:2].count(0)
-    if max(even, odd) > len(content[:400]) // 8:
+    if max(even, odd) > len(content[:400]) // 8 + 4 * min(even, odd):
         return "utf-16-le" if odd > even else "utf-16-be"
     return None
 

@@ -1,9 +1,11 @@
 """From rows and JSON objects to drafts."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import TypeVar
 
 from roost.model.durations import minutes_in
@@ -60,9 +62,12 @@ def _sorted_out(record: Record, unused: dict[str, None], notices: Notices) -> _R
     known: list[tuple[Column, str, object]] = []
     for name, value in record.cells:
         column = column_named(name)
-        if cells.is_empty(value) or (column and column.field not in _PROSE and cells.is_placeholder(value)):
+        if cells.is_empty(value):
             continue
-        if column:
+        if column and column.field not in _PROSE and cells.is_placeholder(value):
+            if column.field != "priority":  # for which "none" is a value
+                notices.add(f"Read {quoted(value)} as an empty {name}", record.where)
+        elif column:
             known.append((column, name, value))
         elif folded(name) not in DERIVED:
             unused[name] = None
@@ -166,6 +171,9 @@ class _Drafter:
 
     def _minutes(self, text: str) -> int | None:
         name = self.row.names["estimate"]
+        text = unicodedata.normalize("NFKC", text).removeprefix("'")
+        if re.fullmatch(r"\d(\.\d+)?[eE][-+]?\d\d?", text):  # a spreadsheet's scientific format
+            text = f"{Decimal(text):f}"
         if not re.fullmatch(r"\d[\d.,]*|\.\d+", text):
             return minutes_in(text)
         column = column_named(name)

@@ -10,7 +10,8 @@ from roost.model.errors import Invalid
 from roost.workbench.tasks.importing.columns import Record, column_named, folded
 from roost.workbench.tasks.importing.notices import Notices, quoted
 
-_CONTAINERS = ("tasks", "issues", "items", "todos", "cards", "nodes", "data", "results", "records")
+_TASK_LISTS = ("tasks", "issues", "todos", "cards")
+_CONTAINERS = (*_TASK_LISTS, "items", "nodes", "data", "results", "records")
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
 _LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])", re.DOTALL)
@@ -71,11 +72,15 @@ def _tasks(text: str, start: int, value: object, notices: Notices) -> list[tuple
         return list(_values(text, start + 1))
     if not isinstance(value, dict):
         return [(start, value)]
+    # With a title it is a task, whose "items" or "data" are its own, unless it plainly lists tasks.
+    columns = [column_named(name) for name, inner in value.items() if isinstance(inner, str)]
+    has_title = any(column and column.field == "title" for column in columns)
+    containers = _TASK_LISTS if has_title else _CONTAINERS
     parts = list(_values(text, start + 1))
     inner = [
         (name, *part)
         for (_, name), part in zip(parts[::2], parts[1::2], strict=True)
-        if folded(name) in _CONTAINERS and isinstance(part[1], list | dict)
+        if folded(name) in containers and isinstance(part[1], list | dict)
     ]
     if not inner:
         return [(start, value)]

@@ -124,10 +124,12 @@ def _header(text: str, delimiter: str) -> _Header | None:
         for row in islice(_rows(text, delimiter), _MOST_ROWS_ABOVE):
             fields = {column.field for cell in row.cells if (column := column_named(cell))}
             if "title" not in fields:
+                if len(fields) > 2:
+                    break  # a header without a title; below it, "Task" would be a value
                 continue
             if len(fields) > 1:
                 return _Header(delimiter, row, len(fields))
-            if best is None or (folded("".join(best.row.cells)) == "tasks" and any(row.cells)):
+            if best is None or folded("".join(best.row.cells)) == "tasks":
                 best = _Header(delimiter, row, 1)
     return best
 

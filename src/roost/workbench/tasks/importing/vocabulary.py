@@ -22,7 +22,7 @@ _STATUSES: dict[str, TaskStatus] = _by_spelling(
         "todo": "todo, open, opened, new, not started, unstarted, ready, reopened, not done, incomplete, "
         "selected for development, next, up next",
         "in_progress": "in progress, doing, started, wip, active, ongoing, working, in development, in dev",
-        "in_review": "in review, review, reviewing, code review, needs review, under review, ready for review",
+        "in_review": "in review, review, reviewing, code review, needs review, under review",
         "done": "done, closed, complete, completed, finished, resolved, fixed, shipped, merged, released",
         "canceled": "canceled, cancelled, won't do, won't fix, not planned, duplicate, rejected, declined, "
         "dropped, abandoned, obsolete",
