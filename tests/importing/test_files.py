@@ -61,7 +61,7 @@ def test_the_format_of_stdin(content):
     ("content", "name", "cause"),
     [
         (b"PK\x03\x04", "a.xlsx", "Save the sheet as CSV"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "a.png", "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.png", "not a text file"),
         ("- title: One", "a.yaml", "doesn't read .yaml"),
         ("One,todo\nTwo,done", "-", "No row names a title column"),
         *(("", name, "no tasks") for name in [*NAMES, "-"]),
