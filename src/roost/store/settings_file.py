@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
@@ -96,9 +97,11 @@ class SettingsFile:
     def _decode(self, data: bytes) -> str:
         wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         try:
-            return data.decode("utf-16" if wide else "utf-8-sig")
+            text = data.decode("utf-16" if wide else "utf-8-sig")
         except UnicodeDecodeError:
             raise Invalid(f"{self.path} is not UTF-8 text.", hint="Save it as UTF-8.") from None
+        # A no-break space, pasted from a web page, looks like a space but would join a command's words.
+        return re.sub(r"\r(?!\n)", "\n", text.replace("\N{NO-BREAK SPACE}", " "))
 
     def _parse(self, text: str) -> dict[str, Any]:
         try:
