@@ -88,6 +88,17 @@ def test_lists_in_cells():
     assert task.after == ("A, B",)
 
 
+def test_a_list_on_one_line():
+    imported = read("title,done when\nOne,It is fast; it is small", "a.csv")
+    assert imported.drafts[0].details.done_when == ("It is fast", "it is small")
+    assert imported.notices == ["Split a list that is on one line at its semicolons or bars (line 2)."]
+
+
+def test_a_markdown_table():
+    table = "# Plan\n\n| # | Task |\n|---|---|\n| 1 | One, two |"
+    assert tasks(table, "a.md") == [Draft(Details("One, two"), name="1")]
+
+
 def test_checkboxes_below_the_last_task_are_no_tasks():
     assert titles("Task,Done?\nOne,TRUE\n,FALSE", "a.csv") == ["One"]
 

@@ -27,7 +27,7 @@ def test_durations(minutes, spellings):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "90", "1.5", "-1h", "1:75", "1-2h", "1h 2h", "1,500m", "2 months", "999999d"]
+    "text", ["", "90", "1.5", "-1h", "1:75", "1-2h", "1h 2h", "1,500m", "1.500m", "2 months", "999999d"]
 )
 def test_what_is_no_duration(text):
     with pytest.raises(Invalid, match=r"has no unit|is not a length of time"):
@@ -70,6 +70,7 @@ def test_the_order_of_day_and_month():
         'Can\'t import a.csv. Line 2, due: "01/02/2027" may have the day or the month first. '
         "Pass --dates dmy or --dates mdy, or write it as YYYY-MM-DD."
     )
+    assert "the day or the year first" in refusal(column("due", "27-01-15"), "a.csv")
     assert "has the day first" in refusal(column("due", "25/02/2027", "02/25/2027"), "a.csv")
     assert "as --dates says" in refusal(column("due", "25/02/2027"), "a.csv", dates="mdy")
 

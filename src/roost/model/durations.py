@@ -48,6 +48,8 @@ def _in_units(text: str) -> Fraction | None:
         part = _PART.match(text, position)
         if not part or not (unit := _MINUTES_PER.get(part[2])) or unit in amounts:
             return None
+        if unit <= 1 and re.fullmatch(r"[1-9]\d*\.\d{3}", part[1]):
+            return None  # nobody means thousandths of a minute; the dot may be grouping thousands
         amounts[unit] = Fraction(part[1].replace(",", "."))
         position = part.end()
     return sum((unit * amount for unit, amount in amounts.items()), Fraction()) if amounts else None

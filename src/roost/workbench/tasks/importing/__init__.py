@@ -42,7 +42,7 @@ def read_tasks(
         suffix = PurePath(name).suffix.lower()
         if _FORMATS.get(suffix) != "checklist" and (fenced := _ALL_FENCED.fullmatch(text)):
             text = "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]
-        match _FORMATS.get(suffix) or _format_of(text, suffix):
+        match _format_of(text, suffix):
             case "checklist":
                 drafts = checklist.read(text, notices, or_plain_lines=suffix not in _FORMATS)
             case "table":
@@ -62,12 +62,16 @@ def read_tasks(
 
 
 def _format_of(text: str, suffix: str) -> _Format:
+    above = checklist.before_first_item(text)
+    if _FORMATS.get(suffix) == "checklist" and above == text and re.search(r"^\| ?:?---", text, re.MULTILINE):
+        return "table"
+    if suffix in _FORMATS:
+        return _FORMATS[suffix]
     if suffix in _OTHER_FORMATS:
         raise Invalid(f"roost doesn't read {suffix} files.", hint="Save it as Markdown, CSV or JSON.")
     if _JSON_START.match(text):
         return "json"
     # A table's cells may hold checklists, so what comes first decides.
-    above = checklist.before_first_item(text)
     if table.has_header(above, least_columns=1 if above == text else 2):
         return "table"
     if above == text and table.has_columns(text):

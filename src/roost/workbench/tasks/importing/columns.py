@@ -19,7 +19,7 @@ _NAMES = {
     "due": "due, due date, due on, due by, due at, date due, deadline, target date, end date",
     "planned": "planned, planned date, planned for, planned start, scheduled, start date, start on, start",
     "estimate": "estimate, original estimate, time original estimate, time estimate, estimated time, "
-    "estimated, estimation, est, duration, effort, time",
+    "estimated, estimation, est, duration, effort",
     "labels": "labels, label, tags, tag, categories, category",
     "assignee": "assignee, assignees, assigned to, assigned, owner, who, responsible, harness, agent",
     "place": "place",
@@ -84,7 +84,7 @@ _COLUMNS = _columns()
 @lru_cache(maxsize=1024)
 def column_named(name: str) -> Column | None:
     name = re.sub(r"(?i)^\s*custom field\s*\((.*)\)\s*$", r"\1", name)
-    if column := _COLUMNS.get(folded(name)):
+    if column := _COLUMNS.get("number" if name == "#" else folded(name)):
         return column
     if letter := re.fullmatch(r"(.+)[\W_]([a-zA-Z])\W*", name):
         return _COLUMNS.get(f"{folded(letter[1])} {letter[2].lower()}") or _without_remark(name)

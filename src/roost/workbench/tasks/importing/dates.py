@@ -58,6 +58,10 @@ class Dates:
         if parts := _YEAR_FIRST.fullmatch(day):
             return date(*(int(part) for part in parts.groups() if part and part.isdigit()))
         if parts := _YEAR_LAST.fullmatch(day):
+            if not self._chosen and re.fullmatch(r"[23]\d-\d\d-\d\d", day):
+                raise Invalid(
+                    f"{quoted(text)} may have the day or the year first.", hint=f"{_ISO} Or pass --dates dmy."
+                )
             first, second = int(parts[1]), int(parts[3])
             if first != second and self._order(first, second, parts[2], text) == "dmy":
                 first, second = second, first

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from roost.model.durations import minutes_in
 from roost.model.errors import Invalid
-from roost.model.tasks import THE_USER, Details, Draft, Priority, TaskStatus
+from roost.model.tasks import THE_USER, Details, Draft, Priority, Step, TaskStatus
 from roost.model.text import listed, one_line
 from roost.workbench.tasks.importing import cells, vocabulary
 from roost.workbench.tasks.importing.columns import DERIVED, LISTS, Column, Record, column_named, folded
@@ -121,8 +121,8 @@ class _Drafter:
         details = Details(
             title=row.line("title") or "",
             description="".join(row.all("description", lambda value: [cells.as_paragraphs(value)])),
-            done_when=tuple(step.text for step in row.all("done_when", cells.as_steps)),
-            subtasks=tuple(row.all("subtasks", cells.as_steps)),
+            done_when=tuple(step.text for step in row.all("done_when", self._steps)),
+            subtasks=tuple(row.all("subtasks", self._steps)),
             priority=row.one("priority", self._priority) or "none",
             due=row.one("due", self._date),
             planned=row.one("planned", self._date),
@@ -144,6 +144,14 @@ class _Drafter:
 
     def _notice(self, notice: str) -> None:
         self.notices.add(notice, self.row.where)
+
+    def _steps(self, value: object) -> list[Step]:
+        steps = cells.as_steps(value)
+        if isinstance(value, str) and len(steps) == 1 and not value.endswith("]"):
+            steps = cells.as_steps(re.sub(r";| \| ", "\n", value))
+            if len(steps) > 1:
+                self._notice("Split a list that is on one line at its semicolons or bars")
+        return steps
 
     def _date(self, text: str) -> str:
         return self.dates.read(text, self.row.where)

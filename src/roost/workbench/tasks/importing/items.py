@@ -7,8 +7,8 @@ from roost.model.text import one_line
 
 _BULLET = r"(?:[-*+\u2013\u2014]|\d{1,9}[.)])(?:\s+|$|(?=\[))|[•◦▪‣●○·]\s*"
 # Not a link whose text is one letter: [x](…).
-_BOX = r"\[\s*(?P<mark>[-xX\u00d7✓✔/~?!>]?)\ufe0f?\s*\](?!\()|(?P<symbol>[☐⬜☑☒✅✓✔])\ufe0f?"
-_ITEM = re.compile(rf"(?P<bullet>{_BULLET})?(?:{_BOX})?\s*(?P<text>.*)", re.DOTALL)
+_BOX = r"\[\s{0,4}(?P<mark>[-xX\u00d7✓✔/~?!>]?)\ufe0f?\s{0,4}\](?!\()|(?P<symbol>[☐⬜☑☒✅✓✔])\ufe0f?"
+_ITEM = re.compile(rf"(?P<bullet>{_BULLET})?(?:(?:{_BULLET})?(?:{_BOX}))?\s*(?P<text>.*)", re.DOTALL)
 _RULE = re.compile(r"([-*_])(\s*\1){2,}")
 
 

@@ -65,7 +65,7 @@ def read(text: str, notices: Notices) -> list[Record]:
         if row.line < header.row.line:
             notices.add("Left out what is above the header", where)
         elif _spelled_alike(row.cells, names):
-            continue  # the header, which joined files repeat
+            notices.add("Left out a repeat of the header", where)
         elif _is_remark(row.cells, len(names), is_near_end=row in rows[-3:]):
             notices.add(f"Left out {quoted(next(filter(None, row.cells)))}, which is no task", where)
         else:
