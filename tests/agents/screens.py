@@ -82,3 +82,32 @@ CODEX_OFFER = (
   enter/esc confirm · ^c quit
 """,
 )
+CODEX_SIGN_IN = (
+    "",
+    """  Welcome to Codex, OpenAI's command-line coding agent
+> 1. Sign in with ChatGPT
+  2. Sign in with Device Code
+  Press enter to continue
+""",
+)
+CODEX_MCP_TOOL = (
+    "[ ! ] Action Required | hi | fix",
+    """› hi
+  Field 1/1
+  Allow the docs MCP server to run tool "greet"?
+  › 1. Allow                   Run the tool and continue
+    2. Allow for this session  Run the tool and remember this choice for this session
+    3. Always allow            Run the tool and remember this choice for future tool calls
+    4. Cancel                  Cancel this tool call
+  enter to submit | esc to cancel
+""",
+)
+CODEX_ASKING_BESIDE_WORK = _codex(
+    "[ ! ] Action Required | hi | fix",
+    "◦ Working (3s • esc to interrupt)\n• Queued follow-up inputs\n  ? 1 question\n    shift+← to answer",
+)
+CODEX_DRAFT = (CODEX_IDLE[0], CODEX_IDLE[1].replace("Ask Codex to do anything", "half a thou"))
+
+CLAUDE_DRAFT = (CLAUDE_IDLE[0], CLAUDE_IDLE[1].replace("❯\u00a0", "❯\u00a0half a thou"))
+CLAUDE_NAMED_IDLE = (CLAUDE_IDLE[0], CLAUDE_IDLE[1].replace(_RULE, " A very long na… ─", 1))
+CLAUDE_NAMED_PERMISSION = (CLAUDE_PERMISSION[0], f"{CLAUDE_PERMISSION[1]}{_RULE} A name ─")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from roost.agents.harness import Launch, Output
 from roost.model.journal import Entry
 from roost.model.options import Options
+from roost.model.usage import Finding
 
 HOOK = ("/opt/it's $HOME/python", "-c", 'say "hi"', "/records/a b")
 CHECKOUT = "/home/ada/work/app"
@@ -52,18 +53,23 @@ class Journal:
     """Each method adds an entry, and returns the events that the reader makes of it."""
 
     def __init__(self, harness):
-        self._reader = harness.reader()
-        self._count = 0
+        self.reader = harness.reader()
+        self.count = 0
         self.now = 0.0
 
     def add(self, kind, **data):
-        self._count += 1
+        self.count += 1
         self.now += 0.1
-        return self._reader.read(Entry(self._count, self.now, kind, data))
+        return self.reader.read(Entry(self.count, self.now, kind, data))
 
     def hook(self, event, **fields):
         payload = {"hook_event_name": event, "session_id": "one", **fields}
-        return self.add("hook", payload=json.dumps(payload), waits=False)
+        return self.add("hook", payload=json.dumps(payload), waits=event == "PermissionRequest")
+
+    def lines(self, transcript, *lines):
+        """Journal what a transcript reader finds in them."""
+        found = [each for line in lines for each in transcript.read(line) if isinstance(each, Finding)]
+        return [event for each in found for event in self.add("finding", id=each.id, finding=dict(each.data))]
 
     def screen(self, screen):
         title, text = screen

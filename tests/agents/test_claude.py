@@ -1,10 +1,11 @@
 import json
 import shlex
+from dataclasses import replace
 
 import pytest
 
 from roost.agents.claude.harness import ClaudeCode
-from roost.agents.harness import Model, Output, SignIn
+from roost.agents.harness import Model, Output, SignIn, Telemetry
 from roost.model.errors import Refusal
 from roost.model.options import Options
 from tests.agents.stand_ins import CHECKOUT, HOOK, PRIVATE, WORKTREE, Around, launch
@@ -193,3 +194,46 @@ async def test_a_failed_listing_quotes_the_cause(around):
     around.answers["--print"] = Output(1, "", "Warning\nerror: unknown option\n")
     with pytest.raises(Refusal, match="did not list its models: unknown option"):
         await CLAUDE.models(around)
+
+
+async def test_roosts_mcp_server_comes_after_the_users_and_is_allowed(around):
+    command = await CLAUDE.command(around, replace(launch("--mcp-config", "theirs.json"), bridge=HOOK))
+    assert command.argv.index("theirs.json") < command.argv.index(f"--mcp-config={PRIVATE}/mcp.json")
+    server = json.loads(command.files["mcp.json"])["mcpServers"]["roost"]
+    assert (server["command"], *server["args"]) == HOOK
+    assert json.loads(command.files["settings.json"])["permissions"] == {"allow": ["mcp__roost"]}
+
+
+async def test_only_a_new_conversation_is_named(around):
+    async def names(wanted):
+        command = await CLAUDE.command(around, replace(wanted, name="Fix\nit"))
+        return [word for word in command.argv if word.startswith("--name")]
+
+    assert await names(launch()) == ["--name=Fix it"]
+    assert await names(launch(conversation="old")) == await names(launch("-n", "Mine")) == []
+
+
+async def test_mcp_servers_are_read_from_every_scope(around):
+    project = {"mcpServers": {"local": {}}, "disabledMcpServers": ["off"]}
+    around.files["/home/ada/.claude.json"] = {
+        "mcpServers": {"user": {}, "off": {}},
+        "projects": {CHECKOUT: project},
+    }
+    around.files[f"{WORKTREE}/.mcp.json"] = {"mcpServers": {"shared": {}}}
+    flags = ("--mcp-config", '{"mcpServers": {"given": {}}}')
+    assert await CLAUDE.mcp_servers(around, Options(arguments=flags)) == ["given", "local", "shared", "user"]
+    assert await CLAUDE.mcp_servers(around, Options(arguments=(*flags, "--strict-mcp-config"))) == ["given"]
+    assert around.ran == []
+
+
+async def test_telemetry_goes_to_roost_unless_the_user_has_their_own(around):
+    async def exports(*arguments):
+        wanted = replace(launch(*arguments), telemetry=Telemetry("http://roost/v1/metrics", "secret"))
+        command = await CLAUDE.command(around, wanted)
+        assert "secret" not in repr((command.argv, command.files))
+        return command.environment != around.environment
+
+    assert await exports()
+    assert not await exports("--settings", '{"env": {"CLAUDE_CODE_ENABLE_TELEMETRY": "0"}}')
+    around.environment["OTEL_EXPORTER_OTLP_ENDPOINT"] = "http://theirs"
+    assert not await exports()

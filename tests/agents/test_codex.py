@@ -1,5 +1,9 @@
+import asyncio
 import json
 import shlex
+import subprocess
+from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -81,7 +85,8 @@ async def test_the_users_hooks_are_kept_and_only_roosts_are_trusted(around):
 
 async def test_hooks_that_the_user_switched_off_stay_off_with_a_notice(around):
     command = await CODEX.command(around, launch("--disable", "hooks"))
-    assert command.argv == ("codex", "--disable", "hooks", "--no-daemon")
+    assert command.argv[4:7] == ("codex", "--disable", "hooks")
+    assert not any(word.startswith("hooks=") for word in command.argv)
     assert "runs no hooks" in command.notices[0]
 
 
@@ -181,3 +186,37 @@ async def test_the_default_model_is_the_users_or_else_the_first(around, config):
 )
 def test_any_value_survives_an_override(value):
     assert as_config(override("a.b", value)[1:]) == {"a": {"b": value}}
+
+
+def configured(command):
+    return as_config(value for flag, value in pairwise(command.argv) if flag == "-c")
+
+
+@pytest.mark.parametrize(
+    ("theirs", "enabled"),
+    [
+        ({}, {"roost": True}),
+        ({"command": "roost", "env": {"A": "b"}, "cwd": None}, {"roost": True}),
+        ({"url": "http://localhost"}, {"roost": False, "roost_session": True}),
+    ],
+)
+async def test_roosts_mcp_server_wins_over_an_entry_of_the_users(around, config, theirs, enabled):
+    config["mcp_servers"] = {"roost": theirs}
+    servers = configured(await CODEX.command(around, replace(launch(), bridge=HOOK)))["mcp_servers"]
+    assert {name: server["enabled"] for name, server in servers.items()} == enabled
+    [ours] = (server for server in servers.values() if server["enabled"])
+    assert (ours["command"], *ours["args"]) == HOOK
+
+
+async def test_mcp_servers_are_those_that_are_enabled(around, config):
+    config["mcp_servers"] = {"docs": {"enabled": True}, "old": {"enabled": False}}
+    assert await CODEX.mcp_servers(around, Options()) == ["docs"]
+    assert await CODEX.mcp_servers(around, Options(arguments=("--profile", "work"))) is None
+
+
+def test_without_hooks_notify_reaches_roost_and_then_the_users_program(around, config):
+    config["notify"] = ["printf", "it's theirs: %s"]
+    wanted = replace(launch("--disable", "hooks"), hook=("printf", "%s %s\n"))
+    notify = configured(asyncio.run(CODEX.command(around, wanted)))["notify"]
+    printed = subprocess.run([*notify, '{"a": "$HOME"}'], capture_output=True, text=True, check=True).stdout
+    assert printed == """--argument {"a": "$HOME"}\nit's theirs: {"a": "$HOME"}"""

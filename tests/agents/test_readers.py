@@ -9,36 +9,12 @@ from roost.agents.claude.reader import events_of
 from roost.agents.codex.harness import Codex
 from roost.agents.codex.reader import EVENTS
 from roost.model.activity import Blocked, ConversationChanged, ModelReported, Ready, TurnEnded, Worked
+from roost.model.journal import Entry
 from tests.agents import screens
 from tests.agents.stand_ins import Journal
 
 MAKE = {"tool_name": "Bash", "tool_input": {"command": "make"}, "tool_use_id": "call"}
 MAY_I_MAKE = Blocked("permission", "Bash: make")
-
-
-@pytest.fixture
-def claude():
-    return Journal(ClaudeCode())
-
-
-@pytest.fixture
-def codex():
-    return Journal(Codex())
-
-
-@pytest.fixture(params=["claude", "codex"])
-def name(request):
-    return request.param
-
-
-@pytest.fixture
-def journal(request, name):
-    return request.getfixturevalue(name)
-
-
-@pytest.fixture
-def show(journal, name):
-    return lambda what: journal.screen(getattr(screens, f"{name}_{what}".upper()))
 
 
 def test_a_turn_with_a_permission(journal, show):
@@ -217,9 +193,15 @@ PAYLOADS = st.builds(
 )
 LINES = st.sampled_from([*screens.CLAUDE_PERMISSION[1].split("\n"), *screens.CODEX_PERMISSION[1].split("\n")])
 ENTRIES = st.tuples(
-    st.sampled_from(["hook", "screen", "of a later holder"]),
+    st.sampled_from(["hook", "screen", "finding", "answered", "typed", "sent", "of a later holder"]),
     st.fixed_dictionaries(
-        {}, optional={"payload": PAYLOADS | VALUES, "text": st.lists(LINES).map("\n".join) | VALUES}
+        {},
+        optional={
+            "finding": VALUES,
+            "request": VALUES,
+            "payload": PAYLOADS | VALUES,
+            "text": st.lists(LINES).map("\n".join) | VALUES,
+        },
     ),
 )
 
@@ -229,6 +211,14 @@ ENTRIES = st.tuples(
 def test_any_journal_reads_the_same_twice(harness, entries):
     def events():
         journal = Journal(harness)
-        return [journal.add(kind, **data) for kind, data in entries]
+        reader = journal.reader
+        return [
+            (
+                journal.add(kind, **data),
+                reader.explain(Entry(1, 0, kind, data)),
+                reader.deliver("Hi", now=True),
+            )
+            for kind, data in entries
+        ]
 
     assert events() == events()

@@ -84,7 +84,7 @@ class RealCodex(RealAgent):
             model_providers={"scripted": provider},
             check_for_update_on_startup=False,
             analytics={"enabled": False},
-            features={"daemon_auto_start": False},
+            features={"daemon_auto_start": False, "default_mode_request_user_input": True},
         )
 
     def configure(self, **settings):

@@ -17,6 +17,8 @@ MAIN = ""  # in the place of a subagent's id: the agent that the user talks to
 
 # A hook fires before the screen is redrawn, so for a moment the screen contradicts it. In seconds:
 _TIME_TO_REDRAW = 2.0
+# The same after an answer where no hooks run, so that only the screen would tell of the next dialog.
+_TIME_TO_CLOSE = 0.25
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Turns:
         self._last_hook_at: float | None = None
         self.requests: list[Request] = []
         self._dialog: Dialog | None = None
+        self._answered: Dialog | None = None
+        self._lingers_until = 0.0  # the dialog that was answered
         self._awaits_idle_screen = False
         self.background: set[str] = set()  # work that outlasts the turn, by id
 
@@ -75,10 +79,11 @@ class Turns:
         self.requests.append(request)
         self._dialog = None
 
-    def answered(self, number: int | None) -> None:
+    def answered(self, number: int | None, at: float) -> None:
         """roost has settled the request with that number, or with None a dialog that fired no hook."""
         self.requests = [request for request in self.requests if request.number != number]
-        self._dialog = None
+        self._answered, self._dialog = self._dialog, None
+        self._lingers_until = at + (_TIME_TO_CLOSE if number is None else _TIME_TO_REDRAW)
 
     def refine(self, rough: Blocked, exact: Blocked) -> None:
         """More is known of a failure, which may be over by now."""
@@ -107,7 +112,9 @@ class Turns:
 
     def saw(self, sight: Sight, at: float) -> None:
         if isinstance(sight, Dialog):
-            self._dialog = sight
+            lingers = at < self._lingers_until and (sight == self._answered or sight.kind == "permission")
+            if self.requests or not lingers:
+                self._dialog = sight
             return
         self.requests = [
             request for request in self.requests if self._dialog is None and at - request.at < _TIME_TO_REDRAW

@@ -4,7 +4,7 @@ import json
 from uuid import uuid4
 
 from tests.support.models.server import Request
-from tests.support.models.steps import Call, Fail, OverLimit, Overloaded, Run, Say, Write
+from tests.support.models.steps import Ask, Call, Delegate, Fail, OverLimit, Overloaded, Run, Say, Write
 
 
 class MessagesApi:
@@ -81,6 +81,14 @@ def _content(step):
             return _content(Call("Write", {"file_path": path, "content": text}))
         case Run(command):
             return _content(Call("Bash", {"command": command}))
+        case Ask(question, choices):
+            options = [{"label": choice, "description": choice} for choice in choices]
+            asked = {"question": question, "header": "Choice", "multiSelect": False, "options": options}
+            return _content(Call("AskUserQuestion", {"questions": [asked]}))
+        case Delegate(task):
+            return _content(
+                Call("Agent", {"description": task, "prompt": task, "subagent_type": "general-purpose"})
+            )
         case Call(tool, arguments, server):
             name = f"mcp__{server}__{tool}" if server else tool
             block = {"type": "tool_use", "id": f"toolu_{uuid4().hex}", "name": name, "input": {}}

@@ -4,7 +4,7 @@ import json
 from uuid import uuid4
 
 from tests.support.models.server import Request
-from tests.support.models.steps import Call, Fail, OverLimit, Overloaded, Run, Say, Write
+from tests.support.models.steps import Ask, Call, Delegate, Fail, OverLimit, Overloaded, Run, Say, Write
 
 
 class ResponsesApi:
@@ -70,6 +70,14 @@ def _item(step):
         case Run(command, escalate):
             request = {"sandbox_permissions": "require_escalated", "justification": "The script says so."}
             return _item(Call("exec_command", {"cmd": command, **(request if escalate else {})}))
+        case Ask(question, choices):
+            options = [{"label": choice, "description": choice} for choice in choices]
+            asked = {"id": "choice", "question": question, "header": "Choice", "options": options}
+            return _item(Call("request_user_input", {"questions": [asked]}))
+        case Delegate(task):
+            return _item(Call("spawn_agent", {"message": task, "task_name": "part"})) | {
+                "namespace": "collaboration"
+            }
         case Call(tool, arguments, server):
             call = {"type": "function_call", "call_id": call_id, "name": tool}
             namespace = {"namespace": f"mcp__{server}"} if server else {}

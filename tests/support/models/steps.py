@@ -37,6 +37,21 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Ask:
+    """Ask the user with the agent's own tool, which waits for the answer."""
+
+    question: str
+    choices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Delegate:
+    """Start a subagent, which takes its steps from the same script."""
+
+    task: str
+
+
+@dataclass(frozen=True)
 class Fail:
     """Answer with an HTTP error."""
 
@@ -62,7 +77,7 @@ class Overloaded:
 class Hold:
     """Keep the agent waiting in the middle of its turn until `release`, then do `step`."""
 
-    step: Say | Write | Run | Call | Fail | OverLimit | Overloaded
+    step: Say | Write | Run | Call | Ask | Delegate | Fail | OverLimit | Overloaded
     reached: threading.Event = field(default_factory=threading.Event)
     released: threading.Event = field(default_factory=threading.Event)
 

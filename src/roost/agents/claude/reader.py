@@ -4,6 +4,7 @@ The hooks come from a flag, which no child inherits: an agent started in its she
 """
 
 import glob
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -34,6 +35,7 @@ _EVENTS = (
     "SubagentStop",
 )
 _NEWER_EVENTS = ("PostToolUseFailure", "StopFailure", "Interrupt")
+_MAY_BE_A_COMMAND = re.compile(r"\W*[/!:]|\W*(exit|quit)\W*\Z", re.IGNORECASE)
 
 
 def events_of(version: str | None) -> tuple[str, ...]:
@@ -65,7 +67,7 @@ class ClaudeReader(HookReader):
         if self._last_event in ("", "PreToolUse") and not self.turns.takes_a_message(now=False):
             return None
         line = self.box.free_line
-        return None if line is None else Keys(submission(text), screen.showing_box(line))
+        return None if line is None else Keys(submission(_as_text(text)), screen.showing_box(line))
 
     def answer(self, answer: Answer) -> Delivery:
         request = next(iter(self.turns.requests), None)
@@ -95,7 +97,7 @@ class ClaudeReader(HookReader):
         if entry.kind in ("answered", "abandoned") and number in self._waiting_hooks:
             self._waiting_hooks.remove(number)
             if entry.kind == "answered" and any(asked.number == number for asked in self.turns.requests):
-                self.turns.answered(number)
+                self.turns.answered(number, entry.at)
 
     def find(self, finding: Document, at: float) -> None:
         # It may come before the hook of the same failure, or after it.
@@ -152,3 +154,8 @@ class ClaudeReader(HookReader):
                 self.box.touched(at)  # it may put the prompt back
                 self.turns.background.clear()
                 self.turns.ended(TurnEnded(""))
+
+
+def _as_text(message: str) -> str:
+    """In its message box, a space before a command doesn't disarm it."""
+    return f"Message: {message}" if _MAY_BE_A_COMMAND.match(message) else message

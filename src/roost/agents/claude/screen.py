@@ -6,10 +6,10 @@ from roost.agents.sights import Busy, Dialog, Idle, Sight, first_matching
 
 EMPTY_BOX = "❯"  # noqa: RUF001
 
-_RULE = "─" * 3
+_RULE = r"(?:───.*|─* \S.* ─)"  # a conversation's name can take up nearly all of one
 _MESSAGE_BOX = re.compile(r"[❯!](\s|$)")  # noqa: RUF001
 _SPINNER = re.compile(r"[◐◑◒◓\u2800-\u28ff]")
-_KEYS_OF_A_DIALOG = re.compile(r"(?i)\b(esc to (cancel|exit)|enter to (confirm|continue|select))\b")
+_KEYS_OF_A_DIALOG = re.compile(r"(?i)\b(esc to (cancel|close|exit)|enter to (confirm|continue|select))\b")
 _CHOICE = re.compile(r"^\s*❯ \S")  # noqa: RUF001
 _TRUST = re.compile(r"Trust this \w+\?")
 _PERMISSION = re.compile(r"Do you want to (?!use this API key).*\?")
@@ -44,11 +44,11 @@ def box_line(lines: list[str]) -> str | None:
 
 def showing_box(line: str) -> str:
     """A pattern for a screen that ends in the message box, with just this in it."""
-    return rf"\n{_RULE}.*\n{re.escape(line)}[^\S\n]*\n{_RULE}.*(\n(?!{_RULE}).*)*\Z"
+    return rf"\n{_RULE}\n{re.escape(line)}[^\S\n]*\n{_RULE}(\n(?!{_RULE}).*)*\Z"
 
 
 def _rules(lines: list[str]) -> list[int]:
-    return [index for index, line in enumerate(lines) if line.startswith(_RULE)]
+    return [index for index, line in enumerate(lines) if re.fullmatch(_RULE, line)]
 
 
 def _box(lines: list[str]) -> list[str] | None:

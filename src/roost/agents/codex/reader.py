@@ -94,7 +94,7 @@ class CodexReader(HookReader):
 
     def notice(self, entry: Entry) -> None:
         if entry.kind == "sent" and text_at(entry.data, "text") in dialogs.ANSWER_KEYS:
-            self.turns.answered(next((request.number for request in self.turns.requests), None))
+            self.turns.answered(next((request.number for request in self.turns.requests), None), entry.at)
 
     def find(self, finding: Document, at: float) -> None:
         what, turn, text = (text_at(finding, key) for key in ("what", "turn", "text"))
