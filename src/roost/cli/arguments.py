@@ -58,6 +58,15 @@ def absolute(path: str) -> str:
     return os.path.realpath(path if os.path.isabs(path) else os.path.join(require_current_folder(), path))
 
 
+def read_file(name: str) -> bytes:
+    """A dash is stdin."""
+    try:
+        with open(0 if name == "-" else name, "rb", closefd=name != "-") as file:
+            return file.read()
+    except OSError as error:
+        raise NotFound(f"Can't read {name}: {error.strerror}.", hint="Check the file's path.") from None
+
+
 def session_named(client: Client, reference: str | None) -> SessionDetail:
     return client.session(_given(reference), folder=current_folder())
 
@@ -92,6 +101,7 @@ def _completing(
 complete_session = _completing(lambda client: [(s["id"], s["title"]) for s in client.sessions()])
 complete_worktree = _completing(lambda client: [(w["name"], w["project"]) for w in client.worktrees()])
 complete_project = _completing(lambda client: [(p["name"], p["path"]) for p in client.projects()])
+complete_task = _completing(lambda client: [(t["key"], t["title"]) for t in client.tasks()])
 complete_setting = _completing(lambda client: [(s["key"], s["about"]) for s in client.settings()])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value, and nothing else.")
@@ -104,3 +114,4 @@ session_argument = click.argument(
 worktree_argument = click.argument(
     "reference", metavar="[WT]", required=False, shell_complete=complete_worktree
 )
+task_argument = click.argument("key", shell_complete=complete_task)

@@ -7,7 +7,10 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from roost.cli.output import Style
+    from roost.wire.reports import Step, Usage
     from roost.wire.sessions import Ended, Session
 
 
@@ -17,6 +20,58 @@ def activity(session: Session) -> tuple[str, Style]:
     if waiting := session["waiting"]:
         return f"waiting: {waiting['kind'].replace('_', ' ')}", "yellow"
     return session["activity"], "green" if session["activity"] == "working" else "plain"
+
+
+def standing(session: Session) -> tuple[str, Style]:
+    """Its activity, unless its stage says more."""
+    waiting = session["waiting"]
+    is_at_rest = session["activity"] in ("ended", "unknown") or (
+        waiting and waiting["kind"] in ("turn_ended", "input")
+    )
+    if session["stage"] != "open" and is_at_rest:
+        return session["stage"], "green" if session["stage"] == "finished" else "dim"
+    text, style = activity(session)
+    return f"{text}, {steps_done(session['plan'])}" if session["plan"] and text == "working" else text, style
+
+
+def reason(session: Session) -> str | None:
+    waiting = session["waiting"]
+    return (
+        waiting["reason"][:2000] + offers(waiting.get("choices", ()), waiting.get("resets_at"))
+        if waiting
+        else None
+    )
+
+
+def offers(choices: Sequence[str], resets_at: str | None) -> str:
+    return f" [{' / '.join(choices)}]" * bool(choices) + (
+        f" (resets {local_time(resets_at)[:-3]})" if resets_at else ""
+    )
+
+
+def steps_done(steps: Sequence[Step]) -> str:
+    return f"{sum(step['done'] for step in steps)} of {len(steps)} done"
+
+
+def usage(used: Usage) -> str:
+    tokens = "tokens not reported"
+    if used["tokens"] is not None:
+        parts = f"{used['input']:,} input, {used['cached']:,} cached, {used['output']:,} output"
+        tokens = f"{used['tokens']:,} tokens ({parts})"
+    cost = [dollars(used["cost"])] if used["cost"] is not None else []
+    worked = [f"worked {duration(used['working_seconds'])}"] if used["working_seconds"] is not None else []
+    return ", ".join([tokens, *cost, *worked])
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 0.005 or not amount else "under $0.01"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.0f}s" if seconds >= 1 else "under 1s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return " ".join([f"{hours}h"] * bool(hours) + [f"{minutes}m"] * bool(minutes))
 
 
 def ending(ended: Ended) -> str:
@@ -34,7 +89,7 @@ def is_failure(ended: Ended) -> bool:
 
 def model_and_effort(session: Session) -> tuple[str, str]:
     """What was asked for, else what the harness says that it chose."""
-    if not session["harness"]:
+    if not session["harness"] and not session["outside"]:
         return "-", "-"
     reported = session["reported"]
     return session["model"] or reported["model"] or "default", session["effort"] or reported[

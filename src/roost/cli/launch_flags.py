@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
-from roost.cli.arguments import Misuse, complete_project, complete_worktree, json_option
+from roost.cli.arguments import Misuse, complete_project, complete_worktree, json_option, read_file
 from roost.model.errors import Invalid
 from roost.model.options import EFFORTS
 from roost.model.text import as_unicode
@@ -18,7 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _Decorator = Callable[[Any], Any]
 
 
-def _together(*decorators: _Decorator) -> Callable[[Function], Function]:
+def together(*decorators: _Decorator) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         for decorator in reversed(decorators):
             function = decorator(function)
@@ -27,7 +27,7 @@ def _together(*decorators: _Decorator) -> Callable[[Function], Function]:
     return decorate
 
 
-worktree_flags = _together(
+worktree_flags = together(
     click.option(
         "--project", metavar="P", shell_complete=complete_project, help="Launch in it, from anywhere."
     ),
@@ -38,7 +38,7 @@ worktree_flags = _together(
     click.option("--branch", metavar="B", help="Work on a branch, or a worktree of yours, that exists."),
     click.option("--place", metavar="PLACE", help="Where its processes run; host by default."),
 )
-agent_flags = _together(
+agent_flags = together(
     click.option("--model", metavar="M", help="`roost models` lists them."),
     click.option(
         "--effort", type=click.Choice(EFFORTS), help="One that the model lacks becomes its top one."
@@ -58,7 +58,7 @@ prompt_file_flag = click.option(
     type=click.Path(readable=False),
     help="Read the prompt from a file; - is stdin.",
 )
-attendance_flags = _together(
+attendance_flags = together(
     click.option("-d", "--detach", is_flag=True, help="Print the session, and don't attach."),
     click.option("--foreground/--no-foreground", default=None, help="Stop it when this command exits."),
     json_option,
@@ -85,8 +85,11 @@ class TakesPrompt(click.Command):
             else:
                 positional.append(word)
         ctx.meta[_PASSED_ON] = list(words)
-        if len(positional) > len(self.params) - len(options) + 1 and not ctx.resilient_parsing:
-            raise Misuse("The prompt is several arguments.", hint="Put it in quotes.")
+        if (
+            len(positional) > sum(isinstance(p, click.Argument) for p in self.params)
+            and not ctx.resilient_parsing
+        ):
+            raise Misuse("The text is several arguments.", hint="Put it in quotes.")
         try:
             return super().parse_args(ctx, [*flags, "--", *positional] if positional else flags)
         except click.NoSuchOption as error:
@@ -105,17 +108,24 @@ def passed_on() -> list[str]:
     return arguments
 
 
+def text_given(text: str | None) -> str:
+    """A message: an argument, what follows `--`, or stdin for a lone dash."""
+    if text is not None and passed_on():
+        raise Misuse("The text is several arguments.", hint="Put it in quotes.")
+    text = " ".join(passed_on()) if text is None else text
+    if not (found := read_prompt(None, "-") if text == "-" else read_prompt(text, None)):
+        raise Misuse("There is no text.", hint="Give it in quotes, or give - to read it from stdin.")
+    return found
+
+
 def read_prompt(prompt: str | None, prompt_file: str | None) -> str | None:
     if prompt_file is None:
         return as_unicode(prompt) if prompt and prompt.strip() else None
     if prompt is not None:
         raise Misuse("There is both a prompt and --prompt-file.", hint="Give only one of them.")
     try:
-        with open(0 if prompt_file == "-" else prompt_file, "rb", closefd=prompt_file != "-") as file:
-            content = file.read()
+        content = read_file(prompt_file)
         text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except OSError as error:
-        raise Invalid(f"Can't read {prompt_file}: {error.strerror}.", hint="Check --prompt-file.") from None
     except UnicodeDecodeError:
         raise Invalid(f"{prompt_file} is not UTF-8 text.", hint="Save the prompt as UTF-8.") from None
     if not text.strip():

@@ -52,6 +52,13 @@ def harness_command(harness: str, title: str, examples: list[str]) -> click.Comm
 
 
 def launch_agent(harness: str, flags: Mapping[str, Any]) -> int:
+    request, attendance = agent_request(harness, flags), Attendance.of(flags, is_agent=True)
+    if attendance.attaches and not any(flags[name] for name in ("name", *_CHOOSE_THE_WORKTREE)):
+        request["name"] = _ask_for_name()
+    return launch(request, attendance)
+
+
+def agent_request(harness: str | None, flags: Mapping[str, Any]) -> LaunchRequest:
     if flags["ask"] and flags["approvals"] not in (None, "ask"):
         raise Misuse(f"--ask and --approvals {flags['approvals']} disagree.", hint="Give only one of them.")
     request = worktree_request(flags)
@@ -65,10 +72,7 @@ def launch_agent(harness: str, flags: Mapping[str, Any]) -> int:
         "approvals": "ask" if flags["ask"] else flags["approvals"],
         "readonly": flags["readonly"],
     }
-    attendance = Attendance.of(flags, is_agent=True)
-    if attendance.attaches and not any(flags[name] for name in ("name", *_CHOOSE_THE_WORKTREE)):
-        request["name"] = _ask_for_name()
-    return launch(request, attendance)
+    return request
 
 
 def launch(request: LaunchRequest, attendance: Attendance) -> int:

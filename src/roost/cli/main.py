@@ -14,13 +14,25 @@ from roost.cli.output import complain
 from roost.model.errors import Refusal, refusal_for
 
 _AREAS = {
-    "Launch": ("claude", "codex", "agent", "run"),
+    "Launch": ("claude", "codex", "agent", "run", "task"),
+    "Who needs you": ("inbox", "next", "answer", "send", "why"),
     "Sessions": (
-        *("sessions", "show", "attach", "rejoin", "shell", "logs", "screen", "events", "wait"),
-        *("stop", "resume", "delete"),
+        *("sessions", "show", "attach", "rejoin", "shell", "logs", "screen", "events", "wait", "usage"),
+        *("stop", "resume", "finish", "close", "delete"),
     ),
     "Worktrees": ("worktrees", "path", "diff", "checkpoints", "restore", "undo"),
-    "Set-up": ("demo", "adopt", "projects", "models", "config", "doctor", "server", "completion"),
+    "Set-up": (
+        "demo",
+        "adopt",
+        "projects",
+        "models",
+        "config",
+        "connect",
+        "mcp",
+        "doctor",
+        "server",
+        "completion",
+    ),
 }
 _COMMANDS = [name for names in _AREAS.values() for name in names]
 

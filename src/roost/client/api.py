@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING, Literal, Unpack, cast
 
 from roost.client import following
+from roost.client.attention import Attention
 from roost.client.http import quoted
-from roost.client.line import Line, NotRunning
+from roost.client.line import Line, NotRunning, with_environment
+from roost.client.tasks import Tasks
 from roost.home import Home
 
 if TYPE_CHECKING:
     import socket
-    from collections.abc import Callable, Iterator, Mapping
+    from collections.abc import Callable, Iterator
     from contextlib import AbstractContextManager
 
     from roost.wire.server import Event, HarnessModels, ServerStatus, Setting
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from roost.wire.worktrees import Adopted, Change, Checkpoint, Operation, Project, Worktree
 
 
-class Client:
+class Client(Tasks, Attention):
     """`session` is an id, a prefix of one, or a number; `worktree` is a name, an id or a session.
 
     Whatever starts a process passes this process's environment, unless it is given another.
@@ -40,7 +41,6 @@ class Client:
         """`patience` is the seconds that the server gets to start or to stop."""
         self.home = Home(home)
         self._line = Line(self.home, starts_server=starts_server, patience=patience)
-        self._json = self._line.json
 
     def while_starting_server(self, show: Callable[[], AbstractContextManager[object]]) -> None:
         """Starting one takes a second or two, for which `show()` is entered."""
@@ -49,10 +49,10 @@ class Client:
     # Sessions
 
     def launch(self, **request: Unpack[LaunchRequest]) -> Started:
-        return cast("Started", self._json("POST", "/sessions", _with_environment(request)))
+        return cast("Started", self._json("POST", "/sessions", with_environment(request)))
 
     def sessions(
-        self, which: Literal["current", "lost", "all"] = "current", *, project: str | None = None
+        self, which: Literal["current", "lost", "outside", "all"] = "current", *, project: str | None = None
     ) -> list[Session]:
         return cast("list[Session]", self._json("GET", "/sessions", which=which, project=project))
 
@@ -65,7 +65,7 @@ class Client:
         return cast("Session", self._json("POST", f"/sessions/{quoted(session)}/stop"))
 
     def resume(self, session: str, **request: Unpack[ResumeRequest]) -> Started:
-        started = self._json("POST", f"/sessions/{quoted(session)}/resume", _with_environment(request))
+        started = self._json("POST", f"/sessions/{quoted(session)}/resume", with_environment(request))
         return cast("Started", started)
 
     def delete(self, session: str) -> Operation:
@@ -92,7 +92,7 @@ class Client:
         return following.follow_events(self._line, after, session)
 
     def shell(self, worktree: str, **request: Unpack[ShellRequest]) -> OpenedShell:
-        opened = self._json("POST", f"/worktrees/{quoted(worktree)}/shells", _with_environment(request))
+        opened = self._json("POST", f"/worktrees/{quoted(worktree)}/shells", with_environment(request))
         return cast("OpenedShell", opened)
 
     def terminal(self, process: Process) -> socket.socket:
@@ -110,7 +110,7 @@ class Client:
 
     def adopt(self, source: str, *, name: str | None = None, ssh_key: str | None = None) -> Adopted:
         """`source` is an absolute path or a git URL."""
-        request = _with_environment({"source": source, "name": name, "ssh_key": ssh_key})
+        request = with_environment({"source": source, "name": name, "ssh_key": ssh_key})
         return cast("Adopted", self._json("POST", "/projects", request))
 
     def projects(self) -> list[Project]:
@@ -149,7 +149,7 @@ class Client:
     # Set-up
 
     def models(self, harness: str | None = None, *, folder: str | None = None) -> list[HarnessModels]:
-        request = _with_environment({"harness": harness, "folder": folder})
+        request = with_environment({"harness": harness, "folder": folder})
         return cast("list[HarnessModels]", self._json("POST", "/models", request))
 
     def settings(self, *, project: str | None = None) -> list[Setting]:
@@ -194,7 +194,3 @@ class Client:
 
         server_process.restart(self._line)
         return self.start_server()
-
-
-def _with_environment(request: Mapping[str, object]) -> dict[str, object]:
-    return {"environment": dict(os.environ), **request}

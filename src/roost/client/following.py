@@ -65,23 +65,29 @@ def wait(line: Line, session: str, until: Until, timeout: float | None) -> Sessi
     deadline = None if timeout is None else time.monotonic() + timeout
     response = line.request("GET", f"/sessions/{quoted(session)}")
     now: SessionDetail = response.json()
-    key, activity = now["id"], now["activity"]
-    if until in (activity, now["stage"]):
+    key, activity, stage = now["id"], now["activity"], now["stage"]
+    if until in (activity, stage):
         return now
     try:
         with closing(follow_events(line, int(response.headers["roost-event"]), key, deadline)) as events:
-            while activity not in (until, "ended"):
+            while (
+                until not in (activity, stage)
+                and activity != "ended"
+                and (until, stage) != ("finished", "done")
+            ):
                 event = next(events)
                 if event["type"] == "session.activity":
                     activity = event["data"]["activity"]
+                elif event["type"] == "session.stage":
+                    stage = event["data"]["stage"]
     except TimeoutError:
         raise TimedOut(
-            f"The session {key} is still {activity} after {timeout:g} seconds.",
+            f"The session {key} is still {activity} after {timeout:g} s.",
             hint=f"See what it does with `roost screen {key}`, or give a longer --timeout.",
         ) from None
-    if activity != until:
+    if until not in (activity, stage):
         raise Refusal(
-            f"The session {key} has ended, so it won't be {until}.",
+            f"The session {key} {'has ended' if activity == 'ended' else 'is done'}, so it won't be {until}.",
             hint=f"See how with `roost show {key}`; `roost resume {key}` continues it.",
         )
     return cast("SessionDetail", line.json("GET", f"/sessions/{key}"))

@@ -1,8 +1,9 @@
 """The line to the server. It starts one when there is none, and replaces one that is too old."""
 
 import json
+import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -95,3 +96,16 @@ class Line:
             "The server went away before it answered.",
             hint=f"See what was done with `roost sessions`, then try again. Its log is {self.home.log}.",
         )
+
+
+class Calls:
+    """A part of the client."""
+
+    _line: Line
+
+    def _json(self, method: str, path: str, body: object | None = None, **query: object) -> Any:
+        return self._line.json(method, path, body, **query)
+
+
+def with_environment(request: Mapping[str, object]) -> dict[str, object]:
+    return {"environment": dict(os.environ), **request}

@@ -45,7 +45,7 @@ def respond(message: object, catalogue: Mapping[str, Any]) -> Message | ToolCall
         case "tools/list", _:
             return success(key, {"tools": catalogue["tools"]})
         case "tools/call", {"name": str(name), **rest} if isinstance(rest.get("arguments") or {}, dict):
-            return ToolCall(key, name, rest.get("arguments") or {})  # type: ignore[arg-type]
+            return ToolCall(key, name, rest.get("arguments") or {})
         case "tools/call", _:
             return failure(key, _INVALID_PARAMETERS, "A call has a name, and an object of arguments.")
     return failure(key, _NO_SUCH_METHOD, "roost has only tools.")

@@ -2,13 +2,15 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
-from roost.model.activity import Ending, Stage, Status
+from roost.model.activity import Ending, Stage, Status, Waiting
 from roost.model.changes import Snapshot
 from roost.model.options import Options
 from roost.model.processes import Address
+from roost.model.reports import Feedback
+from roost.model.tasks import Step
 
 ProcessKind: TypeAlias = Literal["agent", "command", "shell"]
 CheckpointReason: TypeAlias = Literal["launch", "turn", "change", "exit", "before", "restore"]
@@ -33,6 +35,7 @@ class Project:
     name: str
     path: str
     created_at: float
+    task_prefix: str | None = None  # chosen with its first task
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,46 @@ class KeptEnvironment:
 
 
 @dataclass(frozen=True)
+class Note:
+    """What an agent last said through `report_progress`."""
+
+    kind: Literal["progress", "issue", "question"]
+    text: str
+    at: float
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What roost saw, for `roost why`."""
+
+    source: Literal["hook", "screen", "transcript", "process", "tool", "roost"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Course:
+    """How a session's work is going. `lifecycle` works out the status that is shown from this."""
+
+    own: Status | None = None  # what its process shows; None while that is the status
+    question: Waiting | None = None
+    pickup_due: float | None = None
+    is_overdue: bool = False
+    since: float | None = None  # when the status last changed
+    spell: int = 0  # how often it has
+    evidence: Evidence | None = None
+    working_seconds: float | None = None  # up to `since`
+    hand_backs: int = 0
+    has_report: bool = False  # for the last of them
+    turns_since_hand_back: int = 0
+    left_early: bool = False  # its agent exited by itself before handing back
+    feedback: tuple[Feedback, ...] = ()  # since the last hand-back
+    plan: tuple[Step, ...] = ()
+    note: Note | None = None
+    configured_servers: tuple[str, ...] | None = None  # MCP servers, by the harness's settings
+    reported_servers: tuple[str, ...] | None = None  # by the agent's own word
+
+
+@dataclass(frozen=True)
 class Session:
     id: str
     number: int
@@ -111,10 +154,25 @@ class Session:
     stage: Stage = "open"
     archived: bool = False
     deleted: bool = False
+    task_id: str | None = None
+    outside: bool = False  # its agent was started without roost, which has no process of it
+    course: Course = field(default_factory=Course)
 
     @property
     def live(self) -> bool:
-        return self.status.ended is None
+        return self.status.ended is None and not self.outside
+
+    @property
+    def own_status(self) -> Status:
+        return self.course.own or self.status
+
+    def on_course(self, **changes: Any) -> "Session":
+        return replace(self, course=replace(self.course, **changes))
+
+    def working_seconds(self, now: float) -> float | None:
+        if self.status.activity != "working":
+            return self.course.working_seconds
+        return (self.course.working_seconds or 0) + max(now - (self.course.since or self.updated_at), 0)
 
 
 @dataclass(frozen=True)

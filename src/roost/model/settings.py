@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeAlias, TypeVar, cast
 
 from roost.model.errors import Invalid
+from roost.model.inbox import NEEDS
 from roost.model.keys import parse_key
 from roost.model.names import check_branch_pattern
 
@@ -86,6 +87,13 @@ def split_command(text: str) -> list[str]:
     return words
 
 
+def muted_kinds(text: str) -> set[str]:
+    kinds = set(text.lower().replace(",", " ").split())
+    if unknown := kinds - set(NEEDS):
+        raise Invalid(f"There is no kind named {min(unknown)}.", hint=f"Choose from {', '.join(NEEDS)}.")
+    return kinds
+
+
 def harness_command(name: str, program: Iterable[str]) -> Setting[str]:
     return Setting(
         f"harness.{name}.command",
@@ -149,6 +157,30 @@ REVIVE_DELAY = _seconds("timeouts.revive_seconds", 2, "Time before a holder rest
 RETRY_DELAY = _seconds("timeouts.retry_seconds", 2, "Time before background work that failed is tried again.")
 SHUTDOWN_GRACE = _seconds("timeouts.shutdown_seconds", 20, "Time for requests to finish as the server stops.")
 CATCH_UP = _seconds("timeouts.catch_up_seconds", 5, "Time for a starting server to read what it missed.")
+PICKUP_TIMEOUT = _seconds("timeouts.pickup_seconds", 90, "Time for a task's agent to call start_task.")
+ASK_WAIT = _seconds("timeouts.ask_seconds", 45, "Time that one call of ask_user waits for the answer.")
+QUESTION_LIFE = _seconds("timeouts.question_seconds", 1800, "Time after which a question expires.")
+RECEIPT_TIMEOUT = _seconds("timeouts.receipt_seconds", 30, "Time for an agent to confirm a message.")
+EFFECT_WAIT = _seconds(
+    "timeouts.effect_seconds", 5, "Time that `send` and `answer` wait to see their effect."
+)
+TRANSCRIPT_PAUSE = _seconds(
+    "timeouts.transcript_seconds", 1, "Time between looks at a working agent's transcript."
+)
+NOTIFY_DESKTOP = Setting("notify.desktop", True, "Show desktop notifications.", per_project=True)
+NOTIFY_COMMAND = Setting(
+    "notify.command", "", "A shell command to run for each notification.", per_project=True
+)
+NOTIFY_MUTED = Setting(
+    "notify.muted",
+    "",
+    "Kinds that don't notify, such as `turn_ended, limit`.",
+    per_project=True,
+    check=muted_kinds,
+)
+NOTIFY_DELAY = _seconds("notify.delay_seconds", 1, "Time that a need must last before it notifies.")
+NOTIFY_TYPING = _seconds("notify.typing_seconds", 30, "Time after a key in which a session doesn't notify.")
+NOTIFY_TIMEOUT = _seconds("timeouts.notify_seconds", 30, "Time for a notification's command.")
 
 GENERAL: tuple[Setting[Value], ...] = tuple(
     value for value in globals().values() if isinstance(value, Setting)

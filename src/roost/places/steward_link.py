@@ -100,6 +100,16 @@ class StewardLink:
     async def read(self, path: str) -> str | None:
         return cast(str | None, await self._ask("read", path))
 
+    async def read_start(self, path: str, size: int) -> bytes | None:
+        """The first `size` bytes of a file, or None if there is none to read."""
+        return cast(bytes | None, await self._ask("read_start", path, size))
+
+    async def new_lines(
+        self, patterns: Sequence[str], offsets: Mapping[str, int]
+    ) -> list[tuple[str, int, bytes]]:
+        """For each matching file that has grown: its path, its next offset, and a batch of whole lines."""
+        return [tuple(found) for found in await self._ask("new_lines", list(patterns), dict(offsets))]
+
     async def which(self, program: str, *, folder: str, environment: Mapping[str, str]) -> str | None:
         return cast(str | None, await self._ask("which", program, folder, dict(environment)))
 

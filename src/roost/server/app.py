@@ -6,7 +6,19 @@ from roost import __version__
 from roost.server.context import Serving
 from roost.server.gate import Gate
 from roost.server.problems import HANDLERS
-from roost.server.routes import events, projects, server, sessions, settings, terminals, undo, worktrees
+from roost.server.routes import (
+    agents,
+    events,
+    inbox,
+    projects,
+    server,
+    sessions,
+    settings,
+    tasks,
+    terminals,
+    undo,
+    worktrees,
+)
 from roost.wire.server import Problem
 
 API = "/api/v1"
@@ -26,6 +38,19 @@ def create_app(serving: Serving) -> FastAPI:
     app.add_middleware(Gate, bench=serving.bench)
     for kind, handler in HANDLERS.items():
         app.add_exception_handler(kind, handler)
-    for routes in (sessions, worktrees, projects, events, undo, settings, terminals, server):
+    for routes in (
+        sessions,
+        tasks,
+        inbox,
+        agents,
+        worktrees,
+        projects,
+        events,
+        undo,
+        settings,
+        terminals,
+        server,
+    ):
         app.include_router(routes.router, prefix=API)
+    app.include_router(agents.token_doors)
     return app

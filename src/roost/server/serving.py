@@ -44,10 +44,11 @@ async def _run(
     try:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, bench.begin_closing)
-        await recover(bench)
         settings = bench.settings.usable()
         loopback = listen_on_loopback(home, settings[PORT])
-        serving = Serving(bench, f"http://127.0.0.1:{loopback.getsockname()[1]}")
+        bench.url = f"http://127.0.0.1:{loopback.getsockname()[1]}"
+        serving = Serving(bench, bench.url)
+        await recover(bench)
         config = uvicorn.Config(
             create_app(serving), lifespan="off", log_config=None, access_log=False, proxy_headers=False
         )

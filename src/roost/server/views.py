@@ -1,13 +1,16 @@
 """Records as the API shows them."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from functools import cache
 
 from roost.model import changes, records
-from roost.model.activity import Ending
+from roost.model.activity import Ending, Waiting
+from roost.model.exchanges import Message
 from roost.model.text import as_unicode
-from roost.wire import server, sessions, worktrees
+from roost.model.usage import Usage
+from roost.server.report_views import file_view, image_view, moment, report_view, step_views, usage_view
+from roost.wire import server, worktrees
+from roost.wire import sessions as wire
 from roost.workbench.bench import Workbench
 from roost.workbench.sessions.run import Started
 
@@ -16,13 +19,25 @@ class Views:
     """Lives for one request, so a listing looks each project and worktree up once."""
 
     def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
+        self.bench = bench
         self._read = read = bench.read
         self._project = cache(lambda key: read.projects.get(id=key))
         self._worktree = cache(lambda key: read.worktrees.get(id=key))
         self._branch_and_base = cache(self._find_branch_and_base)
 
-    def session(self, session: records.Session) -> sessions.Session:
+    def project_name(self, project_id: str) -> str:
+        return self._project(project_id).name
+
+    def session(self, session: records.Session) -> wire.Session:
+        return self.sessions([session])[0]
+
+    def sessions(self, found: list[records.Session]) -> list[wire.Session]:
+        usages = self._read.usage.of(found, self.bench.now())
+        return [self._session(session, usages[session.id]) for session in found]
+
+    def _session(self, session: records.Session, usage: Usage) -> wire.Session:
+        course, note = session.course, session.course.note
+        report = self._read.reports.latest(session_id=session.id) if course.hand_backs else None
         worktree, options, status = self._worktree(session.worktree_id), session.options, session.status
         waiting = status.waiting
         return {
@@ -30,7 +45,7 @@ class Views:
             "number": session.number,
             "title": session.title,
             "project": self._project(session.project_id).name,
-            "task": None,
+            "task": self._read.tasks.get(id=session.task_id).key if session.task_id else None,
             "worktree": worktree.name,
             "worktree_id": worktree.id,
             "path": worktree.path,
@@ -45,21 +60,48 @@ class Views:
             "arguments": [as_unicode(argument) for argument in options.arguments],
             "conversation": session.conversation,
             "activity": status.activity,
-            "waiting": {"kind": waiting.kind, "reason": as_unicode(waiting.reason)} if waiting else None,
+            "waiting": _waiting(waiting) if waiting else None,
             "ended": _ended(status.ended),
             "stage": session.stage,
             "archived": session.archived,
-            "usage": {"tokens": None},
-            "report": None,
-            "created_at": _time(session.created_at),
-            "updated_at": _time(session.updated_at),
+            "usage": usage_view(usage),
+            "report": report_view(self.bench, report) if report else None,
+            "outside": session.outside,
+            "plan": step_views(course.plan),
+            "note": {"kind": note.kind, "text": note.text, "at": moment(note.at)} if note else None,
+            "since": moment(course.since or session.updated_at),
+            "created_at": moment(session.created_at),
+            "updated_at": moment(session.updated_at),
         }
 
-    def session_detail(self, session: records.Session) -> sessions.SessionDetail:
+    def session_detail(self, session: records.Session) -> wire.SessionDetail:
         processes = [self.process(process) for process in self._read.processes.of(session.id)]
-        return {**self.session(session), "process": session.process_id, "processes": processes}
+        read, evidence, servers = self._read, session.course.evidence, session.course.reported_servers
+        return {
+            **self.session(session),
+            "process": session.process_id,
+            "processes": processes,
+            "messages": [self.message(message) for message in read.messages.of(session.id)],
+            "reports": [report_view(self.bench, report) for report in read.reports.of(session_id=session.id)],
+            "images": [
+                image_view(self.bench, image) for image in read.images.of(session.id, report_number=None)
+            ],
+            "mcp_servers": None if servers is None else list(servers),
+            "evidence": {"source": evidence.source, "text": as_unicode(evidence.text)} if evidence else None,
+        }
 
-    def process(self, process: records.Process) -> sessions.Process:
+    def message(self, message: Message) -> wire.Message:
+        return {
+            "number": message.number,
+            "session": message.session_id,
+            "text": message.text,
+            "now": message.now,
+            "state": "queued" if message.state == "sending" else message.state,
+            "problem": message.problem,
+            "created_at": moment(message.created_at),
+        }
+
+    def process(self, process: records.Process) -> wire.Process:
         return {
             "id": process.id,
             "kind": process.kind,
@@ -68,13 +110,13 @@ class Views:
             "pid": process.pid,
             "holder_pid": process.holder_pid,
             "record": process.address.record,
-            "socket": process.address.socket if self._bench.place_of(process).local else None,
-            "started_at": _time(process.started_at),
-            "ended_at": _time(process.ended_at) if process.ended_at else None,
+            "socket": process.address.socket if self.bench.place_of(process).local else None,
+            "started_at": moment(process.started_at),
+            "ended_at": moment(process.ended_at) if process.ended_at else None,
             "ended": _ended(process.ended),
         }
 
-    def started(self, started: Started) -> sessions.Started:
+    def started(self, started: Started) -> wire.Started:
         return {
             "session": self.session(started.session),
             "process": self.process(started.process),
@@ -91,7 +133,7 @@ class Views:
             "kind": "folder" if not first else "checkout" if first.user_checkout else "clone",
             "origin": first.origin if first else None,
             "ssh_key": first.ssh_key if first else None,
-            "created_at": _time(project.created_at),
+            "created_at": moment(project.created_at),
         }
 
     def worktree(self, worktree: records.Worktree) -> worktrees.Worktree:
@@ -109,7 +151,7 @@ class Views:
             "checks": "none",
             "sessions": [session.id for session in its_sessions],
             "live": sum(session.live for session in its_sessions),
-            "created_at": _time(worktree.created_at),
+            "created_at": moment(worktree.created_at),
         }
 
     def checkpoint(self, checkpoint: records.Checkpoint) -> worktrees.Checkpoint:
@@ -122,13 +164,17 @@ class Views:
             "reason": checkpoint.reason,
             "session": checkpoint.session_id,
             "left_out": _left_out(snapshot),
-            "created_at": _time(checkpoint.created_at),
+            "created_at": moment(checkpoint.created_at),
         }
 
     def change(
         self, checkpoint: str, snapshot: changes.Snapshot, files: Iterable[changes.FileChange]
     ) -> worktrees.Change:
-        return {"checkpoint": checkpoint, "files": list(map(_file, files)), "left_out": _left_out(snapshot)}
+        return {
+            "checkpoint": checkpoint,
+            "files": list(map(file_view, files)),
+            "left_out": _left_out(snapshot),
+        }
 
     def operation(self, operation: records.Operation) -> worktrees.Operation:
         return {
@@ -136,13 +182,13 @@ class Views:
             "kind": operation.kind,
             "summary": operation.summary,
             "project": self._project(operation.project_id).name,
-            "created_at": _time(operation.created_at),
+            "created_at": moment(operation.created_at),
         }
 
     def event(self, event: records.Event) -> server.Event:
         return {
             "number": event.number,
-            "at": _time(event.at),
+            "at": moment(event.at),
             "type": event.type,
             "actor": event.actor,
             "project_id": event.project_id,
@@ -161,11 +207,7 @@ class Views:
         return branch and as_unicode(branch), checkout.base
 
 
-def _time(at: float) -> str:
-    return datetime.fromtimestamp(at, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-def _ended(ending: Ending | None) -> sessions.Ended | None:
+def _ended(ending: Ending | None) -> wire.Ended | None:
     return {"how": ending.how, "code": ending.code, "signal": ending.signal} if ending else None
 
 
@@ -173,11 +215,10 @@ def _left_out(snapshot: changes.Snapshot) -> list[worktrees.LeftOut]:
     return [{"path": as_unicode(left.path), "reason": left.reason} for left in snapshot.left_out]
 
 
-def _file(change: changes.FileChange) -> worktrees.FileChange:
-    return {
-        "path": as_unicode(change.path),
-        "old_path": change.old_path and as_unicode(change.old_path),
-        "status": change.status,
-        "added": change.added,
-        "removed": change.removed,
-    }
+def _waiting(waiting: Waiting) -> wire.Waiting:
+    shown: wire.Waiting = {"kind": waiting.kind, "reason": as_unicode(waiting.reason)}
+    if waiting.resets_at:
+        shown["resets_at"] = moment(waiting.resets_at)
+    if waiting.choices:
+        shown["choices"] = list(map(as_unicode, waiting.choices))
+    return shown

@@ -1,8 +1,11 @@
-"""Reading a small file for the server."""
+"""Reading files for the server."""
 
+import glob
 import os
+from collections.abc import Mapping, Sequence
 
 _MOST_BYTES = 64 << 20
+_A_BATCH_OF_LINES = 2 << 20
 
 
 def read(path: str) -> str | None:
@@ -14,3 +17,31 @@ def read(path: str) -> str | None:
             return file.read().decode(errors="replace")
     except OSError:
         return None
+
+
+def read_start(path: str, size: int) -> bytes | None:
+    try:
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                return file.read(size)
+    except (OSError, ValueError):
+        pass
+    return None
+
+
+def new_lines(patterns: Sequence[str], offsets: Mapping[str, int]) -> list[tuple[str, int, bytes]]:
+    """For each matching file that has grown: its path, its next offset, and a batch of whole lines."""
+    found = []
+    for path in sorted({path for pattern in patterns for path in glob.glob(pattern, recursive=True)}):
+        try:
+            size, offset = os.path.getsize(path), offsets.get(path, 0)
+            if size == offset or not os.path.isfile(path):
+                continue
+            with open(path, "rb") as file:
+                offset = file.seek(offset if offset < size else 0)  # a shorter file was written anew
+                text = file.read(_A_BATCH_OF_LINES) + file.readline(_MOST_BYTES)
+        except OSError:
+            continue
+        if lines := text[: text.rfind(b"\n") + 1] or (text if len(text) > _MOST_BYTES else b""):
+            found.append((path, offset + len(lines), lines))
+    return found

@@ -47,6 +47,8 @@ class Steward:
             "unwatch": watches.unwatch,
             "is_folder": os.path.isdir,
             "read": files.read,
+            "read_start": files.read_start,
+            "new_lines": files.new_lines,
             "which": which,
             "run": self._programs.run,
         }

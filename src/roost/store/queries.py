@@ -1,9 +1,9 @@
-"""Every question that roost asks of its database."""
+"""Questions about projects, worktrees and sessions, and the set of all tables' questions."""
 
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import Connection, Select, func, literal_column, select
+from sqlalchemy import Connection, Select, func, literal_column, or_, select
 
 from roost.model.records import (
     Checkout,
@@ -18,6 +18,7 @@ from roost.model.records import (
     Worktree,
 )
 from roost.store import tables
+from roost.store.exchange_queries import Marks, Messages, Questions, Requests, Tokens, ToolResults
 from roost.store.rows import Rows
 from roost.store.tables import (
     checkouts,
@@ -30,6 +31,8 @@ from roost.store.tables import (
     sessions,
     worktrees,
 )
+from roost.store.task_queries import Images, Reports, Tasks
+from roost.store.usage_queries import Usages
 
 # Spelled out, not bound, so that SQLite recognises the expression of its index.
 _HOW_IT_ENDED = func.json_extract(sessions.c.status, literal_column("'$.ended.how'"))
@@ -80,7 +83,31 @@ class Sessions(Rows[Session]):
         return self._all(self._within(project_ids).order_by(sessions.c.number.desc()))
 
     def live(self, project_ids: Collection[str]) -> list[Session]:
-        return self._all(self._within(project_ids).where(_HOW_IT_ENDED.is_(None)))
+        return self._all(self._within(project_ids).where(_HOW_IT_ENDED.is_(None), ~sessions.c.outside))
+
+    def under_way(self, project_ids: Collection[str]) -> list[Session]:
+        """Those outside roost that are not over, and any that wait for review."""
+        is_open_outside = sessions.c.outside & (sessions.c.stage == "open")
+        return self._all(self._at_hand(project_ids).where(is_open_outside | (sessions.c.stage == "finished")))
+
+    def in_need(self, project_ids: Collection[str]) -> list[Session]:
+        """All that may need the user, and some that don't."""
+        may_need = or_(
+            _HOW_IT_ENDED.is_(None),
+            _HOW_IT_ENDED.in_(("lost", "killed")),
+            sessions.c.stage == "finished",
+            func.json_extract(sessions.c.course, "$.left_early") == 1,
+        )
+        return self._all(self._at_hand(project_ids).where(may_need))
+
+    def expected_to_pick_up(self) -> list[Session]:
+        is_expected = func.json_extract(sessions.c.course, "$.pickup_due").is_not(None)
+        return self._all(select(sessions).where(_HOW_IT_ENDED.is_(None), is_expected))
+
+    def of_task(self, task_id: str) -> list[Session]:
+        """Newest first."""
+        query = select(sessions).filter_by(task_id=task_id, deleted=False)
+        return self._all(query.order_by(sessions.c.number.desc()))
 
     def lost(self, project_ids: Collection[str]) -> list[Session]:
         return self._all(
@@ -138,6 +165,12 @@ class Checkpoints(Rows[Checkpoint]):
     def latest(self, worktree_id: str) -> Checkpoint | None:
         return self._first(self._of(worktree_id))
 
+    def first_of(self, session: Session) -> Checkpoint | None:
+        query = select(checkpoints).filter_by(
+            worktree_id=session.worktree_id, session_id=session.id, reason="launch"
+        )
+        return self._first(query.order_by(checkpoints.c.number))
+
     def _of(self, worktree_id: str) -> Select[Any]:
         return select(checkpoints).filter_by(worktree_id=worktree_id).order_by(checkpoints.c.number.desc())
 
@@ -179,3 +212,13 @@ class Queries:
         self.checkpoints = Checkpoints(connection)
         self.operations = Operations(connection)
         self.events = Events(connection)
+        self.tasks = Tasks(connection)
+        self.reports = Reports(connection)
+        self.images = Images(connection)
+        self.messages = Messages(connection)
+        self.questions = Questions(connection)
+        self.requests = Requests(connection)
+        self.marks = Marks(connection)
+        self.tool_results = ToolResults(connection)
+        self.tokens = Tokens(connection)
+        self.usage = Usages(connection)

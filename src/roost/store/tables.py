@@ -21,10 +21,12 @@ from sqlalchemy import (
 )
 
 from roost.model.activity import Ending, Status
-from roost.model.changes import Snapshot
+from roost.model.changes import FileChange, Snapshot
 from roost.model.options import Options
 from roost.model.processes import Address
-from roost.model.records import KeptEnvironment
+from roost.model.records import Course, KeptEnvironment
+from roost.model.reports import Claim, Feedback
+from roost.model.tasks import Details
 
 
 class Json(TypeDecorator[Any]):
@@ -53,6 +55,10 @@ def _link(name: str, table: str, *, optional: bool = False, index: bool = False)
     return Column(name, Text, ForeignKey(f"{table}.id", ondelete="CASCADE"), nullable=optional, index=index)
 
 
+def _key_link(name: str, table: str, *, index: bool = False) -> Column[str]:
+    return Column(name, Text, ForeignKey(f"{table}.id", ondelete="CASCADE"), primary_key=True, index=index)
+
+
 def _id() -> Column[str]:
     return Column("id", Text, primary_key=True)
 
@@ -73,6 +79,7 @@ projects = Table(
     _required("name"),
     _required("path"),
     _required("created_at", Float),
+    Column("task_prefix", Text),
     Index("projects_by_name", "owner_id", "name", unique=True),
 )
 
@@ -143,6 +150,9 @@ sessions = Table(
     _required("stage"),
     _required("archived", Boolean),
     _required("deleted", Boolean),
+    Column("task_id", Text, index=True),
+    _required("outside", Boolean),
+    _required("course", Json(Course)),
     Index("sessions_by_change", "updated_at"),
     Index("sessions_by_ending", text("json_extract(status, '$.ended.how')")),
     sqlite_autoincrement=True,
@@ -172,7 +182,7 @@ processes = Table(
 checkpoints = Table(
     "checkpoints",
     metadata,
-    Column("worktree_id", Text, ForeignKey("worktrees.id", ondelete="CASCADE"), primary_key=True),
+    _key_link("worktree_id", "worktrees"),
     Column("number", Integer, primary_key=True),
     _required("reason"),
     Column("session_id", Text),
@@ -211,4 +221,139 @@ events = Table(
     Column("session_id", Text, index=True),
     _required("data", Json(Mapping[str, Any])),
     sqlite_autoincrement=True,
+)
+
+tasks = Table(
+    "tasks",
+    metadata,
+    _id(),
+    Column("key", Text, nullable=False, unique=True),
+    _link("project_id", "projects", index=True),
+    _owner(),
+    _required("serial", Integer),
+    _required("details", Json(Details)),
+    _required("status"),
+    _required("created_by"),
+    _required("created_at", Float),
+    _required("updated_at", Float),
+    Column("outcome", Text),
+)
+
+dependencies = Table(
+    "dependencies", metadata, _key_link("task_id", "tasks"), _key_link("after_id", "tasks", index=True)
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    _link("session_id", "sessions", index=True),
+    _link("task_id", "tasks", optional=True, index=True),
+    _required("claim", Json(Claim)),
+    Column("files", Json(tuple[FileChange, ...])),
+    Column("checkpoint", Integer),
+    _required("created_at", Float),
+    _required("feedback", Json(tuple[Feedback, ...])),
+    sqlite_autoincrement=True,
+)
+
+images = Table(
+    "images",
+    metadata,
+    _id(),
+    _link("session_id", "sessions", index=True),
+    _required("media_type"),
+    _required("caption"),
+    _required("created_at", Float),
+    Column("report_number", Integer),
+)
+
+messages = Table(
+    "messages",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    _link("session_id", "sessions", index=True),
+    _owner(),
+    _required("text"),
+    _required("now", Boolean),
+    Column("state", Text, nullable=False, index=True),
+    _required("created_at", Float),
+    Column("sent_at", Float),
+    Column("problem", Text),
+    sqlite_autoincrement=True,
+)
+
+questions = Table(
+    "questions",
+    metadata,
+    _id(),
+    _link("session_id", "sessions", index=True),
+    _required("text"),
+    _required("choices", Json(tuple[str, ...])),
+    Column("state", Text, nullable=False, index=True),
+    _required("created_at", Float),
+    _required("expires_at", Float),
+    Column("answer", Text),
+)
+
+requests = Table(
+    "requests",
+    metadata,
+    _id(),
+    _link("project_id", "projects"),
+    _link("session_id", "sessions", optional=True),
+    _required("kind"),
+    _link("task_id", "tasks"),
+    Column("harness", Text),
+    _required("text"),
+    Column("state", Text, nullable=False, index=True),
+    _required("created_at", Float),
+)
+
+marks = Table(
+    "marks",
+    metadata,
+    Column("item", Text, primary_key=True),
+    _required("notified", Boolean),
+    _required("dismissed", Boolean),
+    Column("snoozed_until", Float),
+)
+
+tool_results = Table(
+    "tool_results",
+    metadata,
+    Column("call", Text, primary_key=True),
+    _required("text"),
+    _required("created_at", Float),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    _required("door"),
+    _owner(),
+    _link("project_id", "projects"),
+    _link("process_id", "processes", optional=True),
+    _required("created_at", Float),
+)
+
+responses = Table(
+    "responses",
+    metadata,
+    _key_link("session_id", "sessions"),
+    _id(),
+    _required("at", Float),
+    Column("model", Text),
+    *(_required(name, Integer) for name in ("input", "cached", "output")),
+)
+
+costs = Table(
+    "costs",
+    metadata,
+    _key_link("process_id", "processes"),
+    Column("series", Text, primary_key=True),
+    _link("session_id", "sessions", index=True),
+    Column("model", Text),
+    _required("dollars", Float),
 )

@@ -1,12 +1,13 @@
 """Sessions and their processes."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, NotRequired, TypeAlias
 
 from typing_extensions import TypedDict
 
 from roost.model.activity import Activity, How, Stage, WaitingKind
 from roost.model.options import Approvals, Effort
 from roost.model.records import ProcessKind
+from roost.wire.reports import Image, Report, Step, Usage
 from roost.wire.shapes import request
 
 Until: TypeAlias = Literal["working", "waiting", "ended", "finished"]
@@ -15,6 +16,8 @@ Until: TypeAlias = Literal["working", "waiting", "ended", "finished"]
 class Waiting(TypedDict):
     kind: WaitingKind
     reason: str
+    resets_at: NotRequired[str]  # of a usage limit, when that is known
+    choices: NotRequired[list[str]]  # that a question offers
 
 
 class Ended(TypedDict):
@@ -30,8 +33,10 @@ class Reported(TypedDict):
     effort: str | None
 
 
-class Usage(TypedDict):
-    tokens: int | None  # None: not reported
+class Note(TypedDict):
+    kind: Literal["progress", "issue", "question"]
+    text: str
+    at: str
 
 
 class Session(TypedDict):
@@ -59,7 +64,11 @@ class Session(TypedDict):
     stage: Stage
     archived: bool
     usage: Usage
-    report: None
+    report: Report | None  # the latest
+    outside: bool  # its agent was started without roost
+    plan: list[Step]
+    note: Note | None  # what it last said through report_progress
+    since: str  # when its activity last changed
     created_at: str
     updated_at: str
 
@@ -78,9 +87,35 @@ class Process(TypedDict):
     ended: Ended | None
 
 
+class Message(TypedDict):
+    number: int
+    session: str
+    text: str
+    now: bool
+    state: Literal["queued", "delivered", "unconfirmed", "failed"]
+    problem: str | None
+    created_at: str
+
+
+@request
+class MessageRequest(TypedDict):
+    text: str
+    now: NotRequired[bool]  # steer the turn that is running
+
+
+class Evidence(TypedDict):
+    source: Literal["hook", "screen", "transcript", "process", "tool", "roost"]
+    text: str
+
+
 class SessionDetail(Session):
     process: str | None  # the id of its latest agent or command
     processes: list[Process]  # oldest first
+    messages: list[Message]  # oldest first
+    reports: list[Report]  # newest first
+    images: list[Image]  # that wait for the next report
+    mcp_servers: list[str] | None  # by the agent's own word
+    evidence: Evidence | None  # for its activity
 
 
 class Screen(TypedDict):

@@ -17,6 +17,7 @@ from roost.places.holder_link import HolderLink
 from roost.places.place import Place
 from roost.places.registry import Places
 from roost.store.database import Store
+from roost.workbench.followed import Followed
 from roost.workbench.settings_catalogue import settings_file
 
 log = logging.getLogger("roost")
@@ -39,16 +40,19 @@ class Workbench:
         self.closing = asyncio.Event()
         # By session id. Never stored: they hold secrets.
         self.environments: dict[str, Mapping[str, str]] = {}
-        # By process id, the link over which its journal is being followed.
-        self.followed: dict[str, HolderLink] = {}
+        self.followed: dict[str, Followed] = {}  # by process id
+        self.url: str | None = None  # of the loopback port
         self._makers = places
         self._places: dict[str, Place] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def place(self, name: str) -> Place:
+    def require_place(self, name: str) -> None:
         if name not in self._makers:
             raise NotFound(f"There is no place named {name}.", hint=f"Choose {' or '.join(self._makers)}.")
+
+    def place(self, name: str) -> Place:
+        self.require_place(name)
         if name not in self._places:
             self._places[name] = self._makers[name](self.home)
         return self._places[name]
@@ -63,13 +67,14 @@ class Workbench:
         return self.settings.usable(self.read.projects.get(id=project_id).name)
 
     def lock(self, key: str) -> asyncio.Lock:
-        """One per project or worktree id. Whoever needs both takes the project's first."""
+        """One per id. Whoever needs several takes a task's, then a project's, then a worktree's."""
         return self._locks.setdefault(key, asyncio.Lock())
 
-    def in_background(self, work: Coroutine[Any, Any, None]) -> None:
+    def in_background(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._finished)
+        return task
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
@@ -78,11 +83,14 @@ class Workbench:
 
     def begin_closing(self) -> None:
         self.closing.set()
+        self.store.wake()
 
     async def close(self) -> None:
         """Leaves every process running."""
         self.begin_closing()
-        await asyncio.gather(*(link.take_leave() for link in self.followed.values()), return_exceptions=True)
+        await asyncio.gather(
+            *(each.link.take_leave() for each in self.followed.values()), return_exceptions=True
+        )
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)

@@ -1,13 +1,18 @@
 """The one stream of everything that happened."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable
-from typing import Any, Literal
+from contextlib import suppress
+from typing import Any, Literal, TypeAlias
 
 from roost.model.records import Event, Project, Session, User, Worktree
+from roost.model.tasks import Task
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
 from roost.workbench.access import visible_projects
 from roost.workbench.bench import Workbench
+
+Doer: TypeAlias = User | Literal["agent", "roost"]
 
 _PAGE = 500
 
@@ -15,9 +20,9 @@ _PAGE = 500
 def announce(
     db: Queries,
     at: float,
-    actor: User | Literal["agent", "roost"],
+    actor: Doer,
     what: str,
-    about: Project | Worktree | Session,
+    about: Project | Worktree | Session | Task,
     **data: Any,
 ) -> None:
     """Add an event to the transaction that makes the change."""
@@ -29,6 +34,8 @@ def announce(
             event = Event(UNNUMBERED, at, what, who, about.project_id, about.id, data=data)
         case Session():
             event = Event(UNNUMBERED, at, what, who, about.project_id, about.worktree_id, about.id, data)
+        case Task():
+            event = Event(UNNUMBERED, at, what, who, about.project_id, data={"task": about.key, **data})
     db.events.add(event)
 
 
@@ -51,10 +58,18 @@ async def read_events(
             return
 
 
-async def until(bench: Workbench, holds: Callable[[], object]) -> None:
-    """Wait for the commit that makes something true."""
-    while True:
-        committed = bench.store.next_commit()
-        if holds():
-            return
-        await committed.wait()
+async def until(bench: Workbench, holds: Callable[[], object], seconds: float | None = None) -> None:
+    """Wait for the commit that makes something true, or until the time is up."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while True:
+                committed = bench.store.next_commit()
+                if holds():
+                    return
+                await committed.wait()
+
+
+async def wait_at_most(event: asyncio.Event, seconds: float | None) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()

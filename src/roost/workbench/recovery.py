@@ -12,6 +12,8 @@ from roost.model.settings import CATCH_UP, CHECKPOINT_LINGER
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.automatic import watch_again
 from roost.workbench.checkpoints.restore import finish_restore
+from roost.workbench.deadlines import meet_deadlines
+from roost.workbench.inbox.notify import keep_notifying
 from roost.workbench.keep_awake import keep_awake
 from roost.workbench.processes.follow import follow
 from roost.workbench.sessions.launch import forget_unstarted
@@ -47,6 +49,8 @@ async def recover(bench: Workbench) -> None:
         bench.in_background(watch_again(bench, worktree_id))
     bench.in_background(expire_hourly(bench))
     bench.in_background(keep_awake(bench))
+    bench.in_background(meet_deadlines(bench))
+    bench.in_background(keep_notifying(bench))
 
 
 async def _finish(bench: Workbench, operation: Operation) -> None:

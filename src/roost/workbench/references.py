@@ -9,10 +9,12 @@ from roost.workbench.worktrees.find import list_worktrees, no_such_worktree, wor
 
 
 def find_session(bench: Workbench, actor: User, reference: str | None, folder: str | None = None) -> Session:
-    """A whole id or a number comes first, then a worktree's name, then a prefix of an id."""
+    """In this order: a whole id or a number, a task's key, a worktree's name, a prefix of an id."""
     if not reference:
         return _session_in(bench, _worktree_here(bench, actor, folder, "session"))
     if session := _exact_session(bench, actor, reference):
+        return session
+    if session := _session_of_task(bench, actor, reference):
         return session
     if worktree := worktree_named(bench, actor, reference, folder):
         return _session_in(bench, worktree)
@@ -30,7 +32,8 @@ def find_worktree(
     if not worktree or worktree.project_id not in visible_projects(bench, actor):
         worktree = worktree_named(bench, actor, reference, folder)
     if not worktree:
-        session = _exact_session(bench, actor, reference) or _session_by_prefix(bench, actor, reference)
+        finders = (_exact_session, _session_of_task, _session_by_prefix)
+        session = next(filter(None, (find(bench, actor, reference) for find in finders)), None)
         if not session:
             raise no_such_worktree(reference, list_worktrees(bench, actor))
         worktree = bench.read.worktrees.get(id=session.worktree_id)
@@ -53,6 +56,19 @@ def _exact_session(bench: Workbench, actor: User, reference: str) -> Session | N
     else:
         session = bench.read.sessions.find(id=reference.lower(), deleted=False)
     return session if session and session.project_id in visible_projects(bench, actor) else None
+
+
+def _session_of_task(bench: Workbench, actor: User, key: str) -> Session | None:
+    """The one that has it now, or else the latest."""
+    task = bench.read.tasks.find(key=key.upper())
+    if not task or task.project_id not in visible_projects(bench, actor):
+        return None
+    sessions = bench.read.sessions.of_task(task.id)
+    if not sessions:
+        raise NotFound(
+            f"{task.key} has no session yet.", hint=f"Run `roost task start {task.key} --with HARNESS`."
+        )
+    return next((session for session in sessions if session.stage == "open"), sessions[0])
 
 
 def _session_by_prefix(bench: Workbench, actor: User, prefix: str) -> Session | None:

@@ -38,6 +38,10 @@ def attach_to_session(client: Client, session: SessionDetail) -> int:
             f"The session {key} has ended: {describe.ending(ended)}.",
             hint=f"`roost resume {key}` continues it, and `roost screen {key}` shows its last screen.",
         )
+    if session["outside"]:
+        raise Refusal(
+            f"The session {key} was started outside roost.", hint="Go to the window that it runs in."
+        )
     if not has_terminal():
         raise Refusal(
             "Attaching needs a terminal.", hint=f"Use `roost logs -f {key}` or `roost screen {key}`."

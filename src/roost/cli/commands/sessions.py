@@ -8,19 +8,20 @@ from roost.cli.tables import Cell, print_table
 
 @click.command()
 @click.option("-a", "--all", "everything", is_flag=True, help="Also those that ended long ago.")
+@click.option("--outside", is_flag=True, help="Only those whose agent was started without roost.")
 @project_option
 @json_option
-def sessions(everything: bool, project: str | None, as_json: bool) -> None:
+def sessions(everything: bool, outside: bool, project: str | None, as_json: bool) -> None:
     """List sessions, newest first.
 
-    It shows those that are live or lost, and the last 30 to end whose worktree is still there.
+    It shows those that are live, lost or waiting for review, and the last 30 to end.
 
     \b
     Examples:
       roost sessions
       roost sessions --all --project app --json
     """
-    found = connect().sessions("all" if everything else "current", project=project)
+    found = connect().sessions("outside" if outside else "all" if everything else "current", project=project)
     if as_json:
         print_json(found)
         return
@@ -32,15 +33,15 @@ def sessions(everything: bool, project: str | None, as_json: bool) -> None:
         [
             str(session["number"]),
             session["id"],
-            describe.activity(session),
+            describe.standing(session),
             describe.age(session["updated_at"]),
-            session["harness"] or "run",
+            "outside" if session["outside"] else session["harness"] or "run",
             *describe.model_and_effort(session),
             f"{session['project']}:{session['worktree']}" if several_projects else session["worktree"],
-            session["title"],
+            " ".join(filter(None, [session["task"], session["title"]])),
         ]
         for session in found
     ]
-    print_table(["#", "ID", "ACTIVITY", "FOR", "HARNESS", "MODEL", "EFFORT", "WORKTREE", "TITLE"], rows)
+    print_table(["#", "ID", "STATUS", "FOR", "HARNESS", "MODEL", "EFFORT", "WORKTREE", "TITLE"], rows)
     if any(session["ended"] and session["ended"]["how"] == "lost" for session in found):
         note("`roost resume --lost` brings the lost ones back.")

@@ -9,6 +9,7 @@ import click
 from roost.cli import describe
 from roost.cli.arguments import connect, json_option, session_argument, session_named
 from roost.cli.output import print_json
+from roost.cli.sheets import print_facts, print_report, print_section, print_steps
 from roost.cli.tables import Cell, print_table
 from roost.model.text import title_from
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 @session_argument
 @json_option
 def show(reference: str | None, as_json: bool) -> None:
-    """Show one session, with its processes in order.
+    """Show one session, with its plan, messages, report and processes.
 
     \b
     Examples:
@@ -31,9 +32,21 @@ def show(reference: str | None, as_json: bool) -> None:
     if as_json:
         print_json(session)
         return
-    print_table(None, [[(name, "dim"), value] for name, value in _facts(session).items() if value], cut=False)
-    print()
-    print_table(["PROCESS", "KIND", "PID", "STARTED", "STATE", "PROGRAM"], map(_row, session["processes"]))
+    print_facts(_facts(session))
+    print_steps("Plan", session["plan"])
+    if said := session["note"]:
+        print_section(f"Its last note: {said['kind']}", [said["text"]])
+    print_section("Images", (f"{image['path']}  {image['caption']}" for image in session["images"]))
+    print_section(
+        "Messages", (f"{each['state']:12} {title_from(each['text'])}" for each in session["messages"])
+    )
+    if session["report"]:
+        print_report(session["report"])
+    if session["processes"]:
+        print()
+        print_table(
+            ["PROCESS", "KIND", "PID", "STARTED", "STATE", "PROGRAM"], map(_row, session["processes"])
+        )
 
 
 def _facts(session: Session) -> dict[str, Cell | None]:
@@ -47,7 +60,10 @@ def _facts(session: Session) -> dict[str, Cell | None]:
         "session": f"{session['id']} (#{session['number']})",
         "title": session["title"],
         "activity": describe.activity(session),
-        "reason": title_from(session["waiting"]["reason"]) if session["waiting"] else None,
+        "reason": describe.reason(session),
+        "stage": session["stage"],
+        "task": session["task"],
+        "started": "outside roost" if session["outside"] else None,
         "project": session["project"],
         "worktree": session["worktree"],
         "branch": session["branch"],
@@ -55,6 +71,7 @@ def _facts(session: Session) -> dict[str, Cell | None]:
         "harness": session["harness"],
         "model": model if is_agent else None,
         "effort": effort if is_agent else None,
+        "usage": describe.usage(session["usage"]) if is_agent or session["outside"] else None,
         "flags": " ".join(flags),
         "arguments" if is_agent else "command": shlex.join(session["arguments"]),
         "conversation": session["conversation"],

@@ -4,6 +4,7 @@ from roost.cli import describe
 from roost.cli.arguments import connect, json_option, session_argument, session_named
 from roost.cli.output import print_json, say
 from roost.cli.progress import progress
+from roost.client import Refusal
 
 
 @click.command()
@@ -20,6 +21,11 @@ def stop(reference: str | None, as_json: bool) -> None:
     """
     client = connect()
     before = session_named(client, reference)
+    if before["outside"]:
+        raise Refusal(
+            f"The session {before['id']} was started outside roost.",
+            f"End it there, and run `roost close {before['id']}`.",
+        )
     with progress(f"Stopping {before['id']}"):
         session = client.stop(before["id"])
     if as_json:

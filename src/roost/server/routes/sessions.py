@@ -8,9 +8,10 @@ from roost.server.routes.terminals import connection_of
 from roost.server.streams import Stream
 from roost.wire import sessions as wire
 from roost.wire.worktrees import Operation
+from roost.workbench.messages.send import send
 from roost.workbench.processes.output import read_logs, read_screen
 from roost.workbench.references import find_session
-from roost.workbench.sessions import delete, launch, listing, resume, stop
+from roost.workbench.sessions import delete, launch, listing, resume, stages, stop
 from roost.workbench.worktrees.choose import Wish
 
 router = APIRouter(tags=["sessions"])
@@ -20,11 +21,15 @@ router = APIRouter(tags=["sessions"])
 async def list_sessions(
     bench: Bench, actor: Actor, view: View, which: listing.Which = "current", project: str | None = None
 ) -> list[wire.Session]:
-    return [view.session(session) for session in listing.list_sessions(bench, actor, which, project)]
+    return view.sessions(listing.list_sessions(bench, actor, which, project))
 
 
 @router.post("/sessions", status_code=201)
 async def launch_session(bench: Bench, actor: Actor, view: View, body: wire.LaunchRequest) -> wire.Started:
+    return view.started(await launch.launch(bench, actor, launch_request(body)))
+
+
+def launch_request(body: wire.LaunchRequest) -> launch.Request:
     options = Options(
         model=body.get("model"),
         effort=body.get("effort"),
@@ -41,7 +46,7 @@ async def launch_session(bench: Bench, actor: Actor, view: View, body: wire.Laun
         branch=body.get("branch"),
         place=body.get("place"),
     )
-    request = launch.Request(
+    return launch.Request(
         harness=body.get("harness"),
         prompt=body.get("prompt"),
         options=options,
@@ -52,7 +57,6 @@ async def launch_session(bench: Bench, actor: Actor, view: View, body: wire.Laun
         connection=connection_of(body),
         foreground=body.get("foreground"),
     )
-    return view.started(await launch.launch(bench, actor, request))
 
 
 @router.get("/lookup/session")
@@ -87,6 +91,23 @@ async def resume_session(
         foreground=body.get("foreground"),
     )
     return view.started(started)
+
+
+@router.post("/sessions/{session_id}/messages", status_code=201)
+async def send_message(
+    bench: Bench, actor: Actor, view: View, session: TheSession, body: wire.MessageRequest
+) -> wire.Message:
+    return view.message(await send(bench, actor, session, body["text"], now=body.get("now", False)))
+
+
+@router.post("/sessions/{session_id}/finish")
+async def finish_session(bench: Bench, actor: Actor, view: View, session: TheSession) -> wire.Session:
+    return view.session(await stages.finish(bench, actor, session))
+
+
+@router.post("/sessions/{session_id}/close")
+async def close_session(bench: Bench, actor: Actor, view: View, session: TheSession) -> wire.Session:
+    return view.session(await stages.close(bench, actor, session))
 
 
 @router.delete("/sessions/{session_id}")

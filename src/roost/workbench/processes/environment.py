@@ -58,7 +58,9 @@ async def environment_to_resume(
     """The caller's, but with the session's own folders of settings: its conversation is in them."""
     kept = session.environment
     remembered = bench.environments.get(session.id)
-    if callers is None:
+    if callers is not None and session.outside:
+        environment = dict(callers)
+    elif callers is None:
         environment = dict(remembered or {**await login_environment(bench), **kept.values})
     else:
         environment = {name: value for name, value in callers.items() if not _locates_settings(name)}

@@ -8,12 +8,18 @@ from roost.agents.registry import HARNESSES
 from roost.model.activity import AgentEvent, Ending, Exited, Ready, TurnEnded, Worked
 from roost.model.errors import Refusal
 from roost.model.journal import Entry
+from roost.model.lifecycle import Stirred
 from roost.model.records import CheckpointReason, Process
 from roost.model.settings import RETRY_DELAY, REVIVE_DELAY
 from roost.places.holder_link import HolderLost, NeverStarted
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.automatic import checkpoint_after
-from roost.workbench.processes.status import apply_events
+from roost.workbench.followed import Followed
+from roost.workbench.messages.courier import carry_messages
+from roost.workbench.processes.status import Seen, apply_events, seen_to_end
+from roost.workbench.processes.witness import Witness
+from roost.workbench.tools.launched import serve_call
+from roost.workbench.usage.transcripts import Transcripts
 
 _FIRST_MESSAGE = "first-message"
 
@@ -44,62 +50,118 @@ class _Follower:
     def __init__(self, bench: Workbench, process: Process) -> None:
         self.bench = bench
         self.process = process
-        self.link = bench.followed[process.id] = bench.holder(process)
         harness = HARNESSES.get(process.harness or "")
-        self.reader = harness.reader() if harness else None
+        self.followed = bench.followed[process.id] = Followed(
+            bench.holder(process), harness.reader() if harness else None
+        )
+        self.transcripts = Transcripts(bench, process, harness, self.followed) if harness else None
+        self.witness = Witness(self.followed.reader)
+        self.unanswered: dict[int, Entry] = {}  # calls that an earlier server read
 
     async def run(self, caught_up: asyncio.Event) -> None:
         bench = self.bench
+        errands = []
+        if self.transcripts:
+            errands.append(bench.in_background(self.transcripts.keep_reading()))
+            errands.append(bench.in_background(carry_messages(bench, self.process, self.followed)))
+        try:
+            await self._read(caught_up)
+        except HolderLost:
+            why = "Its holder is gone, and the journal has no exit"
+            await self._commit([seen_to_end(bench.now(), Ending("lost"), why)])
+        except NeverStarted:
+            await self._commit([seen_to_end(bench.now(), Ending("failed"), "It has no record")])
+        finally:
+            for errand in errands:
+                errand.cancel()
+
+    async def _read(self, caught_up: asyncio.Event) -> None:
+        bench, followed = self.bench, self.followed
         revival = bench.revival if bench.place_of(self.process).local else None
         revival = revival and replace(revival, delay=bench.settings.usable()[REVIVE_DELAY])
-        try:
-            # From the first entry, whatever the offset: that is how the reader gets its state back.
-            async for entries in self.link.journal(0, revival):
-                if entries:
-                    await self._take_in(entries)
-                else:
-                    caught_up.set()
-        except HolderLost:
-            await self._commit([(bench.now(), Exited(Ending("lost")))])
-        except NeverStarted:
-            await self._commit([(bench.now(), Exited(Ending("failed")))])
+        # From the first entry, whatever the offset: that is how the reader gets its state back.
+        async for entries in followed.link.journal(0, revival):
+            if entries:
+                await self._take_in(entries)
+            else:
+                while self.unanswered:
+                    await serve_call(bench, self.process, self.unanswered.pop(min(self.unanswered)))
+                followed.is_current = True
+                caught_up.set()
+            followed.stir()
 
     async def _take_in(self, entries: Sequence[Entry]) -> None:
-        events: list[tuple[float, AgentEvent]] = []
+        sightings: list[Seen] = []
         learned: dict[str, object] = {}
+        answered = {entry.data["request"] for entry in entries if entry.kind == "answered"}
         for entry in entries:
-            found = self._events_of(entry)
+            events = self._read_entry(entry)
+            grounds = self.witness.grounds(entry, events)
             if entry.number <= self.process.journal_offset:
+                if entry.kind == "call":
+                    self.unanswered[entry.number] = entry
                 continue
             if entry.kind == "started":
                 learned |= {"pid": entry.data["pid"], "holder_pid": entry.data["holder_pid"]}
             keys = None if "type_when_ready" in learned else self.process.type_when_ready
-            if keys is not None and Ready() in found:
+            if keys is not None and Ready() in events:
                 if keys:  # before the commit, so a crash can't lose it; the holder ignores a repeat
-                    await self.link.send(_FIRST_MESSAGE, keys)
+                    await self.followed.link.send(_FIRST_MESSAGE, keys)
                 learned["type_when_ready"] = None
-                found.remove(Ready())  # it isn't waiting for the user
-            elif keys == "" and Worked() in found:
+                events.remove(Ready())  # it isn't waiting for the user
+            elif keys == "" and Worked() in events:
                 learned["type_when_ready"] = None
-            events += ((entry.at, event) for event in found)
-        if events or learned:
-            await self._commit(events, journal_offset=entries[-1].number, **learned)
+            if entry.kind == "exit":
+                sightings.append(seen_to_end(entry.at, entry.ending(), _how_it_ended(entry)))
+            sightings += (Seen(entry.at, event, grounds) for event in events)
+            if entry.kind in ("hook", "call") and self._is_overdue():
+                sightings.append(Seen(entry.at, Stirred(), grounds))
+            if entry.kind == "call" and entry.number not in answered:
+                # What came before it is stored first. The call's own effect is stored with its result.
+                await self._commit(sightings, journal_offset=entry.number - 1, **learned)
+                sightings, learned = [], {}
+                await serve_call(self.bench, self.process, entry)
+        if sightings or learned:
+            await self._commit(sightings, journal_offset=entries[-1].number, **learned)
 
-    def _events_of(self, entry: Entry) -> list[AgentEvent]:
-        if entry.kind == "exit":
-            return [Exited(entry.ending())]
-        if self.reader:
-            return self.reader.read(entry)
+    def _read_entry(self, entry: Entry) -> list[AgentEvent]:
+        followed = self.followed
+        followed.position = entry.number
+        if entry.kind == "typed":
+            followed.typed_at = entry.at
+        elif entry.kind == "sent":
+            followed.sent.add(entry.data["id"])
+        elif entry.kind in ("answered", "abandoned"):
+            self.unanswered.pop(entry.data["request"], None)
+        if followed.reader and entry.kind != "exit":
+            events = followed.reader.read(entry)
+            if self.transcripts:
+                self.transcripts.note_paths()
+            return events
         return [Worked()] if entry.kind == "started" else []
 
-    async def _commit(self, events: Sequence[tuple[float, AgentEvent]], **learned: object) -> None:
+    def _is_overdue(self) -> bool:
+        session = self.bench.read.sessions.find(id=self.process.session_id)
+        return bool(session and session.course.is_overdue)
+
+    async def _commit(self, sightings: Sequence[Seen], **learned: object) -> None:
         bench, process = self.bench, self.process
+        kinds = {type(seen.event) for seen in sightings}
+        if self.transcripts and kinds & {TurnEnded, Exited}:
+            await self.transcripts.read()  # whoever waits for the turn then finds its tokens
         async with bench.store.write() as db:
-            apply_events(db, process, events)
+            apply_events(db, process, sightings)
             if learned:
                 process = db.processes.change(process, **learned)
         self.process = process
-        kinds = {type(event) for _, event in events}
         if kinds & {TurnEnded, Exited}:
             reason: CheckpointReason = "turn" if TurnEnded in kinds else "exit"
             bench.in_background(checkpoint_after(bench, process.worktree_id, reason, process.session_id))
+
+
+def _how_it_ended(entry: Entry) -> str:
+    ending = entry.ending()
+    how = f"signal {ending.signal}" if ending.signal else f"code {ending.code}"
+    return str(
+        entry.data.get("error") or f"It {'was stopped, and ' * (ending.how == 'stopped')}ended with {how}"
+    )

@@ -1,18 +1,23 @@
 """Starting a process under a holder."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from roost.agents.harness import Command
-from roost.model.activity import Ending, Exited, Status
+from roost.model.activity import Ending
 from roost.model.errors import Invalid, Refusal
+from roost.model.exchanges import Token
+from roost.model.lifecycle import ProcessStarted
 from roost.model.processes import ProcessSpec
-from roost.model.records import Process, ProcessKind, Session, User
+from roost.model.records import Evidence, Process, ProcessKind, Session, User
 from roost.model.settings import CLIENT_WAIT, OUTPUT_MB, SCREEN_SETTLE, SCROLLBACK, STOP_GRACE
+from roost.store.queries import Queries
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.automatic import watch
 from roost.workbench.events import announce
+from roost.workbench.happenings import Grounds, happen
 from roost.workbench.processes.follow import follow
-from roost.workbench.processes.status import apply_events, set_status
+from roost.workbench.processes.status import apply_events, seen_to_end
 from roost.workbench.worktrees.workspace import Workspace
 
 _LARGEST_SIDE = 4096
@@ -43,6 +48,8 @@ class Run:
     command: Command
     folder: str
     connection: Connection
+    telemetry_digest: str | None = None
+    with_start: Callable[[Queries], None] | None = None  # more to store, in the transaction of the start
 
 
 async def start_process(
@@ -68,14 +75,21 @@ async def start_process(
         about = session or workspace.worktree
         announce(db, bench.now(), actor, "process.started", about, process=process.id, kind=process.kind)
         if session and run.kind != "shell":
-            set_status(
-                db, bench.now(), actor, db.sessions.change(session, process_id=process.id), Status("starting")
+            grounds = Grounds(Evidence("process", f"{process.program} was started"))
+            happen(db, bench.now(), actor, session.id, ProcessStarted(process.id), grounds)
+        if run.telemetry_digest:
+            db.tokens.add(
+                Token(
+                    run.telemetry_digest, "telemetry", actor.id, workspace.project.id, process.id, bench.now()
+                )
             )
+        if run.with_start:
+            run.with_start(db)
     try:
         await workspace.place.start(process.address, _spec(workspace, run))
-    except Refusal:
+    except Refusal as refusal:
         async with bench.store.write() as db:
-            apply_events(db, process, [(bench.now(), Exited(Ending("failed")))])
+            apply_events(db, process, [seen_to_end(bench.now(), Ending("failed"), refusal.message)])
         raise
     follow(bench, process)
     return process

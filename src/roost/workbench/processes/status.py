@@ -1,53 +1,60 @@
-"""What a process's events do to its record and to its session."""
+"""What a process's events do to its record, its session and its messages."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
-from typing import Literal
+from dataclasses import asdict, dataclass
 
-from roost.model.activity import (
-    AgentEvent,
-    ConversationChanged,
-    Exited,
-    ModelReported,
-    Status,
-    status_after,
-)
-from roost.model.records import Process, Session, User
+from roost.model.activity import AgentEvent, ConversationChanged, Ending, Exited, Heard, ModelReported
+from roost.model.lifecycle import ProcessShowed, Stirred
+from roost.model.records import Evidence, Process, Session
 from roost.store.queries import Queries
 from roost.workbench.events import announce
+from roost.workbench.happenings import Grounds, happen
+from roost.workbench.messages.states import fail_unsent, take_receipt
 
 
-def apply_events(db: Queries, process: Process, events: Iterable[tuple[float, AgentEvent]]) -> None:
+@dataclass(frozen=True)
+class Seen:
+    at: float
+    event: AgentEvent | Stirred
+    grounds: Grounds
+
+
+def seen_to_end(at: float, ending: Ending, why: str) -> Seen:
+    return Seen(at, Exited(ending), Grounds(Evidence("process", why), "its process ended"))
+
+
+def apply_events(db: Queries, process: Process, sightings: Iterable[Seen]) -> None:
     session = db.sessions.find(id=process.session_id)
-    for at, event in events:
-        if isinstance(event, Exited):
-            db.processes.change(process, ended=event.ending, ended_at=at, type_when_ready=None)
+    for seen in sightings:
+        if isinstance(event := seen.event, Exited):
+            db.processes.change(process, ended=event.ending, ended_at=seen.at, type_when_ready=None)
             about = session or db.worktrees.get(id=process.worktree_id)
-            announce(db, at, "roost", "process.ended", about, process=process.id, **asdict(event.ending))
+            announce(db, seen.at, "roost", "process.ended", about, process=process.id, **asdict(event.ending))
         # A shell says nothing of the session that it supports, and an earlier process nothing of a later.
         if session and session.process_id == process.id:
-            session = _apply(db, at, session, event)
+            session = _apply(db, process, session, seen)
 
 
-def set_status(
-    db: Queries, at: float, actor: User | Literal["agent", "roost"], session: Session, status: Status
-) -> Session:
-    announce(db, at, actor, "session.activity", session, **asdict(status))
-    return db.sessions.change(session, status=status, updated_at=at)
-
-
-def _apply(db: Queries, at: float, session: Session, event: AgentEvent) -> Session:
-    match event:
-        case ConversationChanged(conversation) if conversation != session.conversation:
+def _apply(db: Queries, process: Process, session: Session, seen: Seen) -> Session:
+    at = seen.at
+    match seen.event:
+        case ConversationChanged(conversation):
+            if conversation == session.conversation:
+                return session
             announce(db, at, "agent", "session.conversation", session, conversation=conversation)
             return db.sessions.change(session, conversation=conversation, unheard_prompt=None)
-        case ModelReported(model, effort) if (model, effort) != (
-            session.reported_model,
-            session.reported_effort,
-        ):
+        case ModelReported(model, effort):
+            if (model, effort) == (session.reported_model, session.reported_effort):
+                return session
             announce(db, at, "agent", "session.model", session, model=model, effort=effort)
             return db.sessions.change(session, reported_model=model, reported_effort=effort)
-    status = status_after(session.status, event)
-    if status == session.status:
-        return session
-    return set_status(db, at, "roost" if status.ended else "agent", session, status)
+        case Heard(text):
+            take_receipt(db, at, session, text)
+            return session
+        case Stirred() as stirred:
+            return happen(db, at, "agent", session.id, stirred, seen.grounds)
+        case Exited() as exited:
+            fail_unsent(db, at, session)
+            return happen(db, at, "roost", session.id, ProcessShowed(process.id, exited), seen.grounds)
+        case event:
+            return happen(db, at, "agent", session.id, ProcessShowed(process.id, event), seen.grounds)

@@ -1,11 +1,13 @@
 """Deleting a session's record. Its worktree, and the harness's own conversation, stay."""
 
 from roost.model.errors import Refusal
+from roost.model.lifecycle import Closed
 from roost.model.records import Operation, Session, User
 from roost.store.rows import UNNUMBERED
 from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
+from roost.workbench.happenings import happen
 from roost.workbench.references import find_session
 
 
@@ -16,6 +18,8 @@ async def delete_session(bench: Workbench, actor: User, session: Session) -> Ope
         session = find_session(bench, actor, session.id)
         if session.live:
             raise Refusal(f"The session {session.id} is live.", hint=f"Run `roost stop {session.id}` first.")
+        if session.task_id and session.stage == "open":  # or its task could never be started again
+            happen(db, bench.now(), actor, session.id, Closed())
         db.sessions.change(session, deleted=True)
         announce(db, bench.now(), actor, "session.deleted", session)
         bench.environments.pop(session.id, None)

@@ -4,25 +4,30 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from roost.agents.harness import Harness
+from roost.agents.harness import Harness, Surroundings
 from roost.agents.registry import harness_named
 from roost.model.activity import Status
 from roost.model.errors import Invalid
+from roost.model.lifecycle import Closed
 from roost.model.options import Options
-from roost.model.records import Session, User, Worktree, new_id
+from roost.model.records import Course, Session, User, Worktree, new_id
 from roost.model.settings import FOREGROUND, Settings
 from roost.model.shells import is_bare_shell
+from roost.model.tasks import Task
 from roost.model.text import as_unicode, title_from
 from roost.places.registry import DEFAULT_PLACE
 from roost.store.rows import UNNUMBERED
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.automatic import unwatch
 from roost.workbench.events import announce
+from roost.workbench.happenings import happen
 from roost.workbench.harnesses.preflight import preflight
 from roost.workbench.harnesses.surroundings import surroundings_for
 from roost.workbench.processes.environment import fit_for_place, kept_part, login_environment
 from roost.workbench.processes.start import Connection
-from roost.workbench.sessions.run import Started, prepare_run, start_run
+from roost.workbench.sessions.run import Started, expect_pickup, prepare_run, start_run
+from roost.workbench.sessions.stages import assign
+from roost.workbench.tasks.briefing import name_of
 from roost.workbench.worktrees.choose import Choosing, Wish
 from roost.workbench.worktrees.create import discard_worktree
 from roost.workbench.worktrees.origin import Origin, find_origin
@@ -40,9 +45,11 @@ class Request:
     environment: Mapping[str, str] | None
     connection: Connection
     foreground: bool | None  # None leaves it to the setting
+    task: Task | None = None
+    why: str | None = None  # for the session's first event
 
 
-async def launch(bench: Workbench, actor: User, request: Request) -> Started:
+async def launch(bench: Workbench, actor: User, request: Request, origin: Origin | None = None) -> Started:
     harness = harness_named(request.harness) if request.harness else None
     if not harness:
         _check_command(request.options.arguments)
@@ -50,15 +57,19 @@ async def launch(bench: Workbench, actor: User, request: Request) -> Started:
     bench.place(request.wish.place or DEFAULT_PLACE)
     notices: list[str] = []
     environment = request.environment or await login_environment(bench)
-    origin = await find_origin(bench, actor, request.project, request.folder, notices)
+    origin = origin or await find_origin(bench, actor, request.project, request.folder, notices)
     settings = bench.settings.checked(origin.project.name)
+    servers = None
     if harness:
-        options = await _settle_options(bench, harness, origin, request, settings, environment, notices)
-        request = replace(request, options=options)
+        around = await _surroundings(bench, harness, origin, request, settings, environment)
+        request = replace(request, options=await preflight(harness, around, request.options, notices))
+        if request.task and request.task.details.mcp_servers:
+            servers = await harness.mcp_servers(around, request.options)
 
     leashed = settings[FOREGROUND] if request.foreground is None else request.foreground
     connection = replace(request.connection, leashed=leashed)
     subject = request.prompt if harness else shlex.join(request.options.arguments)
+    subject = request.task.details.title if request.task else subject
     async with bench.lock(origin.project.id):
         choosing = Choosing(bench, actor, origin, request.wish, subject, environment, notices)
         worktree, is_new = await choosing.choose()
@@ -77,10 +88,19 @@ async def launch(bench: Workbench, actor: User, request: Request) -> Started:
         created_at=bench.now(),
         updated_at=bench.now(),
         unheard_prompt=request.prompt,
+        course=Course(configured_servers=None if servers is None else tuple(servers)),
     )
     try:
         async with open_workspace(bench, worktree.id) as workspace:
-            return await _begin(bench, actor, workspace, session, environment, connection, notices)
+            return await _begin(
+                bench,
+                actor,
+                workspace,
+                session,
+                replace(request, connection=connection),
+                environment,
+                notices,
+            )
     except Exception:
         if is_new:
             await _discard_if_unused(bench, worktree)
@@ -92,6 +112,7 @@ async def forget_unstarted(bench: Workbench, session: Session) -> None:
     for process in bench.read.processes.of(session.id):
         await bench.place_of(process).steward.remove_folder(process.address.record)
     async with bench.store.write() as db:
+        happen(db, bench.now(), "roost", session.id, Closed())  # gives its task back
         db.sessions.remove(session)
         announce(db, bench.now(), "roost", "session.deleted", session)
 
@@ -108,21 +129,19 @@ def _check_command(command: tuple[str, ...]) -> None:
         )
 
 
-async def _settle_options(
+async def _surroundings(
     bench: Workbench,
     harness: Harness,
     origin: Origin,
     request: Request,
     settings: Settings,
     environment: Mapping[str, str],
-    notices: list[str],
-) -> Options:
+) -> Surroundings:
     place = bench.place(request.wish.place or DEFAULT_PLACE)
     # The user's checkout stands in for the worktree, which is not made until this has passed.
     folder = (origin.checkout.top if origin.checkout else origin.project.path) if place.local else "/"
     environment = fit_for_place(environment, local=place.local)
-    around = await surroundings_for(harness, place.steward, settings, folder, environment)
-    return await preflight(harness, around, request.options, notices)
+    return await surroundings_for(harness, place.steward, settings, folder, environment)
 
 
 async def _begin(
@@ -130,16 +149,33 @@ async def _begin(
     actor: User,
     workspace: Workspace,
     session: Session,
+    request: Request,
     environment: Mapping[str, str],
-    connection: Connection,
     notices: list[str],
 ) -> Started:
-    run = await prepare_run(workspace, session, session.unheard_prompt, environment, connection, notices)
+    task, name = request.task, name_of(request.task) if request.task else None
+    run = await prepare_run(
+        bench, workspace, session, request.prompt, environment, request.connection, notices, name
+    )
     async with bench.store.write() as db:
         session = db.sessions.add(session)
-        announce(
-            db, bench.now(), actor, "session.created", session, title=session.title, harness=session.harness
+        why = (
+            request.why
+            or f"It was launched {'with ' + session.harness if session.harness else 'as a command'}"
         )
+        announce(
+            db,
+            bench.now(),
+            actor,
+            "session.created",
+            session,
+            title=session.title,
+            harness=session.harness,
+            why=why,
+        )
+        if task:
+            session = assign(bench, db, actor, session, task)
+            run = replace(run, with_start=lambda db: expect_pickup(bench, db, session))
     try:
         started = await start_run(bench, actor, workspace, session, run, notices)
     except Exception:

@@ -1,19 +1,28 @@
 """One run of a session's agent or command: what a launch and a resume share."""
 
 import asyncio
+import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from roost.agents.harness import Command, Harness, Launch
+from roost.agents.harness import Command, Harness, Launch, Telemetry
 from roost.agents.registry import harness_named
 from roost.git import repository
+from roost.holder.bridge import CATALOGUE
+from roost.model.lifecycle import PickupExpected
 from roost.model.records import Process, Session, User, new_id
+from roost.model.settings import PICKUP_TIMEOUT
+from roost.store.queries import Queries
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import take_checkpoint
+from roost.workbench.happenings import happen
 from roost.workbench.harnesses.surroundings import surroundings_for
 from roost.workbench.processes.environment import for_process
 from roost.workbench.processes.start import Connection, Run, start_process
+from roost.workbench.tokens import digest_of, new_secret
+from roost.workbench.tools.catalogue import catalogue
+from roost.workbench.usage.telemetry import METRICS_PATH
 from roost.workbench.worktrees.workspace import Workspace
 
 
@@ -26,12 +35,14 @@ class Started:
 
 
 async def prepare_run(
+    bench: Workbench,
     workspace: Workspace,
     session: Session,
     prompt: str | None,
     environment: Mapping[str, str],
     connection: Connection,
     notices: list[str],
+    name: str | None = None,
 ) -> Run:
     """Work out the command. Nothing is stored yet, so a refusal here leaves nothing behind."""
     await workspace.require_folder()
@@ -45,6 +56,7 @@ async def prepare_run(
         return Run(process_id, "command", Command(session.options.arguments, environment), folder, connection)
 
     address = place.address(process_id)
+    secret = new_secret() if place.local and bench.url else None
     launch = Launch(
         options=session.options,
         prompt=prompt,
@@ -54,11 +66,15 @@ async def prepare_run(
         private_folder=address.private_folder,
         worktree=workspace.worktree.path,
         user_checkout=next((c.user_checkout for c in workspace.checkouts), None) if place.local else None,
+        bridge=place.bridge_command(address),
+        name=name,
+        telemetry=Telemetry(f"{bench.url}{METRICS_PATH}", secret) if secret else None,
     )
     around = await surroundings_for(harness, workspace.steward, workspace.settings, folder, environment)
     command = await harness.command(around, launch)
     notices += command.notices
-    return Run(process_id, "agent", command, folder, connection)
+    command = replace(command, files={**command.files, CATALOGUE: json.dumps(catalogue())})
+    return Run(process_id, "agent", command, folder, connection, secret and digest_of(secret))
 
 
 async def start_run(
@@ -68,6 +84,12 @@ async def start_run(
         await take_checkpoint(bench, workspace, "launch", session.id)
     process = await start_process(bench, actor, workspace, session, run)
     return Started(bench.read.sessions.get(id=session.id), process, run.connection.leashed, notices)
+
+
+def expect_pickup(bench: Workbench, db: Queries, session: Session) -> None:
+    """For one that has just been told to call `start_task`."""
+    due = bench.now() + bench.settings.usable()[PICKUP_TIMEOUT]
+    happen(db, bench.now(), "roost", session.id, PickupExpected(due))
 
 
 async def _carry_setup(workspace: Workspace, harness: Harness) -> None:

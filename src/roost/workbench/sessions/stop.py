@@ -1,7 +1,5 @@
 """Stopping a session's process and all its descendants."""
 
-import asyncio
-
 from roost.model.errors import Refusal
 from roost.model.records import Session, User
 from roost.model.settings import CATCH_UP
@@ -20,12 +18,12 @@ async def stop(bench: Workbench, actor: User, session: Session) -> Session:
     process = bench.read.processes.get(id=session.process_id)
     # Nothing is written first: stopping an agent is how one keeps it from filling the disk.
     await bench.holder(process).stop()
-    try:
-        async with asyncio.timeout(bench.settings.usable()[CATCH_UP]):
-            await until(bench, lambda: bench.read.processes.get(id=process.id).ended)
-    except TimeoutError:
+    await until(
+        bench, lambda: bench.read.processes.get(id=process.id).ended, bench.settings.usable()[CATCH_UP]
+    )
+    if not bench.read.processes.get(id=process.id).ended:
         raise Refusal(
             f"The session {session.id} has stopped, but roost could not write that down yet.",
             hint="Run `roost doctor`; the disk may be full.",
-        ) from None
+        )
     return bench.read.sessions.get(id=session.id)

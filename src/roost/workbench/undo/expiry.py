@@ -1,6 +1,8 @@
 """Letting go of what is too old to be undone."""
 
 import asyncio
+from contextlib import suppress
+from pathlib import Path
 
 from roost.git import refs
 from roost.model.errors import Refusal
@@ -26,6 +28,9 @@ async def expire(bench: Workbench) -> None:
         oldest = bench.now() - bench.settings.checked()[UNDO_DAYS] * _DAY
     except Refusal:
         return
+    with suppress(Refusal):
+        async with bench.store.write() as db:
+            db.tool_results.forget_before(bench.now() - 30 * _DAY)
     for operation in bench.read.operations.in_state("done"):
         if operation.created_at < oldest:
             try:
@@ -50,6 +55,8 @@ async def _let_go(bench: Workbench, operation: Operation) -> None:
             return  # a shell that it had is still open
         for process in processes:
             await workspace.steward.remove_folder(process.address.record)
+        for image in bench.read.images.of(session.id) if session else []:
+            await asyncio.to_thread(Path(bench.home.path("images", image.file_name)).unlink, missing_ok=True)
         async with bench.store.write() as db:
             if session:
                 db.sessions.remove(session)

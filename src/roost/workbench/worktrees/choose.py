@@ -105,7 +105,7 @@ class Choosing:
                 f"{origin.project.path} is not a git repository, so it has no branches.",
                 hint="Leave out --base and --branch.",
             )
-        path = checkout.top if checkout else origin.project.path
+        path = checkout.top if checkout else origin.folder or origin.project.path
         if found := next((worktree for worktree in self._existing() if worktree.path == path), None):
             if checkout and not self.bench.read.checkouts.of(found.id):
                 return await borrow_folder(self.bench, self.actor, origin, found, checkout, None), False
@@ -115,7 +115,7 @@ class Choosing:
 
         is_own = not checkout or checkout == origin.checkout
         base = await self._base() if wish.base or not is_own else None
-        name = self._free_name("here" if is_own else os.path.basename(path))
+        name = self._free_name("here" if is_own and not origin.folder else os.path.basename(path))
         worktree = self._record(name, path, borrowed=True)
         return await borrow_folder(self.bench, self.actor, origin, worktree, checkout, base), True
 

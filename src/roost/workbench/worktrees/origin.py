@@ -21,6 +21,7 @@ class Origin:
     checkout: Location | None  # the user's; None for a clone of roost's own too
     subfolder: str = ""
     within: Worktree | None = None  # the worktree of roost's own that the launch was made in
+    folder: str | None = None  # a plain folder to work in, other than the project's own
 
     @property
     def git_dir(self) -> str:

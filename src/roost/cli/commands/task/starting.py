@@ -1,0 +1,67 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, cast
+
+import click
+
+from roost.cli.arguments import connect, json_option, session_argument, session_named, task_argument
+from roost.cli.attendance import Attendance
+from roost.cli.launch_flags import (
+    TakesPrompt,
+    agent_flags,
+    attendance_flags,
+    prompt_file_flag,
+    worktree_flags,
+)
+from roost.cli.launching import agent_request
+from roost.cli.output import note, print_json, say
+from roost.cli.progress import progress
+
+if TYPE_CHECKING:
+    from roost.wire.sessions import LaunchRequest
+
+
+@click.command(cls=TakesPrompt)
+@task_argument
+@click.argument("prompt", metavar="[MORE] [-- ARGUMENTS]", required=False)
+@click.option("--with", "harness", metavar="HARNESS", help="Who does it; by default its assignee.")
+@prompt_file_flag
+@worktree_flags
+@agent_flags
+@attendance_flags
+def start(key: str, harness: str | None, **flags: Any) -> int:
+    """Start an agent on a task, in a worktree named for it.
+
+    MORE is added to the first message.
+
+    \b
+    Examples:
+      roost task start APP-1 --with claude
+      roost task start APP-2 --with codex --effort high --detach
+    """
+    request, attendance = agent_request(harness, flags), Attendance.of(flags, is_agent=True)
+    client = connect()
+    with progress("Preparing the worktree"):
+        started = client.start_task(key, **cast("LaunchRequest", {**request, **attendance.request()}))
+    return attendance.attend(client, started)
+
+
+@click.command()
+@task_argument
+@session_argument
+@json_option
+def attach(key: str, reference: str | None, as_json: bool) -> None:
+    """Give a task to a session that has none.
+
+    \b
+    Examples:
+      roost task attach APP-1 12
+    """
+    client = connect()
+    session = client.attach_task(key, session_named(client, reference)["id"])
+    if as_json:
+        print_json(session)
+        return
+    say(f"The session {session['id']} is now for {session['task']}.")
+    if session["harness"] and not session["ended"]:
+        note(f'To tell its agent, run `roost send {session["id"]} "Call start_task"`.')

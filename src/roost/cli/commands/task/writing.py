@@ -1,0 +1,108 @@
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, cast
+
+import click
+
+from roost.cli.arguments import (
+    Misuse,
+    absolute,
+    complete_task,
+    connect,
+    current_folder,
+    json_option,
+    project_option,
+    task_argument,
+)
+from roost.cli.launch_flags import together
+from roost.cli.output import note, print_json, say
+from roost.model.durations import minutes_in
+from roost.model.tasks import PRIORITIES, STATUSES
+from roost.model.text import as_unicode, listed
+
+if TYPE_CHECKING:
+    from roost.wire.tasks import NewTask, Task, TaskEdit
+
+_LISTS = ("done_when", "labels", "mcp_servers", "add_subtasks", "after", "not_after", "tick", "untick")
+_detail_flags = together(
+    click.option("--description", metavar="T", help="Markdown."),
+    click.option("--done-when", metavar="T", multiple=True, help="What must be true in the end; repeat it."),
+    click.option("--subtask", "add_subtasks", metavar="T", multiple=True, help="Add a sub-task."),
+    click.option(
+        "--after", metavar="KEY", multiple=True, shell_complete=complete_task, help="Wait for that task."
+    ),
+    click.option("--status", type=click.Choice(STATUSES)),
+    click.option("--priority", type=click.Choice(PRIORITIES)),
+    click.option("--due", metavar="YYYY-MM-DD"),
+    click.option("--planned", metavar="YYYY-MM-DD"),
+    click.option("--estimate", metavar="TIME", help="Such as 90m or 2h."),
+    click.option("--label", "labels", metavar="L", multiple=True),
+    click.option("--assignee", metavar="WHO", help="A harness, or `me`: then no agent may take it."),
+    click.option("--place", metavar="PLACE", help="Where it runs."),
+    click.option("--folder", type=click.Path(readable=False), help="Work there, and not in a new worktree."),
+    click.option("--mcp-server", "mcp_servers", metavar="NAME", multiple=True, help="One that it needs."),
+)
+
+
+@click.command()
+@click.argument("title")
+@_detail_flags
+@project_option
+@json_option
+def add(project: str | None, as_json: bool, **flags: Any) -> None:
+    """Add a task to this folder's project.
+
+    \b
+    Examples:
+      roost task add "Fix the login test" --done-when "pytest passes" --priority high
+      roost task add "Update the docs" --after APP-1
+    """
+    request = {**_given(flags), "project": project, "from_folder": current_folder()}
+    _tell("Added", connect().add_task(**cast("NewTask", request)), as_json=as_json)
+
+
+@click.command()
+@task_argument
+@click.option("--title", metavar="T")
+@_detail_flags
+@click.option("--not-after", metavar="KEY", multiple=True, help="No longer wait for that task.")
+@click.option("--tick", metavar="N", multiple=True, help="Mark a sub-task done.")
+@click.option("--untick", metavar="N", multiple=True)
+@json_option
+def edit(key: str, as_json: bool, **flags: Any) -> None:
+    """Change a task.
+
+    --done-when, --label and --mcp-server replace the whole list. An empty value clears a field.
+
+    \b
+    Examples:
+      roost task edit APP-1 --priority urgent --due ""
+      roost task edit APP-1 --tick 2 --subtask "Add a test"
+    """
+    if not (given := _given(flags)):
+        raise Misuse("Nothing is to be changed.", hint="`roost task edit --help` lists what can be.")
+    _tell("Changed", connect().edit_task(key, **cast("TaskEdit", given)), as_json=as_json)
+
+
+def _given(flags: Mapping[str, Any]) -> dict[str, Any]:
+    given: dict[str, Any] = {
+        name: list(map(as_unicode, value)) if name in _LISTS else as_unicode(value)
+        for name, value in flags.items()
+        if value not in (None, ())
+    }
+    if "estimate" in given:
+        given["estimate"] = minutes_in(flags["estimate"]) if flags["estimate"] else None
+    if flags["folder"]:
+        given["folder"] = absolute(os.path.expanduser(flags["folder"]))
+    return given
+
+
+def _tell(verb: str, task: Task, *, as_json: bool) -> None:
+    if as_json:
+        print_json(task)
+        return
+    say(f"{verb} {task['key']}: {task['title']}")
+    if task["blocked"]:
+        note(f"It waits for {listed(task['waits_for'])}.")

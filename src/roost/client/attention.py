@@ -1,0 +1,72 @@
+"""The client's methods for the inbox, messages, usage, and agents that roost didn't launch."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Any, Literal, Unpack, cast
+
+from roost.client.http import quoted
+from roost.client.line import Calls, with_environment
+
+if TYPE_CHECKING:
+    from roost.model.intents import Decision
+    from roost.wire.inbox import Answered, ConfigEdit, IssuedToken, Item, Revoked, TokenRequest, ToolRequest
+    from roost.wire.reports import Total
+    from roost.wire.sessions import Message
+
+
+class Attention(Calls):
+    def inbox(self, *, project: str | None = None, hidden: bool = False) -> list[Item]:
+        """Most urgent first. `hidden` adds what is dismissed or snoozed."""
+        return cast("list[Item]", self._json("GET", "/inbox", project=project, hidden=hidden))
+
+    def put_aside(
+        self, reference: str, *, seconds: float | None = None, folder: str | None = None
+    ) -> list[Item]:
+        """Dismiss an item, or all of a session's. With `seconds`, snooze them."""
+        request = {"reference": reference, "seconds": seconds, "folder": folder}
+        return cast("list[Item]", self._json("POST", "/inbox/put-aside", request))
+
+    def answer(
+        self,
+        reference: str | None,
+        text: str | None = None,
+        *,
+        decision: Decision | None = None,
+        folder: str | None = None,
+    ) -> Answered:
+        """With an item's id in place of a session's, nothing is answered that has come since."""
+        request = {"reference": reference, "text": text, "decision": decision, "folder": folder}
+        return cast("Answered", self._json("POST", "/answer", with_environment(request)))
+
+    def send(self, session: str, text: str, *, now: bool = False) -> Message:
+        sent = self._json("POST", f"/sessions/{quoted(session)}/messages", {"text": text, "now": now})
+        return cast("Message", sent)
+
+    def usage(
+        self, by: Literal["session", "task", "project"] = "session", *, project: str | None = None
+    ) -> list[Total]:
+        return cast("list[Total]", self._json("GET", "/usage", by=by, project=project))
+
+    def connect_harness(self, harness: str, *, undo: bool = False) -> list[ConfigEdit]:
+        bridge = {
+            "command": [sys.executable, "-P", "-m", "roost", "mcp"],
+            "variables": self._line.home.variables(),
+        }
+        edits = self._json(
+            "POST", f"/harnesses/{quoted(harness)}/connect", with_environment(bridge | {"undo": undo})
+        )
+        return cast("list[ConfigEdit]", edits)
+
+    def tool_catalogue(self) -> dict[str, Any]:
+        return cast(dict[str, Any], self._json("GET", "/mcp/catalogue"))
+
+    def call_tool(self, **request: Unpack[ToolRequest]) -> dict[str, Any]:
+        """Returns MCP's result."""
+        return cast(dict[str, Any], self._json("POST", "/mcp/calls", request))
+
+    def issue_mcp_token(self, **request: Unpack[TokenRequest]) -> IssuedToken:
+        return cast("IssuedToken", self._json("POST", "/mcp/tokens", request))
+
+    def revoke_mcp_tokens(self, **request: Unpack[TokenRequest]) -> Revoked:
+        return cast("Revoked", self._json("POST", "/mcp/tokens/revoke", request))

@@ -1,0 +1,147 @@
+"""Who needs the user, and why. It is worked out from the state each time, and never stored."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
+
+from roost.model.exchanges import Message, Request
+from roost.model.records import Session
+from roost.model.reports import Report
+from roost.model.tasks import Task
+from roost.model.text import counted, title_from
+
+# Most urgent first: what holds up a turn, then what has stopped, then what can wait.
+Need: TypeAlias = Literal[
+    "permission",
+    "question",
+    "trust",
+    "sign_in",
+    "startup",
+    "error",
+    "first_message",
+    "request",
+    "exited",
+    "lost",
+    "message",
+    "capacity",
+    "limit",
+    "finished",
+    "turn_ended",
+    "note",
+    "input",
+]
+NEEDS: tuple[Need, ...] = get_args(Need)
+UNANNOUNCED: tuple[Need, ...] = ("lost", "message", "note")  # in the inbox, with no notification
+
+_HEADLINES: dict[Need, str] = {
+    "permission": "needs permission",
+    "question": "has a question",
+    "trust": "asks whether you trust its folder",
+    "sign_in": "needs you to sign in",
+    "startup": "is held up as it starts",
+    "error": "hit an error",
+    "first_message": "has not picked up its task",
+    "request": "has a request",
+    "exited": "ended early",
+    "lost": "was lost",
+    "message": "may have missed a message",
+    "capacity": "met a model at capacity",
+    "limit": "hit a usage limit",
+    "finished": "is finished",
+    "turn_ended": "ended its turn",
+    "note": "has something to tell you",
+    "input": "waits for input",
+}
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str  # the same for as long as this need lasts, and never again
+    kind: Need
+    headline: str
+    reason: str
+    since: float
+    project_id: str
+    session: Session | None
+    task: Task | None
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What has been done about an item."""
+
+    item: str
+    notified: bool = False
+    dismissed: bool = False
+    snoozed_until: float | None = None
+
+    def hides(self, now: float) -> bool:
+        return self.dismissed or now < (self.snoozed_until or 0)
+
+
+def urgency(item: Item) -> tuple[int, float]:
+    return NEEDS.index(item.kind), item.since
+
+
+def items_of(session: Session, task: Task | None, report: Report | None) -> Iterator[Item]:
+    """`report` is its latest, if its latest hand-back had one."""
+    course, status = session.course, session.status
+    since = course.since or session.updated_at
+
+    def item(name: str, kind: Need, reason: str, began: float, more: str = "") -> Item:
+        headline = _headline(session, task, kind) + more
+        return Item(f"{session.id}-{name}", kind, headline, reason, began, session.project_id, session, task)
+
+    if session.stage == "finished" and (not task or task.status == "in_review"):
+        summary, began = (report.claim.summary, report.created_at) if report else ("No report", since)
+        yield item(f"h{course.hand_backs}", "finished", summary, began, _about(report))
+    if status.waiting and _wait_matters(session):
+        yield item(f"w{course.spell}", status.waiting.kind, status.waiting.reason, since)
+    if status.ended and not (task and task.is_settled):
+        if course.left_early or (
+            status.ended.how == "killed" and session.harness and session.stage == "open"
+        ):
+            how = "was killed" if status.ended.how == "killed" else f"exited with {status.ended.code}"
+            yield item(f"w{course.spell}", "exited", f"It {how} before it handed anything back", since)
+        elif status.ended.how == "lost" and session.stage == "open":
+            yield item(f"w{course.spell}", "lost", "The machine restarted, or its holder was killed", since)
+    if course.note and course.note.kind != "progress" and session.stage == "open" and not status.ended:
+        yield item(f"n{int(course.note.at * 1000)}", "note", course.note.text, course.note.at)
+
+
+def item_for_message(message: Message, session: Session, task: Task | None) -> Item:
+    reason = f"{message.state.capitalize()}: {title_from(message.text)}"
+    return Item(
+        *(f"{session.id}-m{message.number}", "message", _headline(session, task, "message"), reason),
+        *(message.sent_at or message.created_at, session.project_id, session, task),
+    )
+
+
+def item_for_request(request: Request, asker: Session | None, about: Task) -> Item:
+    wish = (
+        f"Start {about.key} with {request.harness}" if request.harness else f"Ask for changes to {about.key}"
+    )
+    reason = f"{wish}: {request.text or about.details.title}"
+    headline = f"{title_from(asker.title, 40) if asker else 'An agent'} {_HEADLINES['request']}"
+    return Item(request.id, "request", headline, reason, request.created_at, request.project_id, asker, about)
+
+
+def _wait_matters(session: Session) -> bool:
+    """The turn in which work is handed back ends too, and so do those of a session that is over."""
+    if session.status.waiting and session.status.waiting.kind not in ("turn_ended", "input"):
+        return True
+    if session.stage == "finished":
+        return session.course.turns_since_hand_back > 1
+    return session.stage == "open"
+
+
+def _headline(session: Session, task: Task | None, kind: Need) -> str:
+    return f"{task.key if task else title_from(session.title, 40)} {_HEADLINES[kind]}"
+
+
+def _about(report: Report | None) -> str:
+    if not report:
+        return ""
+    outcome = [] if report.claim.outcome == "done" else [report.claim.outcome]
+    questions = [f"{counted(count, 'question')} for you"] if (count := len(report.claim.questions)) else []
+    return "".join(f" · {part}" for part in (*outcome, *questions))

@@ -1,0 +1,264 @@
+"""The rules for a task and its sessions. Any happening may come twice, or late."""
+
+from dataclasses import dataclass, replace
+from typing import TypeAlias, assert_never
+
+from roost.model.activity import AgentEvent, Status, Waiting, status_after
+from roost.model.errors import Refusal
+from roost.model.records import Session
+from roost.model.reports import Feedback
+from roost.model.tasks import THE_USER, Outcome, Task, TaskStatus
+
+
+@dataclass(frozen=True)
+class Case:
+    """A task with all its sessions, or one session that has no task."""
+
+    task: Task | None
+    sessions: tuple[Session, ...]
+
+
+@dataclass(frozen=True)
+class ProcessStarted:
+    process_id: str
+
+
+@dataclass(frozen=True)
+class ProcessShowed:
+    process_id: str
+    event: AgentEvent
+
+
+@dataclass(frozen=True)
+class Assigned:
+    """The session was started for the task, or given it."""
+
+
+@dataclass(frozen=True)
+class PickupExpected:
+    """It has been told to call `start_task`."""
+
+    by: float
+
+
+@dataclass(frozen=True)
+class PickupOverdue:
+    pass
+
+
+@dataclass(frozen=True)
+class Stirred:
+    """A sign of activity that changes nothing else."""
+
+
+@dataclass(frozen=True)
+class PickedUp:
+    pass
+
+
+@dataclass(frozen=True)
+class Asking:
+    """Its oldest `ask_user` question that is pending, if any."""
+
+    question: Waiting | None
+
+
+@dataclass(frozen=True)
+class HandedBack:
+    outcome: Outcome | None  # None: by the user, with no report
+
+
+@dataclass(frozen=True)
+class SentBack:
+    feedback: Feedback
+
+
+@dataclass(frozen=True)
+class Closed:
+    pass
+
+
+Happening: TypeAlias = (
+    ProcessStarted
+    | ProcessShowed
+    | Assigned
+    | PickupExpected
+    | PickupOverdue
+    | Stirred
+    | PickedUp
+    | Asking
+    | HandedBack
+    | SentBack
+    | Closed
+)
+
+_NOT_PICKED_UP = Waiting("first_message", "It has not picked up its task with start_task")
+_AT_REST = ("turn_ended", "input")
+
+
+def after(case: Case, session_id: str, happening: Happening, at: float) -> Case:
+    """Raises a `Refusal` for what can't happen now."""
+    before = next(session for session in case.sessions if session.id == session_id)
+    rival = next((s for s in case.sessions if s.id != session_id and s.stage == "open"), None)
+    session, task = _apply(before, case.task, rival, happening, at)
+    session = _with_status_shown(before, session, at)
+    return Case(task, tuple(session if each.id == session_id else each for each in case.sessions))
+
+
+def with_task_status(case: Case, status: TaskStatus) -> Case:
+    """What the user sets. Only this way does anything become done."""
+    assert case.task
+    if status == case.task.status:
+        return case
+    sessions = (
+        replace(session, stage="done") if status == "done" and session.stage == "finished" else session
+        for session in case.sessions
+    )
+    return Case(replace(case.task, status=status, outcome=None), tuple(sessions))
+
+
+def require_free(case: Case, *, by_user: bool = True) -> None:
+    """Before another session is made for the task."""
+    _require_takeable(case.task, next((s for s in case.sessions if s.stage == "open"), None), by_user=by_user)
+
+
+def _apply(
+    session: Session, task: Task | None, rival: Session | None, happening: Happening, at: float
+) -> tuple[Session, Task | None]:
+    course = session.course
+    match happening:
+        case ProcessStarted(process_id):
+            return _started(session, task, rival, process_id), task
+        case ProcessShowed(process_id, event):
+            return (_showed(session, task, event) if process_id == session.process_id else session), task
+        case Assigned():
+            _require_takeable(task, rival, by_user=True)
+            return _reopened(session), _moved(task, "in_progress")
+        case PickupExpected(by):
+            return (session.on_course(pickup_due=by) if task and session.live else session), task
+        case PickupOverdue():
+            if course.pickup_due is None or at < course.pickup_due:
+                return session, task
+            return session.on_course(pickup_due=None, is_overdue=True), task
+        case Stirred():
+            return session.on_course(is_overdue=False), task
+        case PickedUp():
+            _require_takeable(task, rival, by_user=False)
+            return _reopened(_not_expected(session)), _moved(task, "in_progress")
+        case Asking(question):
+            return (session if session.status.ended else session.on_course(question=question)), task
+        case HandedBack(outcome):
+            _require_takeable(task, rival, by_user=False)
+            return _finished(session, outcome), _moved(task, "in_review", outcome)
+        case SentBack(feedback):
+            _require_takeable(task, rival, by_user=True)
+            return _reopened(session).on_course(feedback=(*course.feedback, feedback)), _moved(
+                task, "in_progress"
+            )
+        case Closed():
+            if session.stage == "done":
+                return session, task
+            gives_back = task and task.status == "in_progress" and not rival
+            closed = replace(_not_expected(session), stage="closed").on_course(left_early=False)
+            return closed, _moved(task, "todo") if gives_back else task
+        case _:
+            assert_never(happening)
+
+
+def _started(session: Session, task: Task | None, rival: Session | None, process_id: str) -> Session:
+    if process_id == session.process_id:
+        return session
+    if session.stage == "closed":
+        if task and rival:
+            raise _being_worked_on(task, rival)
+        session = _reopened(session)
+    session = _not_expected(replace(session, process_id=process_id, outside=False))
+    return session.on_course(own=Status("starting"), question=None)
+
+
+def _showed(session: Session, task: Task | None, event: AgentEvent) -> Session:
+    was = session.own_status
+    own = status_after(was, event)
+    if own == was:
+        return session
+    session = session.on_course(own=own)
+    if own.activity == "working":
+        return session.on_course(is_overdue=False)
+    if own.waiting and own.waiting.kind == "turn_ended":
+        return session.on_course(turns_since_hand_back=session.course.turns_since_hand_back + 1)
+    if not own.ended:
+        return session
+    session = _not_expected(session).on_course(question=None)
+    if task and session.stage == "open" and own.ended.how in ("exited", "killed"):
+        return replace(session, stage="closed").on_course(left_early=not task.is_settled)
+    return session
+
+
+def _finished(session: Session, outcome: Outcome | None) -> Session:
+    return replace(_not_expected(session), stage="finished").on_course(
+        hand_backs=session.course.hand_backs + 1,
+        has_report=outcome is not None,
+        turns_since_hand_back=int(session.own_status.activity == "waiting"),
+        feedback=(),
+        left_early=False,
+        note=None,
+    )
+
+
+def _reopened(session: Session) -> Session:
+    return replace(session, stage="open").on_course(left_early=False)
+
+
+def _not_expected(session: Session) -> Session:
+    return session.on_course(pickup_due=None, is_overdue=False)
+
+
+def _moved(task: Task | None, status: TaskStatus, outcome: Outcome | None = None) -> Task | None:
+    return task and replace(task, status=status, outcome=outcome)
+
+
+def _with_status_shown(before: Session, session: Session, at: float) -> Session:
+    own, course = session.own_status, session.course
+    has_own_reason = own.ended or (own.waiting and own.waiting.kind not in _AT_REST)
+    waiting = None if has_own_reason else course.question or (_NOT_PICKED_UP if course.is_overdue else None)
+    status = Status("waiting", waiting) if waiting else own
+    if status == before.status:
+        return session
+    since = course.since or before.updated_at
+    worked = max(at - since, 0) if before.status.activity == "working" else None
+    # A limit whose reset time is learned later is still the same spell.
+    goes_on = (
+        status.waiting
+        and before.status.waiting
+        and status.waiting.kind == before.status.waiting.kind == "limit"
+    )
+    return replace(session, status=status).on_course(
+        own=own,
+        since=since if goes_on else max(at, since),
+        spell=course.spell + (not goes_on),
+        working_seconds=course.working_seconds if worked is None else (course.working_seconds or 0) + worked,
+    )
+
+
+def _require_takeable(task: Task | None, rival: Session | None, *, by_user: bool) -> None:
+    if not task:
+        return
+    if task.details.assignee == THE_USER:
+        raise Refusal(
+            f"{task.key} is the user's own task, which no agent may take.",
+            hint=f"The user can give it away with `roost task edit {task.key} --assignee HARNESS`.",
+        )
+    if rival:
+        raise _being_worked_on(task, rival)
+    if task.is_settled and not by_user:
+        raise Refusal(
+            f"{task.key} is {task.status}.",
+            hint=f"Only the user can reopen it, with `roost task edit {task.key} --status todo`.",
+        )
+
+
+def _being_worked_on(task: Task, by: Session) -> Refusal:
+    return Refusal(
+        f"{task.key} is already being worked on, by the session {by.id}.",
+        hint=f"Go on there with `roost rejoin {by.id}`, or free the task with `roost close {by.id}`.",
+    )

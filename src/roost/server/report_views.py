@@ -1,0 +1,71 @@
+"""Reports, usage and times as the API shows them."""
+
+from datetime import UTC, datetime
+
+from roost.model import changes, reports, tasks, usage
+from roost.model.text import as_unicode
+from roost.wire import reports as wire
+from roost.wire.worktrees import FileChange
+from roost.workbench.bench import Workbench
+
+
+def moment(at: float) -> str:
+    return datetime.fromtimestamp(at, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def report_view(bench: Workbench, report: reports.Report) -> wire.Report:
+    claim = report.claim
+    images = bench.read.images.of(report.session_id, report_number=report.number)
+    return {
+        "number": report.number,
+        "session": report.session_id,
+        "outcome": claim.outcome,
+        "summary": claim.summary,
+        "criteria": [
+            {"item": c.item, "text": c.text, "verdict": c.verdict, "note": c.note} for c in claim.criteria
+        ],
+        "images": [image_view(bench, image) for image in images],
+        "verify": claim.verify,
+        "questions": list(claim.questions),
+        "details": claim.details,
+        "links": [{"url": link.url, "title": link.title} for link in claim.links],
+        "follow_ups": list(claim.follow_ups),
+        "files": [file_view(file) for file in report.files or ()],
+        "files_known": report.files is not None,
+        "checkpoint": f"c{report.checkpoint}" if report.checkpoint else None,
+        "feedback": [
+            {"kind": each.kind, "text": each.text, "at": moment(each.at)} for each in report.feedback
+        ],
+        "created_at": moment(report.created_at),
+    }
+
+
+def image_view(bench: Workbench, image: reports.Image) -> wire.Image:
+    path = bench.home.path("images", image.file_name)
+    return {"id": image.id, "caption": image.caption, "media_type": image.media_type, "path": path}
+
+
+def step_views(steps: tuple[tasks.Step, ...]) -> list[wire.Step]:
+    return [{"text": step.text, "done": step.done} for step in steps]
+
+
+def usage_view(used: usage.Usage) -> wire.Usage:
+    return {
+        "tokens": used.tokens,
+        "input": used.input,
+        "cached": used.cached,
+        "output": used.output,
+        "cost": used.dollars,
+        "working_seconds": used.working_seconds and round(used.working_seconds, 3),
+        "models": list(used.models),
+    }
+
+
+def file_view(change: changes.FileChange) -> FileChange:
+    return {
+        "path": as_unicode(change.path),
+        "old_path": change.old_path and as_unicode(change.old_path),
+        "status": change.status,
+        "added": change.added,
+        "removed": change.removed,
+    }

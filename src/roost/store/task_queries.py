@@ -1,0 +1,70 @@
+"""Questions about tasks and their reports."""
+
+from collections.abc import Collection
+
+from sqlalchemy import func, select
+from sqlalchemy.dialects.sqlite import insert
+
+from roost.model.reports import Image, Report
+from roost.model.tasks import Task
+from roost.store.rows import Rows
+from roost.store.tables import dependencies, images, reports, tasks
+
+
+class Tasks(Rows[Task]):
+    table, record = tasks, Task
+
+    def within(self, project_ids: Collection[str]) -> list[Task]:
+        query = select(tasks).where(tasks.c.project_id.in_(project_ids))
+        return self._all(query.order_by(tasks.c.project_id, tasks.c.serial))
+
+    def last_serial(self, project_id: str) -> int:
+        query = select(func.max(tasks.c.serial)).where(tasks.c.project_id == project_id)
+        return self._connection.execute(query).scalar() or 0
+
+    def predecessors(self, task_id: str) -> list[Task]:
+        query = select(tasks).join(dependencies, dependencies.c.after_id == tasks.c.id)
+        return self._all(query.where(dependencies.c.task_id == task_id).order_by(tasks.c.serial))
+
+    def dependants(self, task_id: str) -> list[Task]:
+        query = select(tasks).join(dependencies, dependencies.c.task_id == tasks.c.id)
+        return self._all(query.where(dependencies.c.after_id == task_id).order_by(tasks.c.serial))
+
+    def waits_for(self, task_id: str) -> list[Task]:
+        return [earlier for earlier in self.predecessors(task_id) if not earlier.frees_dependants]
+
+    def graph(self, project_id: str) -> dict[str, list[str]]:
+        """The ids of each task's predecessors."""
+        query = select(dependencies).join(tasks, dependencies.c.task_id == tasks.c.id)
+        graph: dict[str, list[str]] = {}
+        for task_id, after_id in self._connection.execute(query.where(tasks.c.project_id == project_id)):
+            graph.setdefault(task_id, []).append(after_id)
+        return graph
+
+    def connect(self, task_id: str, after_id: str) -> None:
+        self._connection.execute(
+            insert(dependencies).values(task_id=task_id, after_id=after_id).on_conflict_do_nothing()
+        )
+
+    def disconnect(self, task_id: str, after_id: str) -> None:
+        self._connection.execute(dependencies.delete().filter_by(task_id=task_id, after_id=after_id))
+
+
+class Reports(Rows[Report]):
+    table, record = reports, Report
+
+    def of(self, **equal: str) -> list[Report]:
+        """Newest first."""
+        return self._all(select(reports).filter_by(**equal).order_by(reports.c.number.desc()))
+
+    def latest(self, **equal: str) -> Report | None:
+        return self._first(select(reports).filter_by(**equal).order_by(reports.c.number.desc()))
+
+
+class Images(Rows[Image]):
+    table, record = images, Image
+
+    def of(self, session_id: str, **equal: int | None) -> list[Image]:
+        return self._all(
+            select(images).filter_by(session_id=session_id, **equal).order_by(images.c.created_at)
+        )

@@ -1,0 +1,27 @@
+"""A process whose journal the server is following."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from roost.agents.harness import Reader
+from roost.places.holder_link import HolderLink
+
+
+@dataclass
+class Followed:
+    link: HolderLink
+    reader: Reader | None  # None for a command or a shell
+    position: int = 0  # the last entry that `reader` has read
+    is_current: bool = False  # it has read all that there was when the following began
+    sent: set[str] = field(default_factory=set)  # the ids of what the holder has sent
+    typed_at: float = 0  # when a person last did
+    _stirred: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def next_stir(self) -> asyncio.Event:
+        """Take this before looking, and wait on it afterwards."""
+        return self._stirred
+
+    def stir(self) -> None:
+        """There is more in the journal, or something new to send."""
+        self._stirred.set()
+        self._stirred = asyncio.Event()

@@ -1,0 +1,1 @@
+"""Who needs the user: listing, notifying and answering."""

@@ -1,0 +1,181 @@
+"""Settling what a session waits for, without attaching."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from roost.model.errors import Invalid, Refusal
+from roost.model.exchanges import Question, Request
+from roost.model.intents import Answer
+from roost.model.options import Options
+from roost.model.records import Session, User
+from roost.model.settings import EFFECT_WAIT
+from roost.model.text import as_unicode, listed
+from roost.places.holder_link import MovedOn
+from roost.workbench.access import authorize_in, visible_projects
+from roost.workbench.bench import Workbench
+from roost.workbench.events import announce, until, wait_at_most
+from roost.workbench.happenings import show_question
+from roost.workbench.messages.send import send
+from roost.workbench.processes.start import Connection
+from roost.workbench.references import find_session
+from roost.workbench.sessions import launch
+from roost.workbench.tasks.review import send_back
+from roost.workbench.tasks.start import start_task
+from roost.workbench.worktrees.choose import Wish
+
+
+@dataclass(frozen=True)
+class Answered:
+    summary: str
+    session: Session | None
+
+
+async def answer(
+    bench: Workbench,
+    actor: User,
+    reference: str | None,
+    folder: str | None,
+    given: Answer,
+    environment: Mapping[str, str] | None,
+) -> Answered:
+    """`reference` names a session, or an item of the inbox: then nothing else that came since is answered."""
+    if not given.decision and not (given.text or "").strip():
+        raise Invalid("There is no answer.", hint="Give its text, or --allow, --always or --deny.")
+    request = bench.read.requests.find(id=reference)
+    if request and request.project_id in visible_projects(bench, actor):
+        return await _decide(bench, actor, request, given, environment)
+    session = _session_meant(bench, actor, reference, folder)
+    authorize_in(bench, actor, "change", session.project_id)
+    waiting = session.status.waiting
+    kind = waiting.kind if waiting else None
+    if waiting and waiting == session.course.question and not given.decision:
+        summary = await _answer_question(
+            bench, actor, bench.read.questions.pending(session_id=session.id)[0], given
+        )
+    elif (
+        kind != "permission"
+        and given.decision
+        and (requests := bench.read.requests.pending(session_id=session.id))
+    ):
+        if len(requests) > 1:
+            raise Refusal(
+                f"{session.id} has several requests.", hint=f"Name one of {listed(r.id for r in requests)}."
+            )
+        return await _decide(bench, actor, requests[0], given, environment)
+    elif kind in ("permission", "question") and waiting != session.course.question:
+        summary = await _answer_the_harness(bench, actor, session, given)
+    elif (
+        kind in ("turn_ended", "input") and given.text and not given.decision and session.stage != "finished"
+    ):
+        message = await send(bench, actor, session, given.text, now=False)
+        summary = f"Sent it as a message, which is {message.state.replace('sending', 'queued')}"
+    else:
+        raise _nothing_to_answer(session, given)
+    return Answered(summary, bench.read.sessions.get(id=session.id))
+
+
+def _session_meant(bench: Workbench, actor: User, reference: str | None, folder: str | None) -> Session:
+    key, _, spell = (reference or "").rpartition("-w")
+    if spell.isdecimal() and bench.read.sessions.find(id=key):
+        session = find_session(bench, actor, key)
+        if str(session.course.spell) != spell:
+            raise Refusal("That is no longer what the session waits for.", hint="See `roost inbox` again.")
+        return session
+    return find_session(bench, actor, reference, folder)
+
+
+async def _answer_question(bench: Workbench, actor: User, question: Question, given: Answer) -> str:
+    async with bench.store.write() as db:
+        if db.questions.get(id=question.id).state != "pending":
+            raise Refusal("That question has just been settled.", hint="See `roost inbox` again.")
+        question = db.questions.change(question, state="answered", answer=as_unicode(given.text or ""))
+        session = show_question(db, bench.now(), actor, question.session_id, "answered in roost")
+        announce(
+            db, bench.now(), actor, "question.answered", session, question=question.id, answer=question.answer
+        )
+    return f"Answered: {question.text}"
+
+
+async def _answer_the_harness(bench: Workbench, actor: User, session: Session, given: Answer) -> str:
+    waiting, followed = session.status.waiting, bench.followed.get(session.process_id or "")
+    assert waiting
+    if waiting.kind == "permission" and not given.decision:
+        raise Invalid(
+            f"{session.id} asks for permission: {waiting.reason}.", hint="Give --allow, --always or --deny."
+        )
+    if not followed or not followed.reader:
+        raise Refusal(f"roost can't hear the session {session.id} just now.", hint="Try again in a moment.")
+
+    def has_moved_on() -> bool:
+        return bench.read.sessions.get(id=session.id).course.spell != session.course.spell
+
+    patience = bench.settings.usable()[EFFECT_WAIT]
+    deadline = bench.now() + patience
+    while True:  # a dialog is drawn a moment after its hook has fired
+        stirred = followed.next_stir()
+        with suppress(MovedOn):
+            delivery = followed.reader.answer(given)
+            await followed.link.deliver(f"answer-{session.course.spell}", delivery, followed.position)
+            break
+        await wait_at_most(stirred, min(patience / 10, deadline - bench.now()))
+        if has_moved_on() or bench.now() >= deadline:
+            raise Refusal(
+                "Nothing was answered, since the agent no longer shows that dialog.",
+                hint=f"See `roost screen {session.id}`, and answer again or attach.",
+            )
+    async with bench.store.write() as db:
+        announce(
+            db, bench.now(), actor, "session.answered", session, decision=given.decision, text=given.text
+        )
+    await until(bench, has_moved_on, patience)
+    verbs = {"allow": "Allowed", "always": "Always allowed", "deny": "Denied", None: "Answered"}
+    return f"{verbs[given.decision]}: {waiting.reason}"
+
+
+async def _decide(
+    bench: Workbench, actor: User, request: Request, given: Answer, environment: Mapping[str, str] | None
+) -> Answered:
+    project = authorize_in(bench, actor, "change", request.project_id)
+    if given.decision not in ("allow", "deny"):
+        raise Invalid(
+            "An agent's request is allowed or refused, one at a time.", hint="Give --allow or --deny."
+        )
+    task, session = bench.read.tasks.get(id=request.task_id), None
+    async with bench.lock(request.id):
+        if (state := bench.read.requests.get(id=request.id).state) != "pending":
+            raise Refusal(f"That request has been {state}.", hint="See `roost inbox` again.")
+        if given.decision == "allow" and request.kind == "start_session":
+            wanted = launch.Request(
+                *(request.harness, request.text or None, Options(), project.name, None, Wish()),
+                *(environment, Connection(), False),
+                why=f"An agent asked for {task.key} to be started, and that was allowed",
+            )
+            session = (await start_task(bench, actor, task, wanted)).session
+        elif given.decision == "allow":
+            sent = await send_back(
+                bench, actor, task, "changes", request.text, fresh=False, environment=environment
+            )
+            session = sent.session
+        async with bench.store.write() as db:
+            state = db.requests.change(request, state="allowed" if session else "refused").state
+            about = db.sessions.find(id=request.session_id) or task
+            announce(db, bench.now(), actor, f"request.{state}", about, request=request.id)
+    return Answered(f"{state.capitalize()} the request about {task.key}", session)
+
+
+def _nothing_to_answer(session: Session, given: Answer) -> Refusal:
+    key, waiting = session.id, session.status.waiting
+    if waiting and waiting.kind == "question":
+        return Invalid(f"{key} asks a question: {waiting.reason}", hint="Give the answer as text.")
+    if session.stage == "finished" and session.task_id and given.text:
+        return Refusal(f"The session {key} has handed back.", hint="Reply with `roost task answer KEY TEXT`.")
+    if waiting and waiting.kind not in ("turn_ended", "input"):
+        return Refusal(
+            f"{key} waits for something that `answer` can't settle: {waiting.reason}",
+            f"Run `roost attach {key}`.",
+        )
+    return Refusal(
+        f"The session {key} has no question or permission open.",
+        f"For a message, use `roost send {key} TEXT`.",
+    )

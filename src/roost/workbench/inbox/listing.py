@@ -1,0 +1,63 @@
+"""The inbox, and putting its items aside."""
+
+from collections.abc import Collection
+
+from roost.model.errors import NotFound
+from roost.model.inbox import Item, item_for_message, item_for_request, items_of, urgency
+from roost.model.records import Session, User
+from roost.model.tasks import Task
+from roost.store.queries import Queries
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench
+from roost.workbench.events import announce
+from roost.workbench.projects.find import project_ids
+from roost.workbench.references import find_session
+
+
+def all_items(db: Queries, projects: Collection[str]) -> list[Item]:
+    """Most urgent first, with those that are put aside."""
+
+    def task_of(session: Session) -> Task | None:
+        return db.tasks.get(id=session.task_id) if session.task_id else None
+
+    items: list[Item] = []
+    for session in db.sessions.in_need(projects):
+        has_report = session.stage == "finished" and session.course.has_report
+        report = db.reports.latest(session_id=session.id) if has_report else None
+        items += items_of(session, task_of(session), report)
+    for message in db.messages.in_state("unconfirmed", "failed"):
+        session = db.sessions.get(id=message.session_id)
+        if session.project_id in projects and session.stage == "open" and not session.deleted:
+            items.append(item_for_message(message, session, task_of(session)))
+    for request in db.requests.pending():
+        if request.project_id in projects:
+            asker = db.sessions.find(id=request.session_id)
+            items.append(item_for_request(request, asker, db.tasks.get(id=request.task_id)))
+    return sorted(items, key=urgency)
+
+
+def inbox(bench: Workbench, actor: User, project: str | None, *, hidden_too: bool) -> list[Item]:
+    marks, now = bench.read.marks.by_item(), bench.now()
+    items = all_items(bench.read, project_ids(bench, actor, project))
+    return [item for item in items if hidden_too or not (item.id in marks and marks[item.id].hides(now))]
+
+
+async def put_aside(
+    bench: Workbench, actor: User, reference: str, folder: str | None, *, seconds: float | None
+) -> list[Item]:
+    """An item by its id, or all of a session's. It is dismissed, or notifies again after `seconds`."""
+    items = inbox(bench, actor, None, hidden_too=True)
+    chosen = [item for item in items if item.id == reference]
+    if not chosen:
+        session = find_session(bench, actor, reference, folder)
+        chosen = [item for item in items if item.session and item.session.id == session.id]
+    if not chosen:
+        raise NotFound(f"The inbox has nothing for {reference}.", hint="`roost inbox` lists what it has.")
+    async with bench.store.write() as db:
+        for item in chosen:
+            project = authorize_in(bench, actor, "change", item.project_id)
+            until = None if seconds is None else bench.now() + seconds
+            db.marks.put(item.id, dismissed=until is None, snoozed_until=until, notified=until is None)
+            what = "inbox.dismissed" if until is None else "inbox.snoozed"
+            announce(db, bench.now(), actor, what, item.session or project, item=item.id)
+    return chosen

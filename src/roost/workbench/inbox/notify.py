@@ -1,0 +1,132 @@
+"""One notification for each thing that comes to need the user."""
+
+import asyncio
+import html
+import os
+import signal
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from subprocess import DEVNULL
+
+from roost.model.errors import Refusal
+from roost.model.inbox import UNANNOUNCED, Item, Mark
+from roost.model.settings import (
+    NOTIFY_COMMAND,
+    NOTIFY_DELAY,
+    NOTIFY_DESKTOP,
+    NOTIFY_MUTED,
+    NOTIFY_TIMEOUT,
+    NOTIFY_TYPING,
+    RETRY_DELAY,
+    Settings,
+    muted_kinds,
+)
+from roost.model.text import one_line, title_from
+from roost.workbench.bench import Workbench, log
+from roost.workbench.events import announce, wait_at_most
+from roost.workbench.inbox.listing import all_items
+
+_OF_THE_DESKTOP = ("DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "PATH")
+_APPLESCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
+_LONGEST_WAIT = 60  # seconds; the clock jumps when a laptop wakes
+
+
+async def keep_notifying(bench: Workbench) -> None:
+    while True:
+        committed = bench.store.next_commit()
+        try:
+            patience = await _notify_what_is_due(bench)
+        except Refusal as refusal:
+            log.warning("Can't notify: %s", refusal.message)
+            patience = bench.settings.usable()[RETRY_DELAY]
+            await asyncio.sleep(patience)
+        await wait_at_most(committed, patience)
+        await asyncio.sleep(bench.settings.usable()[NOTIFY_DELAY] / 4)  # one look serves a burst of commits
+
+
+def desktop_command(title: str, body: str, platform: str) -> list[str]:
+    if platform == "darwin":  # as arguments, so that no quote in them is ever script
+        return ["osascript", *(word for line in _APPLESCRIPT for word in ("-e", line)), "--", title, body]
+    # Its body is markup, in which notify-send also expands backslashes.
+    return [
+        "notify-send",
+        "--app-name=roost",
+        "--",
+        title,
+        html.escape(body, quote=False).replace("\\", "\\\\"),
+    ]
+
+
+async def _notify_what_is_due(bench: Workbench) -> float | None:
+    """Returns the seconds until the next is due."""
+    read = bench.read
+    items, marks = all_items(read, [project.id for project in read.projects.all()]), read.marks.by_item()
+    waits = []
+    for item in items:
+        mark = marks.get(item.id, Mark(item.id))
+        if mark.notified or (item.kind in UNANNOUNCED and not mark.snoozed_until):
+            continue
+        settings = bench.settings_in_background(item.project_id)
+        followed = bench.followed.get(item.session.process_id or "") if item.session else None
+        typed_at = followed.typed_at if followed else 0
+        due = max(
+            item.since + settings[NOTIFY_DELAY], typed_at + settings[NOTIFY_TYPING], mark.snoozed_until or 0
+        )
+        if (wait := due - bench.now()) > 0:
+            waits.append(min(wait, _LONGEST_WAIT))
+            continue
+        # One who typed before it came may have walked away. One who typed afterwards has seen it.
+        has_seen_it = typed_at > item.since and not mark.snoozed_until
+        is_shown = not has_seen_it and item.kind not in muted_kinds(settings[NOTIFY_MUTED])
+        async with bench.store.write() as db:  # first: after a crash, none is better than two
+            db.marks.put(item.id, notified=True)
+            about = item.session or db.projects.get(id=item.project_id)
+            what = "inbox.notified" if is_shown else "inbox.not_notified"
+            announce(
+                db, bench.now(), "roost", what, about, item=item.id, kind=item.kind, headline=item.headline
+            )
+        if is_shown:
+            _show(bench, item, settings)
+    return min(waits, default=None)
+
+
+def _show(bench: Workbench, item: Item, settings: Settings) -> None:
+    subject = item.task.details.title if item.task else ""
+    title, reason = one_line(item.headline), one_line(title_from(item.reason, 300))
+    body = ": ".join(filter(None, [one_line(title_from(subject, 80)), reason]))
+    # The server may have been started before the desktop was.
+    launched_in = bench.environments.get(item.session.id, {}) if item.session else {}
+    environment = {
+        **os.environ,
+        **{name: launched_in[name] for name in _OF_THE_DESKTOP if name in launched_in},
+    }
+    patience = settings[NOTIFY_TIMEOUT]
+    if settings[NOTIFY_DESKTOP]:
+        bench.in_background(_run(desktop_command(title, body, sys.platform), environment, patience))
+    if command := settings[NOTIFY_COMMAND]:
+        about = {
+            "ROOST_TITLE": title,
+            "ROOST_BODY": body,
+            "ROOST_KIND": item.kind,
+            "ROOST_SESSION": item.session.id if item.session else "",
+            "ROOST_TASK": item.task.key if item.task else "",
+        }
+        bench.in_background(_run(["/bin/sh", "-c", command], environment | about, patience))
+
+
+async def _run(argv: list[str], environment: Mapping[str, str], patience: float) -> None:
+    try:
+        process = await asyncio.create_subprocess_exec(
+            *argv, env=environment, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
+        )
+    except OSError as error:
+        log.warning("Can't notify with %s: %s", argv[0], error.strerror)
+        return
+    try:
+        if status := await asyncio.wait_for(process.wait(), patience):
+            log.warning("Notifying with %s failed with status %d", argv[0], status)
+    except TimeoutError:
+        log.warning("Notifying with %s took too long", argv[0])
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)

@@ -1,0 +1,55 @@
+"""Moving a session's work along by hand. None of this touches its process."""
+
+from dataclasses import replace
+
+from roost.model.errors import Refusal
+from roost.model.lifecycle import Assigned, Closed, HandedBack
+from roost.model.records import Session, User
+from roost.model.tasks import Task
+from roost.store.queries import Queries
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench
+from roost.workbench.events import Doer, announce
+from roost.workbench.happenings import happen
+
+
+async def finish(bench: Workbench, actor: User, session: Session) -> Session:
+    """Hands back with no report, so the task's dependants wait until it is marked done."""
+    authorize_in(bench, actor, "change", session.project_id)
+    async with bench.store.write() as db:
+        if (session := db.sessions.get(id=session.id)).stage in ("finished", "done"):
+            return session
+        return happen(db, bench.now(), actor, session.id, HandedBack(None))
+
+
+async def close(bench: Workbench, actor: User, session: Session) -> Session:
+    authorize_in(bench, actor, "change", session.project_id)
+    async with bench.store.write() as db:
+        return happen(db, bench.now(), actor, session.id, Closed())
+
+
+async def attach_to_task(bench: Workbench, actor: User, session: Session, task: Task) -> Session:
+    authorize_in(bench, actor, "change", session.project_id)
+    async with bench.store.write() as db:
+        return assign(bench, db, actor, db.sessions.get(id=session.id), task)
+
+
+def assign(bench: Workbench, db: Queries, doer: Doer, session: Session, task: Task) -> Session:
+    if session.project_id != task.project_id:
+        raise Refusal(
+            f"{task.key} belongs to another project.", hint="Choose a session of the task's project."
+        )
+    if session.task_id not in (None, task.id):
+        other = db.tasks.get(id=session.task_id).key
+        raise Refusal(
+            f"The session {session.id} is for {other}.", hint=f"{task.key} needs a session of its own."
+        )
+    now = bench.now()
+    if not session.task_id:
+        db.sessions.change(session, task_id=task.id)
+        announce(db, now, doer, "session.task", session, task=task.key)
+    session = happen(db, now, doer, session.id, Assigned())
+    task = db.tasks.get(id=task.id)
+    if session.harness and session.harness != task.details.assignee:
+        db.tasks.change(task, details=replace(task.details, assignee=session.harness))
+    return session

@@ -1,0 +1,47 @@
+"""Which task a key means, and which tasks a listing shows."""
+
+from collections.abc import Collection
+
+from roost.model.errors import NotFound
+from roost.model.records import User
+from roost.model.tasks import THE_USER, Task, TaskStatus, urgency
+from roost.store.queries import Queries
+from roost.workbench.access import visible_projects
+from roost.workbench.bench import Workbench
+from roost.workbench.projects.find import project_ids
+
+
+def task_keyed(db: Queries, key: str, projects: Collection[str]) -> Task:
+    """One of another project reads as if it weren't there."""
+    task = db.tasks.find(key=key.strip().upper())
+    if not task or task.project_id not in projects:
+        raise NotFound(f"There is no task {key}.", hint="`roost task list --all` and list_tasks list them.")
+    return task
+
+
+def find_task(bench: Workbench, actor: User, key: str) -> Task:
+    return task_keyed(bench.read, key, visible_projects(bench, actor))
+
+
+def list_tasks(
+    bench: Workbench, actor: User, project: str | None, statuses: Collection[TaskStatus]
+) -> list[Task]:
+    return [
+        task
+        for task in bench.read.tasks.within(project_ids(bench, actor, project))
+        if task.status in statuses
+    ]
+
+
+def next_task(db: Queries, project_id: str, harness: str | None) -> Task | None:
+    """The most urgent that an agent could start now."""
+
+    def is_free(task: Task) -> bool:
+        assignee = task.details.assignee
+        if task.status != "todo" or assignee == THE_USER or (harness and assignee not in (None, harness)):
+            return False
+        return not db.tasks.waits_for(task.id) and all(
+            s.stage != "open" for s in db.sessions.of_task(task.id)
+        )
+
+    return next(filter(is_free, sorted(db.tasks.within([project_id]), key=urgency)), None)

@@ -1,0 +1,74 @@
+"""Starting an agent on a task."""
+
+import os
+from dataclasses import replace
+
+from roost.model.errors import Invalid, NotFound, Refusal
+from roost.model.lifecycle import require_free
+from roost.model.records import Project, User
+from roost.model.tasks import Task
+from roost.model.text import listed
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench
+from roost.workbench.happenings import case_of
+from roost.workbench.projects.adopt import look_at
+from roost.workbench.sessions.launch import Request, launch
+from roost.workbench.sessions.run import Started
+from roost.workbench.tasks.briefing import first_message, missing_servers
+from roost.workbench.worktrees.find import worktree_around
+from roost.workbench.worktrees.origin import Origin, find_origin
+
+
+async def start_task(bench: Workbench, actor: User, task: Task, request: Request) -> Started:
+    """`request` has the launch's flags; its prompt is added to the first message."""
+    project = authorize_in(bench, actor, "change", task.project_id)
+    async with bench.lock(task.id):
+        require_free(case_of(bench.read, task))
+        harness = request.harness or task.details.assignee
+        if not harness:
+            raise Invalid(f"Nobody is named to do {task.key}.", hint="Add --with claude or --with codex.")
+        wish, notices = request.wish, list[str]()
+        has_choice = wish.name or wish.worktree or wish.here or wish.branch
+        if task.details.folder and not has_choice:
+            origin, wish = await _in_its_folder(bench, actor, project, task), replace(wish, here=True)
+        else:
+            origin = await find_origin(bench, actor, project.name, request.folder, notices)
+            if not wish.here:  # a task is not about the subfolder that the user happens to stand in
+                origin = replace(origin, subfolder="")
+            wish = wish if has_choice or not origin.repository else replace(wish, name=task.key.lower())
+        request = replace(
+            request,
+            harness=harness,
+            prompt=first_message(task, request.prompt),
+            wish=replace(wish, place=wish.place or task.details.place),
+            task=task,
+            why=request.why or f"{task.key} was started with {harness}",
+        )
+        started = await launch(bench, actor, request, origin)
+    if earlier := bench.read.tasks.waits_for(task.id):
+        notices.append(f"{task.key} still waits for {listed(each.key for each in earlier)}.")
+    configured = started.session.course.configured_servers
+    if configured is not None and (missing := missing_servers(task, configured)):
+        notices.append(
+            f"{task.key} needs MCP servers that {harness} doesn't have configured: {listed(missing)}."
+        )
+    return replace(started, notices=[*notices, *started.notices])
+
+
+async def _in_its_folder(bench: Workbench, actor: User, project: Project, task: Task) -> Origin:
+    """The session stays the task's project's, wherever the folder is."""
+    path = os.path.join(project.path, os.path.expanduser(task.details.folder or ""))  # noqa: ASYNC240 - no I/O
+    try:
+        folder, location = await look_at(path)
+    except NotFound:
+        raise Refusal(
+            f"The folder of {task.key} is not there: {path}.",
+            hint=f"Make it, or change it with `roost task edit {task.key} --folder PATH`.",
+        ) from None
+    within = worktree_around(bench, actor, folder)
+    if within and not within.borrowed and within.project_id == project.id:
+        return await find_origin(bench, actor, project.name, folder, [])
+    repository = next(iter(bench.read.repositories.of(project.id)), None)
+    if not location or not repository:
+        return Origin(project, None, None, folder=folder)
+    return Origin(project, repository, location, location.subfolder)

@@ -1,0 +1,121 @@
+"""Adding tasks, changing them, and saying which waits for which."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from roost.model.errors import Refusal
+from roost.model.lifecycle import with_task_status
+from roost.model.records import Project, User, new_id
+from roost.model.tasks import THE_USER, Details, Step, Task, TaskStatus, key_prefix, path_between
+from roost.store.queries import Queries
+from roost.workbench.access import authorize, authorize_in
+from roost.workbench.bench import Workbench
+from roost.workbench.events import Doer, announce
+from roost.workbench.happenings import case_of, keep
+from roost.workbench.tasks.details import checked, ticked
+from roost.workbench.tasks.find import task_keyed
+
+
+@dataclass(frozen=True)
+class Edit:
+    details: Mapping[str, Any] = field(default_factory=dict)  # the fields of `Details` to replace
+    status: TaskStatus | None = None
+    add_subtasks: Iterable[str] = ()
+    tick: Iterable[int | str] = ()
+    untick: Iterable[int | str] = ()
+    after: Iterable[str] = ()
+    not_after: Iterable[str] = ()
+
+
+async def add_task(
+    bench: Workbench,
+    actor: User,
+    project: Project,
+    details: Details,
+    status: TaskStatus,
+    after: Iterable[str],
+) -> Task:
+    authorize(actor, "change", project)
+    async with bench.store.write() as db:
+        task = insert_task(bench, db, actor, project.id, details, status)
+        for key in after:
+            connect(bench, db, actor, task, task_keyed(db, key, [project.id]))
+        return task
+
+
+async def edit_task(bench: Workbench, actor: User, task: Task, edit: Edit) -> Task:
+    authorize_in(bench, actor, "change", task.project_id)
+    async with bench.store.write() as db:
+        return apply_edit(bench, db, actor, task, edit)
+
+
+def insert_task(
+    bench: Workbench, db: Queries, doer: Doer, project_id: str, details: Details, status: TaskStatus
+) -> Task:
+    project, now = db.projects.get(id=project_id), bench.now()
+    if not project.task_prefix:
+        taken = {each.task_prefix or "" for each in db.projects.all()}
+        project = db.projects.change(project, task_prefix=key_prefix(project.name, taken))
+    serial = db.tasks.last_serial(project.id) + 1
+    task = Task(
+        id=new_id(),
+        key=f"{project.task_prefix}-{serial}",
+        project_id=project.id,
+        owner_id=doer.id if isinstance(doer, User) else project.owner_id,
+        serial=serial,
+        details=checked(bench, details),
+        status=status,
+        created_by="user" if isinstance(doer, User) else "agent",
+        created_at=now,
+        updated_at=now,
+    )
+    announce(db, now, doer, "task.created", db.tasks.add(task), title=task.details.title)
+    return task
+
+
+def apply_edit(bench: Workbench, db: Queries, doer: Doer, task: Task, edit: Edit) -> Task:
+    task, now = db.tasks.get(id=task.id), bench.now()
+    details = replace(task.details, **edit.details)
+    steps = (*details.subtasks, *map(Step, edit.add_subtasks))
+    steps = ticked(task, ticked(task, steps, edit.tick, done=True), edit.untick, done=False)
+    if (details := checked(bench, replace(details, subtasks=steps))) != task.details:
+        _require_unheld(db, task, details)
+        announce(db, now, doer, "task.changed", db.tasks.change(task, details=details, updated_at=now))
+    for key in edit.not_after:
+        disconnect(bench, db, doer, task, task_keyed(db, key, [task.project_id]))
+    for key in edit.after:
+        connect(bench, db, doer, task, task_keyed(db, key, [task.project_id]))
+    if edit.status:
+        case = case_of(db, task)
+        keep(db, now, doer, case, with_task_status(case, edit.status))
+    return db.tasks.get(id=task.id)
+
+
+def connect(bench: Workbench, db: Queries, doer: Doer, task: Task, earlier: Task) -> None:
+    """`task` is to wait for `earlier`."""
+    graph = db.tasks.graph(task.project_id)
+    if chain := path_between(earlier.id, task.id, graph):
+        circle = " after ".join([task.key, *(db.tasks.get(id=each).key for each in chain)])
+        raise Refusal(f"That would be a cycle: {circle}.", hint="Take out one of those dependencies first.")
+    if earlier.id not in graph.get(task.id, ()):
+        db.tasks.connect(task.id, earlier.id)
+        announce(db, bench.now(), doer, "task.connected", task, after=earlier.key)
+
+
+def disconnect(bench: Workbench, db: Queries, doer: Doer, task: Task, earlier: Task) -> None:
+    if earlier in db.tasks.predecessors(task.id):
+        db.tasks.disconnect(task.id, earlier.id)
+        announce(db, bench.now(), doer, "task.disconnected", task, after=earlier.key)
+        if not earlier.frees_dependants and not db.tasks.waits_for(task.id):
+            announce(db, bench.now(), "roost", "task.ready", task, after=earlier.key)
+
+
+def _require_unheld(db: Queries, task: Task, details: Details) -> None:
+    """Its agent could no longer hand it back."""
+    for session in db.sessions.of_task(task.id) if details.assignee == THE_USER else ():
+        if session.stage == "open":
+            raise Refusal(
+                f"The session {session.id} is working on {task.key}.",
+                hint=f"Run `roost close {session.id}` first.",
+            )

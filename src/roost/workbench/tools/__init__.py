@@ -1,0 +1,1 @@
+"""The MCP tools: all that an agent can do to roost."""

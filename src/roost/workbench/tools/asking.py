@@ -1,0 +1,76 @@
+"""ask_user."""
+
+from roost.model.errors import Invalid, NotFound, Refusal
+from roost.model.exchanges import Question
+from roost.model.records import new_id
+from roost.model.settings import ASK_WAIT, QUESTION_LIFE
+from roost.store.queries import Queries
+from roost.workbench.bench import Workbench
+from roost.workbench.events import announce, until
+from roost.workbench.happenings import show_question
+from roost.workbench.tools.arguments import AskUser
+from roost.workbench.tools.call import Call, Result
+
+
+async def ask_user(call: Call, given: AskUser) -> Result:
+    """Only poses the question. `answer_to` waits, which must not hold up the caller's journal."""
+    bench = call.bench
+    if given.ask:
+        question = bench.read.questions.find(id=given.ask.strip())
+        asker = question and bench.read.sessions.get(id=question.session_id)
+        if not question or not asker or asker.project_id != call.caller.project.id:
+            raise _no_such_question(given.ask)
+        if (
+            call.session(
+                given.model_copy(update={"session": given.session or call.caller.launched or asker.id})
+            ).id
+            != asker.id
+        ):
+            raise _no_such_question(given.ask)
+        return {"ask": question.id}
+    if not (text := (given.question or "").strip()):
+        raise Invalid("There is no question.", hint="Give `question`, or `ask` to go on waiting for one.")
+    key = call.session(given).id
+
+    def effect(db: Queries) -> Result:
+        if db.sessions.get(id=key).status.ended:
+            raise Refusal("This session has ended, so no answer could reach it.", hint="Resume it first.")
+        if same := db.questions.pending(session_id=key, text=text):
+            return {"ask": same[0].id}
+        now = bench.now()
+        expires_at = now + bench.settings.usable()[QUESTION_LIFE]
+        question = db.questions.add(
+            Question(new_id(), key, text, tuple(given.choices), "pending", now, expires_at)
+        )
+        announce(db, now, "agent", "question.asked", db.sessions.get(id=key), question=question.id, text=text)
+        show_question(db, now, "agent", key, "")
+        return {"ask": question.id}
+
+    return await call.commit(effect)
+
+
+async def answer_to(bench: Workbench, key: str) -> Result:
+    def question() -> Question:
+        return bench.read.questions.get(id=key)
+
+    await until(
+        bench,
+        lambda: question().state != "pending" or bench.closing.is_set(),
+        bench.settings.usable()[ASK_WAIT],
+    )
+    match question().state:
+        case "answered":
+            return {"status": "answered", "answer": question().answer}
+        case "pending":
+            return {
+                "status": "pending",
+                "ask": key,
+                "next": f'No answer yet. Call ask_user with ask "{key}" to wait on.',
+            }
+        case state:
+            advice = "No answer will come. Hand back as blocked with finish_task, and put it in `questions`."
+            return {"status": state, "next": advice}
+
+
+def _no_such_question(key: str) -> NotFound:
+    return NotFound(f"You have asked no question {key}.", hint="Pass the id that ask_user returned.")

@@ -1,0 +1,70 @@
+"""From a tool's name and arguments to its result, whichever door the call came through."""
+
+import json
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from roost.model import mcp
+from roost.model.errors import Invalid, NotFound, Refusal
+from roost.model.text import as_unicode, listed
+from roost.workbench.access import authorize
+from roost.workbench.bench import Workbench, log
+from roost.workbench.tools import asking, handing_back, picking_up, planning
+from roost.workbench.tools.call import Call, Result
+from roost.workbench.tools.catalogue import TOOLS
+
+_HANDLERS: tuple[Callable[[Call, Any], Awaitable[Result]], ...] = (
+    *(picking_up.start_task, picking_up.report_progress, asking.ask_user),
+    *(handing_back.attach_image, handing_back.finish_task),
+    *(planning.get_task, planning.list_tasks, planning.get_next_task, planning.list_sessions),
+    *(planning.create_task, planning.update_task, planning.connect_tasks, planning.disconnect_tasks),
+    *(planning.start_session, planning.request_changes),
+)
+_BY_NAME = {handler.__name__: handler for handler in _HANDLERS}
+
+
+@dataclass(frozen=True)
+class Made:
+    """A call whose effect is stored. Its reply may still have to wait for the user."""
+
+    result: Result | Refusal
+    awaits_answer: bool = False
+
+    async def reply(self, bench: Workbench) -> mcp.Message:
+        if isinstance(self.result, Refusal):
+            return mcp.tool_result(str(self.result), is_error=True)
+        result = await asking.answer_to(bench, self.result["ask"]) if self.awaits_answer else self.result
+        return mcp.tool_result(json.dumps(result, ensure_ascii=False))
+
+
+async def make(call: Call, name: str, arguments: Mapping[str, Any]) -> Made:
+    try:
+        authorize(call.caller.user, "change", call.caller.project)
+        if stored := call.bench.read.tool_results.find(call=call.id):
+            return Made(json.loads(stored.text), name == "ask_user")
+        given = _checked(name, arguments)
+        return Made(await _BY_NAME[name](call, given), name == "ask_user")
+    except Refusal as refusal:
+        return Made(refusal)
+    except Exception:  # the agent must get a reply, and its journal must go on being read
+        log.exception("The tool %s failed", name)
+        return Made(
+            Refusal("roost ran into a fault of its own.", hint="Tell the user; its log has the details.")
+        )
+
+
+def _checked(name: str, arguments: Mapping[str, Any]) -> object:
+    if name not in TOOLS:
+        raise NotFound(f"There is no tool named {as_unicode(name)}.", hint=f"There are {', '.join(TOOLS)}.")
+    given = {key: value for key, value in arguments.items() if value is not None}
+    try:
+        # Half of a surrogate pair is valid in JSON, and can be neither stored nor shown.
+        return TOOLS[name].model_validate_json(as_unicode(json.dumps(given, ensure_ascii=False)))
+    except ValidationError as error:
+        faults = listed(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise Invalid(
+            f"{name} can't take that. {faults}.", f"It takes {listed(TOOLS[name].model_fields, 20)}."
+        ) from None

@@ -1,0 +1,1 @@
+"""Tokens, working time and cost."""
