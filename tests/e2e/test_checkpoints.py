@@ -172,6 +172,20 @@ hint: Run `roost worktrees rm w`, then `roost undo 1`.
     assert git(path, "rev-parse", "agent/w") == head
 
 
+def test_commits_on_a_branch_that_the_worktree_has_left_hold_up_its_removal(roost):
+    path = worktree(roost)
+    commit(path, {"work.txt": "done\n"})
+    git(path, "checkout", "--detach", "main")
+    assert roost.run("worktrees", "rm", "w").transcript == snapshot("""\
+error: w has work that is neither on origin nor in its base: work.txt (+1 -0) on agent/w.
+hint: Push or merge it, or run `roost worktrees rm w --force`, which can be undone.
+[exit 1]\
+""")
+    git(roost.repo, "merge", "--squash", "agent/w")
+    commit(roost.repo)
+    roost.ok("worktrees", "rm", "w")
+
+
 @pytest.mark.parametrize("how", ["pushed", "merged", "squashed"])
 def test_work_that_is_safe_elsewhere_does_not_hold_up_a_removal(roost, how):
     add_origin(roost.repo, roost.scratch / "origin.git")

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import Literal
 
+from roost.git import branches
 from roost.git.failures import printable
 from roost.git.program import Git, line_separated
 from roost.git.repository import commit_of, resolve
@@ -86,6 +87,16 @@ def unsaved(git_dir: str, snapshot: Snapshot, base: str | None, started_at: str 
         if any(_holds(git, commit, snapshot) for commit in _landings(git, tips, since, snapshot)):
             lost = []
     return lost
+
+
+def left_behind(git_dir: str, branch: str, head: str | None) -> Snapshot | None:
+    """The tip of `branch`, if no checkout is on it and it has commits that `head` lacks."""
+    git, tip = Git.of(git_dir), branches.tip(git_dir, branch)
+    if not tip or branches.checked_out_at(git_dir, branch):
+        return None
+    if head and git.ask("merge-base", "--is-ancestor", tip, head) is not None:
+        return None
+    return Snapshot(tip, git.line("rev-parse", f"{tip}^{{tree}}"), tip, branch)
 
 
 def _git(git_dir: str) -> Git:

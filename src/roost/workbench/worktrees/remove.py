@@ -3,9 +3,9 @@
 import asyncio
 
 from roost.git import diffs
-from roost.model.changes import FileChange
+from roost.model.changes import FileChange, Snapshot
 from roost.model.errors import Refusal
-from roost.model.records import Operation, User, Worktree
+from roost.model.records import Checkout, Operation, User, Worktree
 from roost.model.text import listed
 from roost.store.rows import UNNUMBERED
 from roost.workbench.access import authorize_in
@@ -126,18 +126,28 @@ async def _require_saved(bench: Workbench, workspace: Workspace, *, force: bool)
     unsaved: list[str] = []
     for checkout in workspace.checkouts:
         snapshot = checkpoint.snapshots[checkout.id]
-        base = base_of(checkout, snapshot)
-        changes = await asyncio.to_thread(
-            diffs.unsaved, checkout.git_dir, snapshot, base, checkout.started_at
-        )
-        unsaved += map(_with_line_counts, changes)
+        unsaved += await asyncio.to_thread(_unsaved, checkout, snapshot)
         unsaved += (f"{left.path} ({left.reason})" for left in snapshot.left_out)
+        unsaved += await asyncio.to_thread(_unsaved_on_its_branch, checkout, snapshot)
     if unsaved:
         name = workspace.worktree.name
         raise Refusal(
             f"{name} has work that is neither on origin nor in its base: {listed(unsaved)}.",
             hint=f"Push or merge it, or run `roost worktrees rm {name} --force`, which can be undone.",
         )
+
+
+def _unsaved(checkout: Checkout, snapshot: Snapshot) -> list[str]:
+    changes = diffs.unsaved(checkout.git_dir, snapshot, base_of(checkout, snapshot), checkout.started_at)
+    return [_with_line_counts(change) for change in changes]
+
+
+def _unsaved_on_its_branch(checkout: Checkout, snapshot: Snapshot) -> list[str]:
+    """The branch that roost made goes with the worktree, even when the checkout has moved off it."""
+    if not checkout.made_branch or not checkout.branch:
+        return []
+    tip = diffs.left_behind(checkout.git_dir, checkout.branch, snapshot.head)
+    return [f"{change} on {checkout.branch}" for change in _unsaved(checkout, tip)] if tip else []
 
 
 def _with_line_counts(change: FileChange) -> str:
