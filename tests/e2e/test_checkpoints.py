@@ -64,6 +64,22 @@ def test_they_keep_coming_while_files_keep_changing(roost):
     assert roost.event(None, taken("change"), after=first["number"])["data"]["checkpoint"] == "c3"
 
 
+def test_a_failing_checkpoint_is_told_once_among_the_sessions_events(roost):
+    session = roost.agent("say hi")
+    git(roost.repo, "config", "filter.broken.clean", "false")
+    git(roost.repo, "config", "filter.broken.required", "true")
+    write(session["path"], {".gitattributes": "*.bin filter=broken\n", "a.bin": "1\n"})
+    failed = roost.event(session, lambda event: event["type"] == "checkpoint.failed")
+    assert failed["data"]["cause"] == "The git filter broken failed on a.bin."
+
+    roost.ok("stop", session["id"])
+    roost.ok("checkpoints", session["id"])  # waits for the attempt at the exit
+    git(roost.repo, "config", "--remove-section", "filter.broken")
+    write(session["path"], {"a.bin": "2\n"})
+    roost.event(None, taken("change"), after=failed["number"])
+    assert Path(roost.home.log).read_text().count("No checkpoint") == 1
+
+
 def test_diff_is_a_patch_that_git_applies_whatever_the_users_settings(roost):
     commit(roost.repo, {"old.txt": "moves\n" * 20, "gone.txt": "x\n"})
     settings = "[diff]\nnoprefix = true\nexternal = false\n[color]\nui = always\n[commit]\ngpgsign = true\n"

@@ -5,7 +5,7 @@ import math
 from contextlib import suppress
 
 from roost.model.errors import NotFound, Refusal
-from roost.model.records import CheckpointReason
+from roost.model.records import CheckpointReason, Session, Worktree
 from roost.model.settings import CHECKPOINT_LINGER, CHECKPOINT_LONGEST, CHECKPOINT_SETTLE
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.take import take_checkpoint
@@ -93,9 +93,19 @@ async def _try_checkpoint(
     try:
         await take_checkpoint(bench, workspace, reason, session_id)
     except Refusal as refusal:
-        log.warning("No checkpoint of %s: %s", workspace.worktree.name, refusal.message)
-        with suppress(Refusal):  # a full disk stops this too
-            async with bench.store.write() as db:
-                announce(
-                    db, bench.now(), "roost", "checkpoint.failed", workspace.worktree, cause=refusal.message
-                )
+        await _tell_of_failure(bench, workspace.worktree, refusal.message)
+    else:
+        bench.checkpoint_failures.pop(workspace.worktree.id, None)
+
+
+async def _tell_of_failure(bench: Workbench, worktree: Worktree, cause: str) -> None:
+    """Once for as long as it lasts, though a timer may try again every two seconds."""
+    if bench.checkpoint_failures.get(worktree.id) == cause:
+        return
+    log.warning("No checkpoint of %s: %s", worktree.name, cause)
+    with suppress(Refusal):  # a full disk stops this too
+        async with bench.store.write() as db:
+            live: list[Session | Worktree] = [each for each in db.sessions.of(worktree.id) if each.live]
+            for about in live or [worktree]:
+                announce(db, bench.now(), "roost", "checkpoint.failed", about, cause=cause)
+        bench.checkpoint_failures[worktree.id] = cause
