@@ -5,8 +5,10 @@ import os
 import signal
 import subprocess
 
+import pytest
 from inline_snapshot import snapshot
 
+from tests.support.cli import PATIENCE
 from tests.support.repos import commit, git
 
 
@@ -42,6 +44,20 @@ def test_it_is_a_good_link_in_a_pipeline(roost):
     assert patient.stdout.readline() == b"ready\n"
     patient.send_signal(signal.SIGINT)
     assert patient.wait() == 5
+
+
+@pytest.mark.parametrize("closed", ["<&-", ">&-", "2>&-"])
+def test_a_closed_stream_counts_as_an_empty_one(roost, closed):
+    command = roost.argv("run", "--", "sh", "-c", "cat; echo out; echo err >&2; exit 7")
+    done = subprocess.run(
+        ["sh", "-c", f'exec "$@" {closed}', "sh", *command],
+        cwd=roost.repo,
+        env=roost.environment,
+        input=b"",
+        capture_output=True,
+        timeout=PATIENCE,
+    )
+    assert (done.returncode, done.stdout) == (7, b"" if closed == ">&-" else b"out\n"), done.stderr
 
 
 def test_on_a_terminal_it_has_one_and_can_be_left(roost):

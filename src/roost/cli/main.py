@@ -84,7 +84,17 @@ def roost(context: click.Context) -> None:
         click.echo(context.get_help())
 
 
+def _open_closed_streams() -> None:
+    """Or Python has None for one, and the next socket takes its descriptor."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            descriptor = os.open(os.devnull, os.O_RDWR)
+            os.set_inheritable(descriptor, True)
+            setattr(sys, name, os.fdopen(descriptor, mode, closefd=False))
+
+
 def main() -> NoReturn:
+    _open_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a title need not fit the locale
