@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -237,6 +238,20 @@ hint: Make the first commit, or launch with --here.
 """)
     assert_nothing_was_made(roost, unborn)
     roost.ok("run", "--here", "true", cwd=unborn)
+
+
+def test_an_interrupted_launch_says_that_it_goes_on(roost):
+    commit(roost.repo, {".gitattributes": "README.md filter=slow\n"})
+    os.mkfifo(gate := roost.scratch / "gate")
+    git(roost.repo, "config", "filter.slow.smudge", f"cat '{gate}' -")
+    launching = roost.start("agent", "scripted", "say hi")
+    with gate.open("w"):  # opens once the checkout is under way
+        launching.send_signal(signal.SIGINT)
+        assert launching.wait() == 128 + signal.SIGINT
+    assert b"the session may still start" in launching.stderr.read()
+    roost.event(
+        None, lambda event: event["type"] == "session.activity" and event["data"]["activity"] == "waiting"
+    )
 
 
 def test_vanished_folders_are_named(roost):

@@ -19,6 +19,7 @@ from roost.cli.launch_flags import (
     read_prompt,
     worktree_flags,
 )
+from roost.cli.output import note
 from roost.cli.progress import progress
 
 if TYPE_CHECKING:
@@ -77,8 +78,12 @@ def agent_request(harness: str | None, flags: Mapping[str, Any]) -> LaunchReques
 
 def launch(request: LaunchRequest, attendance: Attendance) -> int:
     client = connect()
-    with progress("Preparing the worktree"):
-        started = client.launch(**cast("LaunchRequest", {**request, **attendance.request()}))
+    try:
+        with progress("Preparing the worktree"):
+            started = client.launch(**cast("LaunchRequest", {**request, **attendance.request()}))
+    except KeyboardInterrupt:
+        note("Interrupted, but the session may still start. `roost sessions` shows it; `roost stop` ends it.")
+        raise
     return attendance.attend(client, started)
 
 
