@@ -135,6 +135,13 @@ def test_a_subfolder_a_linked_worktree_and_a_second_clone_are_the_same_project(r
     assert [project["name"] for project in roost.json("projects")] == ["app"]
 
 
+def test_a_bare_repository_gets_worktrees_too(roost):
+    git(roost.scratch, "clone", "--bare", roost.repo, bare := roost.scratch / "bare")
+    session = roost.agent("write new.txt hi", cwd=bare)
+    assert "new.txt" in roost.ok("diff", session["id"], "--stat").stdout
+    assert "is a bare repository" in roost.run("run", "--here", "--", "true", cwd=bare).stderr
+
+
 def test_a_url_is_cloned_and_fetched_before_each_launch(roost):
     url = f"file://{add_origin(roost.repo, roost.scratch / 'origin.git')}"
     assert roost.json("adopt", url, "--name", "svc", cwd="/")["kind"] == "clone"

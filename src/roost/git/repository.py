@@ -25,6 +25,10 @@ class Location:
     head: str | None  # None before the first commit
     origin: str | None  # as configured, so perhaps with credentials
 
+    @property
+    def is_bare(self) -> bool:
+        return self.top == self.git_dir
+
 
 def locate(folder: str | os.PathLike[str]) -> Location | None:
     """None for a plain folder."""

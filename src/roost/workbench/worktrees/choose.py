@@ -100,6 +100,11 @@ class Choosing:
                 f"{origin.project.name} is a clone of roost's own, with no folder of yours.",
                 hint="Leave out --here, or launch from inside your checkout of it.",
             )
+        if checkout and checkout.is_bare:
+            raise Refusal(
+                f"{checkout.top} is a bare repository, with no files to work on.",
+                hint="Leave out --here, or launch from inside one of its worktrees.",
+            )
         if not origin.repository and (wish.base or wish.branch):
             raise Refusal(
                 f"{origin.project.path} is not a git repository, so it has no branches.",
@@ -162,7 +167,7 @@ class Choosing:
 
     async def _mention_uncommitted(self, base: Base) -> None:
         checkout = self.origin.checkout
-        from_there = checkout and base.name in (checkout.branch, checkout.head)
+        from_there = checkout and not checkout.is_bare and base.name in (checkout.branch, checkout.head)
         if checkout and from_there and await asyncio.to_thread(repository.has_uncommitted, checkout.top):
             self.notices.append(
                 f"Uncommitted edits in {checkout.top} are not included; --here works on them."

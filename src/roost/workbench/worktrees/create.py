@@ -105,7 +105,7 @@ def _checkout(
         position=0,
         path=worktree.path,
         git_dir=origin.git_dir,
-        user_checkout=origin.checkout.top if origin.checkout else None,
+        user_checkout=origin.checkout.top if origin.checkout and not origin.checkout.is_bare else None,
         branch=branch,
         made_branch=made_branch,
         base=base.name if base else None,
