@@ -68,6 +68,14 @@ def test_the_detach_key_puts_the_terminal_back(holders, keys):
     assert held.ask(held.link.screen()) == "ready"
 
 
+def test_what_follows_a_detach_mixes_with_no_earlier_text(holders):
+    held = echo(holders, b"a long line that the cursor is left on\r" + TAKES_OVER)
+    terminal = attached(held)
+    terminal.type("\x1d")
+    assert terminal.wait() == 0
+    assert terminal.screen().strip() == "left: None"
+
+
 def test_another_detach_key_frees_the_usual_one(holders):
     terminal = attached(echo(holders), key="ctrl-g")
     terminal.type(b"\x1d")

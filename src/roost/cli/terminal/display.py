@@ -41,7 +41,9 @@ class Display:
     def give_back(self, *, below: bool) -> None:
         """`below` leaves the cursor under all that was drawn, as a program does when it exits."""
         with suppress(OSError, termios.error):  # the window was closed
-            downwards = b"\x1b[9999;1H\r\n" if below and not self._modes.on_alternate_screen else b""
+            # Back from the alternate screen, the cursor may stand on text that the next line would mix with.
+            move = b"\x1b[J" if self._modes.on_alternate_screen else b"\x1b[9999;1H\r\n"
+            downwards = move if below else b""
             write_all(1, self._undo() + downwards + _RESTORE_TITLE * self._saved_title)
             termios.tcsetattr(0, termios.TCSADRAIN, self._settings)
 
