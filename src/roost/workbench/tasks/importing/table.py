@@ -64,6 +64,8 @@ def read(text: str, notices: Notices) -> list[Record]:
         where = f"line {row.line}"
         if row.line < header.row.line:
             notices.add("Left out what is above the header", where)
+        elif row.line == header.row.line:
+            continue
         elif _spelled_alike(row.cells, names):
             notices.add("Left out a repeat of the header", where)
         elif _is_remark(row.cells, len(names), is_near_end=row in rows[-3:]):
