@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from roost.model.activity import AgentEvent
-from roost.model.intents import Answer, Delivery
+from roost.model.intents import Answer, Delivery, Reply
 from roost.model.journal import Entry
 from roost.model.options import Options
 from roost.model.usage import Cost, Finding, Response
@@ -114,6 +114,9 @@ class Reader(Protocol):
 
     def answer(self, answer: Answer) -> Delivery:
         """How to settle the open permission or question. Raises a `Refusal` if only its terminal can."""
+
+    def leftovers(self) -> Sequence[Reply]:
+        """What lets go of the hook commands that still wait, though their dialogs have closed."""
 
     def transcripts(self) -> Sequence[str]:
         """Glob patterns for the files of JSON lines in which the harness records this conversation."""

@@ -20,7 +20,7 @@ from roost.agents.harness import (
 )
 from roost.agents.scripted.program import LINE_BREAK
 from roost.model.activity import AgentEvent, Blocked, ConversationChanged, Heard, Ready, TurnEnded, Worked
-from roost.model.intents import Answer, Delivery, Keys
+from roost.model.intents import Answer, Delivery, Keys, Reply
 from roost.model.journal import Entry
 from roost.model.options import Options
 from roost.model.text import one_line
@@ -109,6 +109,9 @@ class _Reader:
 
     def answer(self, answer: Answer) -> Delivery:
         return Keys("n\r" if answer.decision == "deny" else "y\r", r"\[y/n\]\Z")
+
+    def leftovers(self) -> Sequence[Reply]:
+        return ()
 
     def transcripts(self) -> Sequence[str]:
         return [f"{glob.escape(posixpath.dirname(self._history))}/tally.jsonl"] if self._history else []

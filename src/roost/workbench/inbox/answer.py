@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from roost.model.errors import Invalid, Refusal
 from roost.model.exchanges import Question, Request
-from roost.model.intents import Answer
+from roost.model.intents import Answer, Keys
 from roost.model.options import Options
 from roost.model.records import Session, User
 from roost.model.settings import EFFECT_WAIT
@@ -16,7 +16,7 @@ from roost.workbench.access import authorize_in, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce, until, wait_at_most
 from roost.workbench.happenings import show_question
-from roost.workbench.messages.send import send
+from roost.workbench.messages.send import queue, send
 from roost.workbench.processes.start import Connection
 from roost.workbench.references import find_session
 from roost.workbench.sessions import launch
@@ -128,6 +128,9 @@ async def _answer_the_harness(bench: Workbench, actor: User, session: Session, g
         announce(
             db, bench.now(), actor, "session.answered", session, decision=given.decision, text=given.text
         )
+        if isinstance(delivery, Keys) and delivery.then_say and delivery.then_say.strip():
+            queue(bench, db, actor, session, delivery.then_say, now=False)
+    followed.stir()
     await until(bench, has_moved_on, patience)
     verbs = {"allow": "Allowed", "always": "Always allowed", "deny": "Denied", None: "Answered"}
     return f"{verbs[given.decision]}: {waiting.reason}"

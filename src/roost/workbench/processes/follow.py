@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from roost.agents.registry import HARNESSES
@@ -89,6 +90,10 @@ class _Follower:
                 followed.is_current = True
                 caught_up.set()
             followed.stir()
+            if followed.is_current and followed.reader:
+                for reply in followed.reader.leftovers():
+                    with suppress(Refusal):  # it has gone by itself
+                        await followed.link.answer(reply.request, reply.text)
 
     async def _take_in(self, entries: Sequence[Entry]) -> None:
         sightings: list[Seen] = []
