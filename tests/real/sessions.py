@@ -1,10 +1,15 @@
 """Driving a real agent's session through the `roost` command."""
 
 import json
+import queue
 import re
+import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from roost.client import Refusal
+from roost.model.processes import Address
+from tests.support.holders import Held
 from tests.support.models.steps import Hold, Say
 
 DETACH = "\x1d"
@@ -72,6 +77,43 @@ class Session:
         waiting = self.wait("waiting")["waiting"]
         assert waiting["kind"] == kind, f"{waiting}\n{self._screen()}"
         return waiting["reason"]
+
+    def until(self, holds):
+        """Wait until this holds of what `roost show` says, looking again after each event."""
+        client, shown = self._roost.client, self.shown()
+        events = queue.SimpleQueue()
+
+        def follow():
+            with suppress(Refusal, OSError):  # the server stops at the end of the test
+                for event in client.follow_events(self.id, after=0):
+                    events.put(event)
+
+        threading.Thread(target=follow, daemon=True).start()
+        while not holds(shown):
+            try:
+                events.get(timeout=PATIENCE)
+            except queue.Empty:
+                raise AssertionError(f"{shown}\n{self._screen()}") from None
+            shown = client.session(self.id)
+        return shown
+
+    def comes_to_wait_for(self, kind):
+        """Like `waits_for`, when it may be waiting for something else now. Returns all about the wait."""
+        return self.until(lambda shown: (shown["waiting"] or {}).get("kind") == kind)["waiting"]
+
+    def ends_its_turn(self, said):
+        self.until(lambda shown: shown["waiting"] and shown["waiting"]["reason"] == said)
+
+    def has_used_what_the_model_reported(self):
+        self.until(lambda shown: self._model.usage.items() <= shown["usage"].items())
+
+    def messages(self):
+        return [(message["text"], message["state"]) for message in self.shown()["messages"]]
+
+    def holder(self):
+        """Of its latest process. It can be asked while the server is down."""
+        process = self.shown()["processes"][-1]
+        return Held(Address(process["record"], process["socket"]), None)
 
     @contextmanager
     def set_going(self):
