@@ -22,6 +22,7 @@ SAVED = {
     "no last line break": str.rstrip,
     "blank lines around": lambda text: f"\n\n{text}\n\n",
     "no-break spaces": lambda text: text.replace("Fix the", "Fix\u00a0the"),
+    "separate accents": lambda text: text.replace("é", "e\u0301"),
     "colours": lambda text: text.replace("Fix the", "\x1b[32mFix\x1b[0m the"),
 }
 

@@ -1,8 +1,10 @@
 """Reading tasks from a file, as people and their programs really save it. No I/O."""
 
 import re
+import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import PurePath
 from typing import Literal
 
@@ -58,7 +60,21 @@ def read_tasks(
         raise Invalid(
             f"Can't import {'stdin' if name == '-' else name}. {error.message}", error.hint
         ) from None
-    return Imported(drafts, notices.worded())
+    return Imported([_composed(draft) for draft in drafts], notices.worded())
+
+
+def _composed(draft: Draft) -> Draft:
+    """macOS may store an accent apart from its letter, and then a name doesn't match as it is typed."""
+    compose = partial(unicodedata.normalize, "NFC")
+    details = replace(
+        draft.details, title=compose(draft.details.title), labels=tuple(map(compose, draft.details.labels))
+    )
+    return replace(
+        draft,
+        details=details,
+        name=draft.name and compose(draft.name),
+        after=tuple(map(compose, draft.after)),
+    )
 
 
 def _format_of(text: str, suffix: str) -> _Format:
