@@ -17,9 +17,10 @@ from roost.client import Client, Refusal
 from roost.home import Home
 from tests.support.repos import make_repo
 from tests.support.terminal import Terminal
+from tests.support.tools import Tools
 
 PATIENCE = 60
-_AGENT_PROGRAMS = {"claude", "codex", "opencode", "pi"}
+_THE_MACHINES_OWN = {"claude", "codex", "opencode", "pi", "notify-send"}
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,24 @@ class Cli:
         session = self.json("agent", "scripted", prompt, "--detach", *flags, **how)
         return self.wait(session, until)
 
+    def task(self, title="Fix it", *flags):
+        """Add a task, and return its key."""
+        return self.json("task", "add", title, *flags)["key"]
+
+    def start_task(self, key, *flags, until="waiting", **how):
+        """With the scripted agent, which does nothing by itself."""
+        return self.wait(self.json("task", "start", key, "--with", "scripted", *flags, **how), until)
+
+    def tools_of(self, session):
+        """The MCP server that its scripted agent was given."""
+        pid = self.client.session(session["id"])["processes"][-1]["pid"]
+        [bridge] = (word for word in psutil.Process(pid).cmdline() if word.startswith("--bridge="))
+        return self._to_close.enter_context(Tools(json.loads(bridge.partition("=")[2]), {}, "/"))
+
+    def outside_tools(self, *flags, cwd=None, env=None, name="an-editor"):
+        tools = Tools(self.argv("mcp", *flags), self.environment | (env or {}), cwd or self.repo, name)
+        return self._to_close.enter_context(tools)
+
     def wait(self, session, until):
         return self.client.wait(session["id"], until, timeout=PATIENCE)
 
@@ -183,13 +202,13 @@ def is_gone(pid):
 
 
 def path_without_agents(links):
-    """A PATH with the system's programs, and none of this machine's own agents."""
+    """A PATH with the system's programs, and none that reaches this machine's own agents or desktop."""
     links.mkdir(exist_ok=True)
     tools = filter(None, map(shutil.which, ("git", "node", "tmux")))
     for program in (
         *map(Path, tools),
         *(p for folder in ("/usr/bin", "/bin") for p in Path(folder).iterdir()),
     ):
-        if program.name not in _AGENT_PROGRAMS and not (links / program.name).is_symlink():
+        if program.name not in _THE_MACHINES_OWN and not (links / program.name).is_symlink():
             (links / program.name).symlink_to(program)
     return str(links)

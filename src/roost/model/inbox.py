@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
 from roost.model.exchanges import Message, Request
-from roost.model.records import Session
+from roost.model.records import Session, Worktree
 from roost.model.reports import Report
 from roost.model.tasks import Task
 from roost.model.text import counted, title_from
@@ -19,6 +19,7 @@ Need: TypeAlias = Literal[
     "startup",
     "error",
     "first_message",
+    "checkpoint",
     "request",
     "exited",
     "lost",
@@ -41,6 +42,7 @@ _HEADLINES: dict[Need, str] = {
     "startup": "is held up as it starts",
     "error": "hit an error",
     "first_message": "has not picked up its task",
+    "checkpoint": "is not being checkpointed",
     "request": "has a request",
     "exited": "ended early",
     "lost": "was lost",
@@ -124,6 +126,11 @@ def item_for_request(request: Request, asker: Session | None, about: Task) -> It
     reason = f"{wish}: {request.text or about.details.title}"
     headline = f"{title_from(asker.title, 40) if asker else 'An agent'} {_HEADLINES['request']}"
     return Item(request.id, "request", headline, reason, request.created_at, request.project_id, asker, about)
+
+
+def item_for_checkpoints(worktree: Worktree, cause: str, since: float) -> Item:
+    key, headline = f"{worktree.id}-c{int(since)}", f"{worktree.name} {_HEADLINES['checkpoint']}"
+    return Item(key, "checkpoint", headline, cause, since, worktree.project_id, None, None)
 
 
 def _wait_matters(session: Session) -> bool:

@@ -89,7 +89,7 @@ def _item(view: Views, item: inbox.Item, mark: inbox.Mark) -> Item:
         "session": session.id if session else None,
         "number": session.number if session else None,
         "task": item.task.key if item.task else None,
-        "title": item.task.details.title if item.task else session.title if session else "",
+        "title": item.task.details.title if item.task else session.title if session else item.headline,
         "choices": list(map(as_unicode, waiting.choices)) if waiting else [],
         "resets_at": moment(waiting.resets_at) if waiting and waiting.resets_at else None,
         "attachable": bool(session and session.live),

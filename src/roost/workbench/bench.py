@@ -42,8 +42,8 @@ class Workbench:
         self.environments: dict[str, Mapping[str, str]] = {}
         self.followed: dict[str, Followed] = {}  # by process id
         self.url: str | None = None  # of the loopback port
-        # By worktree id, why its checkpoints are failing.
-        self.checkpoint_failures: dict[str, str] = {}
+        # By worktree id, why its checkpoints are failing, and since when.
+        self.checkpoint_failures: dict[str, tuple[str, float]] = {}
         self._makers = places
         self._places: dict[str, Place] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _STYLES: dict[str, Style] = {
     **dict.fromkeys(("permission", "question", "trust", "startup", "request"), "yellow"),
-    **dict.fromkeys(("sign_in", "error", "exited", "lost", "first_message", "message"), "red"),
+    **dict.fromkeys(("sign_in", "error", "exited", "lost", "first_message", "message", "checkpoint"), "red"),
     "finished": "green",
 }
 _item_argument = click.argument("reference", metavar="ID", shell_complete=complete_session)
@@ -85,6 +85,7 @@ def next_step(item: Item) -> str:
         "turn_ended": f"`roost send {key} TEXT` or `roost attach {key}`",
         "finished": f"`{read_report}`",
         "exited": f"`roost screen {key}`, then `roost resume {key}`",
+        "checkpoint": "`roost doctor`",
         "lost": "`roost resume --lost`",
         "message": f"`roost show {key}`",
     }

@@ -100,12 +100,12 @@ async def _try_checkpoint(
 
 async def _tell_of_failure(bench: Workbench, worktree: Worktree, cause: str) -> None:
     """Once for as long as it lasts, though a timer may try again every two seconds."""
-    if bench.checkpoint_failures.get(worktree.id) == cause:
+    if worktree.id in bench.checkpoint_failures and bench.checkpoint_failures[worktree.id][0] == cause:
         return
+    bench.checkpoint_failures[worktree.id] = cause, bench.now()  # in memory, so a full disk shows too
     log.warning("No checkpoint of %s: %s", worktree.name, cause)
     with suppress(Refusal):  # a full disk stops this too
         async with bench.store.write() as db:
             live: list[Session | Worktree] = [each for each in db.sessions.of(worktree.id) if each.live]
             for about in live or [worktree]:
                 announce(db, bench.now(), "roost", "checkpoint.failed", about, cause=cause)
-        bench.checkpoint_failures[worktree.id] = cause

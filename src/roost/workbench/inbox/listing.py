@@ -3,10 +3,16 @@
 from collections.abc import Collection
 
 from roost.model.errors import NotFound
-from roost.model.inbox import Item, item_for_message, item_for_request, items_of, urgency
+from roost.model.inbox import (
+    Item,
+    item_for_checkpoints,
+    item_for_message,
+    item_for_request,
+    items_of,
+    urgency,
+)
 from roost.model.records import Session, User
 from roost.model.tasks import Task
-from roost.store.queries import Queries
 from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
@@ -14,8 +20,9 @@ from roost.workbench.projects.find import project_ids
 from roost.workbench.references import find_session
 
 
-def all_items(db: Queries, projects: Collection[str]) -> list[Item]:
+def all_items(bench: Workbench, projects: Collection[str]) -> list[Item]:
     """Most urgent first, with those that are put aside."""
+    db = bench.read
 
     def task_of(session: Session) -> Task | None:
         return db.tasks.get(id=session.task_id) if session.task_id else None
@@ -33,12 +40,16 @@ def all_items(db: Queries, projects: Collection[str]) -> list[Item]:
         if request.project_id in projects:
             asker = db.sessions.find(id=request.session_id)
             items.append(item_for_request(request, asker, db.tasks.get(id=request.task_id)))
+    for worktree_id, (cause, since) in bench.checkpoint_failures.items():
+        worktree = db.worktrees.find(id=worktree_id, state="ready")
+        if worktree and worktree.project_id in projects:
+            items.append(item_for_checkpoints(worktree, cause, since))
     return sorted(items, key=urgency)
 
 
 def inbox(bench: Workbench, actor: User, project: str | None, *, hidden_too: bool) -> list[Item]:
     marks, now = bench.read.marks.by_item(), bench.now()
-    items = all_items(bench.read, project_ids(bench, actor, project))
+    items = all_items(bench, project_ids(bench, actor, project))
     return [item for item in items if hidden_too or not (item.id in marks and marks[item.id].hides(now))]
 
 

@@ -61,7 +61,7 @@ def desktop_command(title: str, body: str, platform: str) -> list[str]:
 async def _notify_what_is_due(bench: Workbench) -> float | None:
     """Returns the seconds until the next is due."""
     read = bench.read
-    items, marks = all_items(read, [project.id for project in read.projects.all()]), read.marks.by_item()
+    items, marks = all_items(bench, [project.id for project in read.projects.all()]), read.marks.by_item()
     waits = []
     for item in items:
         mark = marks.get(item.id, Mark(item.id))
