@@ -98,8 +98,8 @@ class Session:
         return shown
 
     def comes_to_wait_for(self, kind):
-        """Like `waits_for`, when it may be waiting for something else now. Returns all about the wait."""
-        return self.until(lambda shown: (shown["waiting"] or {}).get("kind") == kind)["waiting"]
+        """Like `waits_for`, when it may be waiting for something else now."""
+        self.until(lambda shown: (shown["waiting"] or {}).get("kind") == kind)
 
     def ends_its_turn(self, said):
         self.until(lambda shown: shown["waiting"] and shown["waiting"]["reason"] == said)

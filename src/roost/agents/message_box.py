@@ -30,6 +30,10 @@ class MessageBox:
         """Its line on the screen, if it is shown and holds no draft."""
         return self._line if self._is_empty or self._touched_at is None else None
 
+    @property
+    def holds_a_draft(self) -> bool:
+        return self._line is not None and self.free_line is None
+
     def touched(self, at: float) -> None:
         """Text may have got into it."""
         self._touched_at = at

@@ -48,14 +48,19 @@ def asking(questions: Sequence[Question]) -> Blocked:
 
 def answers_to(questions: Sequence[Question], answer: Answer) -> list[str]:
     """One for each: a line each, or else the whole text. A choice gets its own spelling."""
-    if answer.decision or not (text := (answer.text or "").strip()):
-        raise Invalid("The agent asks a question, not for a permission.", hint="Answer it with text.")
+    text = text_in(answer)
     lines = text.splitlines()
     texts = lines if len(lines) == len(questions) else [text] * len(questions)
     return [
         next((choice for choice in question.choices if _same(choice, given)), given.strip())
         for question, given in zip(questions, texts, strict=True)
     ]
+
+
+def text_in(answer: Answer) -> str:
+    if answer.decision or not (text := (answer.text or "").strip()):
+        raise Invalid("The agent asks a question, not for a permission.", hint="Answer it with text.")
+    return text
 
 
 def decision_in(answer: Answer) -> Decision:

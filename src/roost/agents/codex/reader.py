@@ -13,7 +13,7 @@ from roost.agents.codex.without_hooks import ANNOUNCEMENT, rollout_pattern
 from roost.agents.documents import Document, count_at, text_at
 from roost.agents.hooks import HookReader
 from roost.agents.message_box import submission
-from roost.agents.requests import Question, answers_to, asking, only_in_its_terminal, questions_in
+from roost.agents.requests import Question, asking, only_in_its_terminal, questions_in, text_in
 from roost.agents.sights import Busy, Dialog, Idle, Sight
 from roost.agents.turns import MAIN, Request
 from roost.model.activity import Blocked, ConversationChanged, Heard, TurnEnded
@@ -62,10 +62,11 @@ class CodexReader(HookReader):
             return dialogs.keys_for_permission(dialog.headline, answer, self._screen)
         if dialog or not self._unanswered:
             raise only_in_its_terminal()
-        answers_to(self._unanswered, answer)
-        if not (keys := self.deliver(answer.text or "", now=True)):
+        text = text_in(answer)
+        if self.box.holds_a_draft:
             raise Refusal("There is a draft in the agent's message box.", hint="Attach, and answer there.")
-        return keys
+        # The screen may not have settled since the turn ended.
+        return Keys(submission(text), screen.showing_box(self.box.free_line or screen.EMPTY_BOX))
 
     def leftovers(self) -> Sequence[Reply]:
         return ()
