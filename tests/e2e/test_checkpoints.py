@@ -71,6 +71,10 @@ def test_a_failing_checkpoint_is_told_once_among_the_sessions_events(roost):
     write(session["path"], {".gitattributes": "*.bin filter=broken\n", "a.bin": "1\n"})
     failed = roost.event(session, lambda event: event["type"] == "checkpoint.failed")
     assert failed["data"]["cause"] == "The git filter broken failed on a.bin."
+    assert (roost.json("inbox")[0]["kind"], roost.json("inbox")[0]["reason"]) == (
+        "checkpoint",
+        failed["data"]["cause"],
+    )
 
     roost.ok("stop", session["id"])
     roost.ok("checkpoints", session["id"])  # waits for the attempt at the exit

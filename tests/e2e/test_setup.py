@@ -87,6 +87,7 @@ def test_doctor_changes_nothing_and_gives_each_fault_its_fix(roost):
             "codex": "warning",
             "terminal": "ok",
             "settings": "ok",
+            "notifications": "warning",
             "server": "ok",
         }
     )
@@ -192,6 +193,7 @@ def test_the_demo_says_that_it_is_scripted_and_leaves_nothing(roost):
     shown = roost.ok("demo", env={"TMPDIR": str(scratch)}).stdout
     assert "This demo is scripted" in shown
     assert "+    return len(birds)" in shown
+    assert "BIRDS-1 is done." in shown
     assert shown.count("1 test passed") == 2
     assert list(scratch.iterdir()) == []
     assert not Path(roost.home.folder).exists()
@@ -200,4 +202,4 @@ def test_the_demo_says_that_it_is_scripted_and_leaves_nothing(roost):
 def test_the_demo_can_be_kept(roost):
     kept = json.loads(roost.ok("demo", "--keep", "--json", env={"TMPDIR": str(roost.scratch)}).stdout)
     roost.environment["ROOST_HOME"] = f"{kept['folder']}/home"
-    roost.terminal("rejoin", "1").expect("Fixed: the test passes.")
+    roost.terminal("rejoin", "1").expect("Handed back.")

@@ -100,7 +100,7 @@ hint: Choose one of me, claude, codex, scripted.
 """)
     assert roost.run("task", "add", "Third", "--after", "APP-9").transcript == snapshot("""\
 error: There is no task APP-9.
-hint: `roost task list --all` and list_tasks list them.
+hint: `roost task list --all` lists them.
 [exit 1]\
 """)
     assert roost.run("task", "add", " ").transcript == snapshot("""\
@@ -134,6 +134,10 @@ APP-1  todo    high      -    -    -          Schema
 APP-2  todo    low       -    -    APP-1      API
 Added 2 tasks.
 """)
+    assert (
+        "'z', which is no task here"
+        in roost.ok("task", "import", "-", "--dry-run", stdin=rows + "c;C;z;").stderr
+    )
     again = roost.json("task", "import", "-", stdin=roost.ok("task", "list", "--json").stdout)
     assert [(task["key"], task["title"], task["after"]) for task in again] == [
         ("APP-3", "Schema", []),

@@ -108,7 +108,7 @@ Files changed
 
 def test_a_question_is_answered_at_once_or_waited_for_or_expires(roost):
     roost.configure("timeouts.ask_seconds = 0.05")
-    session = roost.agent("say hi")
+    session = roost.agent("run cat", until="working")
     tools = roost.tools_of(session)
     pending = tools.call("ask_user", question="Which colour?", choices=["red", "blue"])
     assert pending["status"] == "pending"
@@ -129,7 +129,8 @@ hint: Give the answer as text.
     roost.kill_server()
     roost.ok("answer", "1", "blue")
     assert tools.result() == {"status": "answered", "answer": "blue"}
-    assert roost.json("show", "1")["waiting"]["kind"] == "turn_ended"
+    shown = roost.json("show", "1")
+    assert (shown["activity"], shown["messages"]) == ("working", [])
     assert [event["type"] for event in roost.json("events", "1")].count("question.asked") == 1
 
     roost.ok("config", "set", "timeouts.question_seconds", "0.05")
@@ -139,6 +140,22 @@ hint: Give the answer as text.
             "next": "No answer will come. Hand back as blocked with finish_task, and put it in `questions`.",
         }
     )
+
+
+def test_an_answer_that_nobody_waits_for_any_more_becomes_a_message(roost):
+    roost.configure("timeouts.ask_seconds = 0.05")
+    session = roost.agent('call ask_user {"question": "Which colour?"}\nsay I gave up waiting')
+    roost.event(session, lambda event: event["data"].get("reason") == "turn")
+    assert roost.json("show", "1")["waiting"]["kind"] == "question"
+    roost.ok("answer", "1", "blue")
+    roost.event(session, lambda event: event["type"] == "message.delivered")
+    assert "The user's answer: blue" in Path(session["conversation"]).read_text()
+
+    tools = roost.tools_of(roost.agent("run cat", until="working"))
+    pending = tools.call("ask_user", question="Which size?")
+    roost.ok("answer", "2", "large")
+    assert tools.call("ask_user", ask=pending["ask"])["answer"] == "large"
+    assert roost.json("show", "2")["messages"] == []
 
 
 @pytest.mark.parametrize("agent_exits", [False, True])

@@ -26,19 +26,12 @@ class Tools:
         return json.loads(self._server.stdout.readline())
 
     def request(self, method, **parameters):
-        self.say(
-            json.dumps({"jsonrpc": "2.0", "id": next(self._ids), "method": method, "params": parameters})
-        )
+        self._send(method, parameters)
         return self.hear()
 
     def begin(self, tool, **arguments):
         """Call it without waiting; `result` then waits."""
-        parameters = {"name": tool, "arguments": arguments}
-        self.say(
-            json.dumps(
-                {"jsonrpc": "2.0", "id": next(self._ids), "method": "tools/call", "params": parameters}
-            )
-        )
+        self._send("tools/call", {"name": tool, "arguments": arguments})
 
     def result(self):
         __tracebackhide__ = True
@@ -56,3 +49,7 @@ class Tools:
         result = self.hear()["result"]
         assert result["isError"], result
         return result["content"][0]["text"]
+
+    def _send(self, method, parameters):
+        message = {"jsonrpc": "2.0", "id": next(self._ids), "method": method, "params": parameters}
+        self.say(json.dumps(message))

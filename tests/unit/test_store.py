@@ -7,8 +7,10 @@ from alembic.migration import MigrationContext
 from sqlalchemy import create_engine
 
 from roost.model.errors import Refusal
+from roost.model.inbox import items_of
 from roost.store import tables
 from roost.store.database import Store
+from roost.store.migrations.versions import v0001_core
 
 
 @pytest.mark.filterwarnings("ignore:.*expression-based index")
@@ -32,3 +34,25 @@ def test_a_damaged_database_is_named(tmp_path):
     (tmp_path / "db").write_bytes(b"not a database" * 100)
     with pytest.raises(Refusal, match="is damaged"):
         Store(str(tmp_path / "db"))
+
+
+async def test_a_session_stored_before_there_were_tasks_opens_whole(tmp_path):
+    status = '{"activity": "waiting", "waiting": {"kind": "permission", "reason": "rm"}, "ended": null}'
+    with closing(sqlite3.connect(tmp_path / "db")) as database:
+        database.executescript(f"""
+            {v0001_core.SCHEMA};
+            CREATE TABLE alembic_version (version_num TEXT PRIMARY KEY);
+            INSERT INTO alembic_version VALUES ('0001');
+            INSERT INTO sessions (
+                id, project_id, worktree_id, owner_id, title, options, subfolder, environment, status,
+                created_at, updated_at, stage, archived, deleted
+            ) VALUES (
+                'a1', 'p', 'w', 'local', 'Old', '{{"model": "m"}}', '', '{{"names": [], "values": {{}}}}',
+                '{status}', 1, 2, 'open', 0, 0
+            );
+        """)
+    store = Store(str(tmp_path / "db"))
+    session = store.read.sessions.get(id="a1")
+    await store.close()
+    assert (session.title, session.options.model, session.task_id, session.live) == ("Old", "m", None, True)
+    assert [item.reason for item in items_of(session, None, None)] == ["rm"]

@@ -29,6 +29,9 @@ class Waiting:
     choices: tuple[str, ...] = ()  # the answers that a question offers
 
 
+READY = Waiting("input", "Ready for a message")
+
+
 @dataclass(frozen=True)
 class Ending:
     how: How
@@ -110,7 +113,7 @@ def status_after(status: Status, event: AgentEvent) -> Status:
         case ConversationChanged() | ModelReported() | Heard():
             return status
         case Ready():
-            return Status("waiting", Waiting("input", "Ready for a message"))
+            return Status("waiting", READY)
         case Worked():
             return Status("working")
         case Blocked(kind, reason, resets_at, choices):

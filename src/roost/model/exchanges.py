@@ -38,6 +38,9 @@ class Question:
     expires_at: float
     answer: str | None = None
 
+    def answer_as_message(self) -> str:
+        return f"You asked: {self.text}\n\nThe user's answer: {self.answer}"
+
 
 @dataclass(frozen=True)
 class Request:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
+from roost.model.activity import READY
 from roost.model.exchanges import Message, Request
 from roost.model.records import Session, Worktree
 from roost.model.reports import Report
@@ -32,7 +33,6 @@ Need: TypeAlias = Literal[
     "input",
 ]
 NEEDS: tuple[Need, ...] = get_args(Need)
-UNANNOUNCED: tuple[Need, ...] = ("lost", "message", "note")  # in the inbox, with no notification
 
 _HEADLINES: dict[Need, str] = {
     "permission": "needs permission",
@@ -66,6 +66,14 @@ class Item:
     project_id: str
     session: Session | None
     task: Task | None
+
+    @property
+    def is_news(self) -> bool:
+        """Whether it notifies. One who has just launched an agent with no prompt knows that it is ready."""
+        return self.kind not in ("lost", "message", "note") and (self.kind, self.reason) != (
+            READY.kind,
+            READY.reason,
+        )
 
 
 @dataclass(frozen=True)

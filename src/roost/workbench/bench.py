@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable, Coroutine, Mapping
 from functools import partial
 from typing import Any
@@ -41,6 +42,7 @@ class Workbench:
         # By session id. Never stored: they hold secrets.
         self.environments: dict[str, Mapping[str, str]] = {}
         self.followed: dict[str, Followed] = {}  # by process id
+        self.awaited_questions: Counter[str] = Counter()  # by id, how many calls wait for the answer
         self.url: str | None = None  # of the loopback port
         # By worktree id, why its checkpoints are failing, and since when.
         self.checkpoint_failures: dict[str, tuple[str, float]] = {}

@@ -16,11 +16,12 @@ from roost.git import program
 from roost.home import Home
 from roost.model.errors import Refusal
 from roost.model.options import Options
-from roost.model.settings import KEEP_AWAKE, Settings
+from roost.model.settings import KEEP_AWAKE, NOTIFY_DESKTOP, Settings
 from roost.places.runtime import emulator_library
 from roost.places.steward_link import StewardLink
 from roost.steward.commands import steward_command
 from roost.workbench.harnesses.surroundings import surroundings_for
+from roost.workbench.inbox.notify import desktop_command
 from roost.workbench.keep_awake import inhibitor
 from roost.workbench.settings_catalogue import settings_file
 
@@ -57,6 +58,7 @@ async def examine(home: Home, folder: str, environment: Mapping[str, str]) -> li
         _emulator(),
         of_settings,
         *([_inhibitor()] if settings[KEEP_AWAKE] else []),
+        *([_notifier()] if settings[NOTIFY_DESKTOP] else []),
         _disk(home),
     ]
 
@@ -100,6 +102,14 @@ def _inhibitor() -> Fact:
         return Fact("keep awake", "ok", f"with {name}")
     fix = f"Install it, or run `roost config set {KEEP_AWAKE.key} false`."
     return Fact("keep awake", "warning", f"There is no {name} to hold off sleep with.", fix)
+
+
+def _notifier() -> Fact:
+    name = desktop_command("", "", sys.platform)[0]
+    if shutil.which(name):
+        return Fact("notifications", "ok", f"with {name}")
+    fix = "Install it, or set notify.command."
+    return Fact("notifications", "warning", f"There is no {name} to show them with.", fix)
 
 
 def _disk(home: Home) -> Fact:

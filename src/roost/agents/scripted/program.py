@@ -94,7 +94,7 @@ class Agent:
             result = json.loads(server.stdout.readline())["result"]
         text: str = ("refused: " if result["isError"] else "") + result["content"][0]["text"]
         self.remember(f"{tool}: {text}")
-        return text if len(text) < 200 else text[:199] + "…"
+        return text if len(text) < 80 else text[:79] + "…"
 
     def allowed(self, action: str) -> bool:
         self.tell("permission", action)

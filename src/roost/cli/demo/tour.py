@@ -1,10 +1,12 @@
 """What the demo shows."""
 
+import json
 import shlex
 import sys
 
 from roost.cli.demo.stage import Stage
 
+_KEY, _WORKTREE = "BIRDS-1", "birds-1"
 _FAULTY = "def count(birds):\n    return len(birds) - 1"
 _MENDED = "def count(birds):\n    return len(birds)"
 _TEST = """\
@@ -19,41 +21,51 @@ def tour(stage: Stage) -> None:
     stage.tell("This demo is scripted: its agent follows fixed steps, with no model. All the rest is real.")
     run_test = f"#!/bin/sh\nexec {shlex.quote(sys.executable)} -B test_flock.py\n"
     stage.make_repository({"flock.py": _FAULTY + "\n", "test_flock.py": _TEST, "test.sh": run_test})
-    steps = [
-        "say count() is off by one.",
-        "write flock.py " + _MENDED.replace("\n", "\\n"),
-        "run sh test.sh",
-        "say Fixed: the test passes.",
-    ]
     script = stage.folder / "script.txt"
-    script.write_text("\n".join(steps), encoding="utf-8")
+    script.write_text("\n".join(_steps()), encoding="utf-8")
 
-    stage.tell("1. Start an agent on a failing test. It gets a worktree of its own.")
-    stage.roost(
-        "agent",
-        "scripted",
-        "Fix the failing test",
-        "--name",
-        "fix",
-        "--detach",
-        "--",
-        "--script",
-        str(script),
-    )
-    stage.roost("wait", "fix", "--until", "waiting", "--timeout", "60")
+    stage.tell("1. Write a task, and start an agent on it. It gets a worktree of its own.")
+    stage.roost("task", "add", "Fix the failing test", "--done-when", "test.sh passes")
+    stage.roost("task", "start", _KEY, "--with", "scripted", "--detach", "--", "--script", str(script))
+    stage.roost("wait", _KEY, "--until", "waiting", "--timeout", "60")
 
-    stage.tell("2. It outlives its terminal, and the server too.")
+    stage.tell("2. It needs you. It outlives its terminal and the server, and you answer from anywhere.")
     stage.roost("server", "restart")
-    stage.roost("sessions")
-    stage.roost("screen", "fix")
+    stage.roost("inbox")
+    stage.roost("answer", _KEY, "Count them all")
+    stage.roost("wait", _KEY, "--until", "finished", "--timeout", "60")
+    stage.roost("wait", _KEY, "--until", "waiting", "--timeout", "60")
+    stage.roost("screen", _KEY)
 
-    stage.tell("3. Its change is checkpointed, and your own checkout is untouched.")
-    stage.roost("diff", "fix")
-    stage.roost("checkpoints", "fix")
+    stage.tell("3. It hands back with a report. Its change is checkpointed, and your checkout is untouched.")
+    stage.roost("task", "show", _KEY)
+    stage.roost("diff", _KEY)
+    stage.roost("checkpoints", _KEY)
+    stage.roost("task", "done", _KEY)
 
     stage.tell("4. roost won't remove unsaved work by accident, and what it removes can come back.")
-    stage.roost("stop", "fix")
-    stage.roost("worktrees", "rm", "fix", refused=True)
-    stage.roost("worktrees", "rm", "fix", "--force")
+    stage.roost("stop", _KEY)
+    stage.roost("worktrees", "rm", _WORKTREE, refused=True)
+    stage.roost("worktrees", "rm", _WORKTREE, "--force")
     stage.roost("undo")
-    stage.roost("run", "--worktree", "fix", "--", "sh", "test.sh")
+    stage.roost("run", "--worktree", _WORKTREE, "--", "sh", "test.sh")
+
+
+def _steps() -> list[str]:
+    question = {
+        "question": "count() leaves one bird out. Is that meant?",
+        "choices": ["Yes", "Count them all"],
+    }
+    report = {
+        "summary": "count() was off by one.",
+        "criteria": [{"item": 1, "verdict": "met", "note": "It passes now."}],
+        "verify": "sh test.sh",
+    }
+    return [
+        "call start_task",
+        f"call ask_user {json.dumps(question)}",
+        "write flock.py " + _MENDED.replace("\n", "\\n"),
+        "run sh test.sh",
+        f"call finish_task {json.dumps(report)}",
+        "say Handed back.",
+    ]

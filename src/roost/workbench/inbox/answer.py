@@ -94,6 +94,13 @@ async def _answer_question(bench: Workbench, actor: User, question: Question, gi
         announce(
             db, bench.now(), actor, "question.answered", session, question=question.id, answer=question.answer
         )
+        # An agent may stop waiting, or be interrupted. Then the answer must reach it another way.
+        is_listening = question.id in bench.awaited_questions and session.own_status.activity != "waiting"
+        message = None
+        if session.live and not is_listening:
+            message = queue(bench, db, actor, session, question.answer_as_message(), now=False)
+    if message:
+        await see_off(bench, message)
     return f"Answered: {question.text}"
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from subprocess import DEVNULL
 
 from roost.model.errors import Refusal
-from roost.model.inbox import UNANNOUNCED, Item, Mark
+from roost.model.inbox import Item, Mark
 from roost.model.settings import (
     NOTIFY_COMMAND,
     NOTIFY_DELAY,
@@ -65,7 +65,7 @@ async def _notify_what_is_due(bench: Workbench) -> float | None:
     waits = []
     for item in items:
         mark = marks.get(item.id, Mark(item.id))
-        if mark.notified or (item.kind in UNANNOUNCED and not mark.snoozed_until):
+        if mark.notified or not (item.is_news or mark.snoozed_until):
             continue
         settings = bench.settings_in_background(item.project_id)
         followed = bench.followed.get(item.session.process_id or "") if item.session else None

@@ -64,5 +64,6 @@ async def _step(bench: Workbench, process: Process, followed: Followed) -> float
 
 async def _move(bench: Workbench, message: Message, state: MessageState, **more: object) -> None:
     async with bench.store.write() as db:
-        if db.messages.get(number=message.number).state in ("queued", "sending"):  # or its receipt has come
+        stored = db.messages.find(number=message.number)
+        if stored and stored.state in ("queued", "sending"):  # or its receipt has come, or it was withdrawn
             move(db, bench.now(), db.sessions.get(id=message.session_id), message, state, **more)

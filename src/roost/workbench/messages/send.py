@@ -34,7 +34,7 @@ def queue(bench: Workbench, db: Queries, actor: User, session: Session, text: st
 
 async def see_off(bench: Workbench, message: Message) -> Message:
     def stored() -> Message:
-        return bench.read.messages.get(number=message.number)
+        return bench.read.messages.find(number=message.number) or message
 
     session = bench.read.sessions.get(id=message.session_id)
     if (followed := bench.followed.get(session.process_id or "")) and followed.reader:

@@ -40,13 +40,14 @@ async def import_tasks(
     try:
         async with bench.store.write() as db:
             titles = {task.details.title.casefold() for task in db.tasks.within([project.id])}
-            tasks = _insert(bench, db, actor, project, imported.drafts)
+            notices = list(imported.notices)
+            tasks = _insert(bench, db, actor, project, imported.drafts, notices)
             twins = sum(task.details.title.casefold() in titles for task in tasks)
-            notices = [f"{twins} of these have the title of a task that {project.name} had already."] * bool(
+            notices += [f"{twins} of these have the title of a task that {project.name} had already."] * bool(
                 twins
             )
             related = [(task, db.tasks.predecessors(task.id), db.tasks.dependants(task.id)) for task in tasks]
-            result = BroughtIn(related, [*imported.notices, *notices])
+            result = BroughtIn(related, notices)
             if dry_run:
                 raise _OnlyLooking  # it has been checked as the real thing would be
     except _OnlyLooking:
@@ -54,7 +55,9 @@ async def import_tasks(
     return result
 
 
-def _insert(bench: Workbench, db: Queries, actor: User, project: Project, drafts: list[Draft]) -> list[Task]:
+def _insert(
+    bench: Workbench, db: Queries, actor: User, project: Project, drafts: list[Draft], notices: list[str]
+) -> list[Task]:
     existing = {task.key.casefold(): task for task in db.tasks.within([project.id])}
     made: list[Task] = []
     by_name: dict[str, list[Task]] = {}
@@ -70,10 +73,16 @@ def _insert(bench: Workbench, db: Queries, actor: User, project: Project, drafts
                 found = (
                     by_name.get(wanted) or by_title.get(wanted) or list(filter(None, [existing.get(wanted)]))
                 )
-                if len(found) != 1:
-                    problem = "several tasks" if found else "no task in the file or the project"
-                    raise Invalid(f"{named!r} names {problem}.", hint="Give the tasks ids, and name those.")
-                connect(bench, db, actor, task, found[0])
+                if len(found) > 1:
+                    raise Invalid(
+                        f"{named!r} names several tasks.", hint="Give the tasks ids, and name those."
+                    )
+                if found:
+                    connect(bench, db, actor, task, found[0])
+                else:  # an export that was filtered
+                    notices.append(
+                        f"{task.key} waits for {named!r}, which is no task here, so that is left out."
+                    )
     except Refusal as refusal:
         where = draft.where or repr(draft.details.title)
         raise Invalid(f"Nothing was imported. At {where}: {refusal.message}", refusal.hint) from None

@@ -15,7 +15,7 @@ def task_keyed(db: Queries, key: str, projects: Collection[str]) -> Task:
     """One of another project reads as if it weren't there."""
     task = db.tasks.find(key=key.strip().upper())
     if not task or task.project_id not in projects:
-        raise NotFound(f"There is no task {key}.", hint="`roost task list --all` and list_tasks list them.")
+        raise NotFound(f"There is no task {key}.", hint="`roost task list --all` lists them.")
     return task
 
 

@@ -1,5 +1,7 @@
 """ask_user."""
 
+from collections import Counter
+
 from roost.model.errors import Invalid, NotFound, Refusal
 from roost.model.exchanges import Question
 from roost.model.records import new_id
@@ -16,18 +18,7 @@ async def ask_user(call: Call, given: AskUser) -> Result:
     """Only poses the question. `answer_to` waits, which must not hold up the caller's journal."""
     bench = call.bench
     if given.ask:
-        question = bench.read.questions.find(id=given.ask.strip())
-        asker = question and bench.read.sessions.get(id=question.session_id)
-        if not question or not asker or asker.project_id != call.caller.project.id:
-            raise _no_such_question(given.ask)
-        if (
-            call.session(
-                given.model_copy(update={"session": given.session or call.caller.launched or asker.id})
-            ).id
-            != asker.id
-        ):
-            raise _no_such_question(given.ask)
-        return {"ask": question.id}
+        return await _go_on_waiting(call, given, given.ask.strip())
     if not (text := (given.question or "").strip()):
         raise Invalid("There is no question.", hint="Give `question`, or `ask` to go on waiting for one.")
     key = call.session(given).id
@@ -53,11 +44,12 @@ async def answer_to(bench: Workbench, key: str) -> Result:
     def question() -> Question:
         return bench.read.questions.get(id=key)
 
-    await until(
-        bench,
-        lambda: question().state != "pending" or bench.closing.is_set(),
-        bench.settings.usable()[ASK_WAIT],
-    )
+    bench.awaited_questions[key] += 1
+    try:
+        patience = bench.settings.usable()[ASK_WAIT]
+        await until(bench, lambda: question().state != "pending" or bench.closing.is_set(), patience)
+    finally:
+        bench.awaited_questions -= Counter([key])
     match question().state:
         case "answered":
             return {"status": "answered", "answer": question().answer}
@@ -70,6 +62,22 @@ async def answer_to(bench: Workbench, key: str) -> Result:
         case state:
             advice = "No answer will come. Hand back as blocked with finish_task, and put it in `questions`."
             return {"status": state, "next": advice}
+
+
+async def _go_on_waiting(call: Call, given: AskUser, key: str) -> Result:
+    read, caller = call.bench.read, call.caller
+    question = read.questions.find(id=key)
+    if not question or not read.sessions.find(id=question.session_id, project_id=caller.project.id):
+        raise _no_such_question(key)
+    named = given.session or caller.launched or question.session_id
+    if call.session(given.model_copy(update={"session": named})).id != question.session_id:
+        raise _no_such_question(key)
+    if question.state == "answered":  # it gets the answer here, and so needs no message with it
+        async with call.bench.store.write() as db:
+            text = question.answer_as_message()
+            for message in db.messages.in_state("queued", session_id=question.session_id, text=text):
+                db.messages.remove(message)
+    return {"ask": question.id}
 
 
 def _no_such_question(key: str) -> NotFound:

@@ -10,6 +10,7 @@ from roost.model.records import Operation
 from roost.model.settings import UNDO_DAYS
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.take import refs_of
+from roost.workbench.inbox.listing import all_items
 from roost.workbench.worktrees.remove import trash_key
 from roost.workbench.worktrees.workspace import workspace_of
 
@@ -19,6 +20,7 @@ _DAY = 86_400
 async def expire_hourly(bench: Workbench) -> None:
     while True:
         await expire(bench)
+        await _forget_what_is_spent(bench)
         await asyncio.sleep(_DAY / 24)
 
 
@@ -28,15 +30,23 @@ async def expire(bench: Workbench) -> None:
         oldest = bench.now() - bench.settings.checked()[UNDO_DAYS] * _DAY
     except Refusal:
         return
-    with suppress(Refusal):
-        async with bench.store.write() as db:
-            db.tool_results.forget_before(bench.now() - 30 * _DAY)
     for operation in bench.read.operations.in_state("done"):
         if operation.created_at < oldest:
             try:
                 await _let_go(bench, operation)
             except Refusal as refusal:
                 log.warning("Can't expire '%s': %s", operation.summary, refusal.message)
+
+
+async def _forget_what_is_spent(bench: Workbench) -> None:
+    """Results of calls that nobody will repeat, and marks on items that have left the inbox."""
+    with suppress(Refusal):
+        async with bench.store.write() as db:
+            db.tool_results.forget_before(bench.now() - 30 * _DAY)
+            current = {item.id for item in all_items(bench, [project.id for project in db.projects.all()])}
+            for mark in db.marks.by_item().values():
+                if mark.item not in current:
+                    db.marks.remove(mark)
 
 
 async def _let_go(bench: Workbench, operation: Operation) -> None:
