@@ -223,7 +223,7 @@ hint: Choose from app, or run `roost adopt PATH`.
 """)
     assert roost.run("agent", "scripted", "--prompt-file", "missing.md").transcript == snapshot("""\
 error: Can't read missing.md: No such file or directory.
-hint: Check --prompt-file.
+hint: Check the file's path.
 [exit 1]\
 """)
     for harness in ("claude", "codex"):

@@ -61,6 +61,8 @@ def test_a_turn_completes_while_the_server_is_dead_and_nothing_is_lost_or_repeat
             ("session.activity", "starting"),
             ("session.conversation", None),
             ("session.activity", "working"),
+            ("session.usage", None),
+            ("session.usage", None),
             ("session.activity", "waiting"),
             ("session.activity", "working"),
             ("session.activity", "waiting"),

@@ -103,7 +103,7 @@ Scripted agent: no model is involved. model=script effort=high approvals=ask
 """)
     assert [process["kind"] for process in roost.json("show", "1")["processes"]] == ["agent", "agent"]
     assert roost.run("wait", "1", "--until", "ended", "--timeout", "0.05").transcript == snapshot("""\
-error: The session ID is still waiting after 0.05 seconds.
+error: The session ID is still waiting after 0.05 s.
 hint: See what it does with `roost screen ID`, or give a longer --timeout.
 [exit 1]\
 """)

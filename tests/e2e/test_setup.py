@@ -107,7 +107,7 @@ hint: `roost --help` shows how to use it.
 [exit 2]\
 """)
     assert roost.run("claude", "fix", "the", "test").transcript == snapshot("""\
-error: The prompt is several arguments.
+error: The text is several arguments.
 hint: Put it in quotes.
 [exit 2]\
 """)

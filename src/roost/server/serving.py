@@ -91,3 +91,5 @@ def _log_to(path: str) -> None:
     logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(message)s")
     logging.raiseExceptions = False  # a full disk
     log.setLevel(logging.INFO)
+    # A stream is cut off on purpose as the server stops: that tells its client to connect again.
+    logging.getLogger("uvicorn.error").addFilter(lambda record: "without completing" not in str(record.msg))

@@ -54,7 +54,7 @@ def _keep_session(
 ) -> None:
     if session.stage != was.stage or session.course.hand_backs != was.course.hand_backs:
         announce(db, at, doer, "session.stage", session, stage=session.stage)
-    if session.status != was.status:
+    if session.status != was.status or session.process_id != was.process_id:
         session = session.on_course(evidence=grounds.evidence)
         has_cleared = was.status.waiting and session.status.activity != "waiting"
         cleared = grounds.clears_by if has_cleared else None

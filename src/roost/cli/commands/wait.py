@@ -39,4 +39,4 @@ def wait(reference: str | None, until: Until, timeout: float | None, as_json: bo
     if as_json:
         print_json(session)
     else:
-        say(f"{key}: {describe.standing(session)[0]}")
+        say(f"{key}: {until if until == 'finished' else describe.activity(session)[0]}")

@@ -64,12 +64,14 @@ async def look_up_session(
     bench: Bench, actor: Actor, view: View, reference: str | None = None, folder: str | None = None
 ) -> wire.SessionDetail:
     """By id, prefix, number or worktree; with no reference, by the folder that the user stands in."""
-    return view.session_detail(find_session(bench, actor, reference, folder))
+    return view.session_detail(
+        await listing.once_started(bench, find_session(bench, actor, reference, folder))
+    )
 
 
 @router.get("/sessions/{session_id}")
-async def get_session(view: View, session: TheSession) -> wire.SessionDetail:
-    return view.session_detail(session)
+async def get_session(bench: Bench, view: View, session: TheSession) -> wire.SessionDetail:
+    return view.session_detail(await listing.once_started(bench, session))
 
 
 @router.post("/sessions/{session_id}/stop")

@@ -16,7 +16,7 @@ from roost.workbench.access import authorize_in, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce, until, wait_at_most
 from roost.workbench.happenings import show_question
-from roost.workbench.messages.send import queue, send
+from roost.workbench.messages.send import queue, see_off, send
 from roost.workbench.processes.start import Connection
 from roost.workbench.references import find_session
 from roost.workbench.sessions import launch

@@ -11,6 +11,15 @@ Which: TypeAlias = Literal["current", "lost", "outside", "all"]
 _LATELY_ENDED = 30
 
 
+async def once_started(bench: Workbench, session: Session) -> Session:
+    """A process is on record just before its holder starts, and can't be reached until then."""
+    process = bench.read.processes.find(id=session.process_id)
+    if session.live and not (process and process.pid):
+        async with bench.lock(session.worktree_id):
+            return bench.read.sessions.find(id=session.id) or session
+    return session
+
+
 def list_sessions(bench: Workbench, actor: User, which: Which, project: str | None) -> list[Session]:
     """Newest first. `current` is what is live, lost or under way, and the last few to end."""
     ids, sessions = project_ids(bench, actor, project), bench.read.sessions
