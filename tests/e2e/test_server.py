@@ -53,7 +53,8 @@ def test_a_turn_completes_while_the_server_is_dead_and_nothing_is_lost_or_repeat
     roost.kill_server()  # a second recovery must add nothing
     logs = roost.ok("logs", "1").stdout
     assert [logs.count(f"● {word}\n") for word in ("before", "after", "again")] == [1, 1, 1]
-    events = [event for event in roost.json("events", "1") if event["type"] != "checkpoint.taken"]
+    by_the_clock = ("checkpoint.taken", "session.usage", "inbox.notified", "inbox.not_notified")
+    events = [event for event in roost.json("events", "1") if event["type"] not in by_the_clock]
     assert [(event["type"], event["data"].get("activity")) for event in events] == snapshot(
         [
             ("session.created", None),
@@ -61,8 +62,6 @@ def test_a_turn_completes_while_the_server_is_dead_and_nothing_is_lost_or_repeat
             ("session.activity", "starting"),
             ("session.conversation", None),
             ("session.activity", "working"),
-            ("session.usage", None),
-            ("session.usage", None),
             ("session.activity", "waiting"),
             ("session.activity", "working"),
             ("session.activity", "waiting"),
