@@ -219,3 +219,20 @@ def test_tokens_count_once_across_restarts_and_resumes_and_add_up(roost):
     assert "tokens not reported" in roost.ok("show", "2").stdout
     assert [(total["name"], total["tokens"]) for total in roost.json("usage", "--by", "task")] == [(key, 220)]
     assert [total["tokens"] for total in roost.json("usage", "--by", "project")] == [330]
+
+
+def test_a_question_shows_in_the_terminal_and_can_be_answered_there(roost):
+    session = roost.agent("say hi")
+    terminal = roost.terminal("attach", "1")
+    terminal.expect("● hi\n>")
+    before, tools = terminal.screen(), roost.tools_of(session)
+    tools.begin("ask_user", question="Which \x1b[2Jcolour?", choices=["red", "blue"])
+    terminal.expect("colour? [red / blue]")
+    assert terminal.screen().splitlines()[1:] == before.splitlines()[1:]
+    assert "colour" not in roost.ok("screen", "1").stdout
+    roost.terminal("next").expect("colour? [red / blue]")
+
+    terminal.type("say blue\r")
+    assert tools.result() == {"status": "answered", "answer": "say blue"}
+    terminal.until(lambda: "colour" not in terminal.screen())
+    assert clearings(roost, session) == ["answered in its terminal"]

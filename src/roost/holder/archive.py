@@ -48,8 +48,8 @@ def _read_opening(client: socket.socket) -> Any:
 
 def _replies(record: Record, opening: Mapping[str, Any]) -> Iterator[bytes]:
     role = opening["role"]
-    if role in (protocol.STOP, protocol.FINDING, protocol.LEASH):
-        yield frames.pack(frames.DONE)  # nothing is left to stop, to note or to hold
+    if role in (protocol.STOP, protocol.FINDING, protocol.BANNER, protocol.LEASH):
+        yield frames.pack(frames.DONE)  # nothing is left to act on
         return
     if not record.was_started():
         raise protocol.never_started()

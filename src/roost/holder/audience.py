@@ -40,6 +40,7 @@ class Audience:
         self._backlog = backlog
         self._viewers: list[Viewer] = []  # the last has set the size
         self._exit: bytes | None = None
+        self._banner = b""
         self.on_pace_change: Callable[[], None] = lambda: None
         self.before_looking: Callable[[], None] = lambda: None  # at the screen
         self.on_typing: Callable[[], None] | None = None
@@ -72,6 +73,14 @@ class Audience:
             if viewer.connection.send(frames.pack(its_kind, output)) > self._backlog:
                 viewer.is_behind = not viewer.lossless
                 self.on_pace_change()
+
+    def set_banner(self, text: bytes) -> None:
+        """It is no part of the screen or the record."""
+        if text != self._banner:
+            self._banner = text
+            for viewer in self._viewers:
+                if viewer.was_painted and not viewer.is_behind:
+                    self._paint(viewer, b"\x1b[H\x1b[J", history=False)
 
     def end(self, exit_frame: bytes) -> None:
         self._exit = exit_frame
@@ -140,7 +149,8 @@ class Audience:
         self.before_looking()
         viewer.was_painted = True
         painting = self._screen.paint(viewer.size or self._size, history=history)
-        viewer.connection.send(frames.pack(frames.SNAPSHOT, start + painting))
+        banner = self._banner and self._screen.overlay(self._banner)
+        viewer.connection.send(frames.pack(frames.SNAPSHOT, start + painting + banner))
 
     def _catch_up(self, viewer: Viewer) -> None:
         viewer.is_replaying = False

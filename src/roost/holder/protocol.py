@@ -14,6 +14,7 @@ The holder says HELLO, and the client, without waiting for that, OPENs the conne
 | `send_if`      | also `after`, `when` | DONE; refuses after a later hook or key, or another screen    |
 | `post`         | also `path`         | DONE, once `text` is written to that unix socket               |
 | `finding`      | `id`, `finding`     | DONE                                                           |
+| `banner`       | `text`, or ""       | DONE; terminals show it over their top row                     |
 | `answer`       | `request`, `text`   | DONE                                                           |
 | `stop`         |                     | DONE, once everything has ended                                |
 | `hook`         | `waits`; then INPUT | DONE, with the answer if it waits                              |
@@ -42,6 +43,7 @@ SEND = "send"
 SEND_IF = "send_if"
 POST = "post"
 FINDING = "finding"
+BANNER = "banner"
 ANSWER = "answer"
 STOP = "stop"
 HOOK = "hook"

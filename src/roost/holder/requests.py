@@ -74,6 +74,9 @@ class Requests:
             case protocol.FINDING:
                 self._exchange.note(opening["id"], opening["finding"])
                 client.done()
+            case protocol.BANNER:
+                holder.audience.set_banner(opening["text"].encode(errors="replace"))
+                client.done()
             case protocol.ANSWER:
                 self._exchange.answer(opening["request"], opening["text"])
                 client.done()

@@ -79,6 +79,11 @@ class EmulatedScreen:
             main = _painting(copy, history=history)
         return main + modes.screen_switch() + b"\x1b[m" * bool(alternate) + alternate + modes.repeat()
 
+    def overlay(self, text: bytes) -> bytes:
+        """Draws over the top row, cut off at its end, and leaves the cursor and the pen as they were."""
+        wrap_again = b"" if self.modes.is_changed(7) else b"\x1b[?7h"
+        return b"\x1b[H\x1b[?7l\x1b[0;7m\x1b[2K%s\x1b[m%s%s" % (text, wrap_again, self._emulator.pen())
+
     def _catch_up(self) -> None:
         for output in self._unfed:
             self._emulator.write(output)
@@ -133,6 +138,9 @@ class TailScreen:
 
     def paint(self, size: Size, *, history: bool) -> bytes:
         return without_queries(bytes(self._tail)).replace(b"\a", b"\x1b\\") + self.modes.repeat()
+
+    def overlay(self, text: bytes) -> bytes:
+        return b"\r\n%s\r\n" % text
 
 
 Screen = EmulatedScreen | TailScreen

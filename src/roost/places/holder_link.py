@@ -124,6 +124,10 @@ class HolderLink:
             case Reply(request, text):
                 await self.answer(request, text)
 
+    async def show_banner(self, text: str) -> None:
+        """One line of plain text, over the top row of each terminal that attaches. "" takes it away."""
+        await self._ask(protocol.BANNER, text=text)
+
     async def note(self, finding: Finding) -> None:
         """Add it to the journal, unless it is there."""
         await self._ask(protocol.FINDING, id=finding.id, finding=dict(finding.data))

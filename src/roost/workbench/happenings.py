@@ -4,11 +4,14 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from roost.model.activity import Waiting
+from roost.model.exchanges import Question
 from roost.model.lifecycle import Asking, Case, Happening, after
 from roost.model.records import Evidence, Session
 from roost.model.tasks import Task
 from roost.store.queries import Queries
 from roost.workbench.events import Doer, announce
+
+IN_ITS_TERMINAL, IN_ROOST = "answered in its terminal", "answered in roost"
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,13 @@ def show_question(db: Queries, at: float, doer: Doer, session_id: str, clears_by
     waiting = Waiting("question", oldest.text, choices=oldest.choices) if oldest else None
     evidence = Evidence("tool", f"ask_user: {oldest.text}") if oldest else Evidence("roost", clears_by)
     return happen(db, at, doer, session_id, Asking(waiting), Grounds(evidence, clears_by))
+
+
+def answer_question(db: Queries, at: float, doer: Doer, question: Question, text: str, how: str) -> Session:
+    db.questions.change(question, state="answered", answer=text)
+    session = show_question(db, at, doer, question.session_id, how)
+    announce(db, at, doer, "question.answered", session, question=question.id, answer=text)
+    return session
 
 
 def case_of(db: Queries, about: Session | Task) -> Case:

@@ -36,11 +36,14 @@ def doctor(as_json: bool) -> int:
         print_json(facts)
     else:
         rows: list[list[Cell]] = [
-            [(fact["state"], _STYLES[fact["state"]]), fact["name"], f"{fact['detail']} {fact['fix'] or ''}"]
-            for fact in facts
+            [(fact["state"], _STYLES[fact["state"]]), fact["name"], _detail_and_fix(fact)] for fact in facts
         ]
         print_table(None, rows, cut=False)
     return int(any(fact["state"] == "problem" for fact in facts))
+
+
+def _detail_and_fix(fact: Fact) -> str:
+    return f"{fact['detail'].rstrip('.')}. {fact['fix']}" if fact["fix"] else fact["detail"]
 
 
 def _of_this_machine() -> list[Fact]:

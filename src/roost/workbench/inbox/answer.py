@@ -15,7 +15,7 @@ from roost.places.holder_link import MovedOn
 from roost.workbench.access import authorize_in, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce, until, wait_at_most
-from roost.workbench.happenings import show_question
+from roost.workbench.happenings import IN_ROOST, answer_question
 from roost.workbench.messages.send import queue, see_off, send
 from roost.workbench.processes.start import Connection
 from roost.workbench.references import find_session
@@ -89,11 +89,8 @@ async def _answer_question(bench: Workbench, actor: User, question: Question, gi
     async with bench.store.write() as db:
         if db.questions.get(id=question.id).state != "pending":
             raise Refusal("That question has just been settled.", hint="See `roost inbox` again.")
-        question = db.questions.change(question, state="answered", answer=as_unicode(given.text or ""))
-        session = show_question(db, bench.now(), actor, question.session_id, "answered in roost")
-        announce(
-            db, bench.now(), actor, "question.answered", session, question=question.id, answer=question.answer
-        )
+        session = answer_question(db, bench.now(), actor, question, as_unicode(given.text or ""), IN_ROOST)
+        question = db.questions.get(id=question.id)
         # An agent may stop waiting, or be interrupted. Then the answer must reach it another way.
         is_listening = question.id in bench.awaited_questions and session.own_status.activity != "waiting"
         message = None

@@ -18,12 +18,13 @@ def move(
         )
 
 
-def take_receipt(db: Queries, at: float, session: Session, heard: str) -> None:
-    """One that comes late still counts."""
+def take_receipt(db: Queries, at: float, session: Session, heard: str) -> bool:
+    """Returns whether it was for a message of roost's. One that comes late still counts."""
     for message in reversed(db.messages.in_state("sending", "unconfirmed", session_id=session.id)):
         if message.is_receipted_by(heard):
             move(db, at, session, message, "delivered", problem=None)
-            return
+            return True
+    return False
 
 
 def fail_unsent(db: Queries, at: float, session: Session) -> None:

@@ -16,6 +16,7 @@ from roost.places.holder_link import HolderLost, NeverStarted
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.automatic import checkpoint_after
 from roost.workbench.followed import Followed
+from roost.workbench.inbox.banner import keep_banner
 from roost.workbench.messages.courier import carry_messages
 from roost.workbench.processes.status import Seen, apply_events, seen_to_end
 from roost.workbench.processes.witness import Witness
@@ -65,6 +66,7 @@ class _Follower:
         if self.transcripts:
             errands.append(bench.in_background(self.transcripts.keep_reading()))
             errands.append(bench.in_background(carry_messages(bench, self.process, self.followed)))
+            errands.append(bench.in_background(keep_banner(bench, self.process, self.followed)))
         try:
             await self._read(caught_up)
         except HolderLost:

@@ -6,9 +6,10 @@ from dataclasses import asdict, dataclass
 from roost.model.activity import AgentEvent, ConversationChanged, Ending, Exited, Heard, ModelReported
 from roost.model.lifecycle import ProcessShowed, Stirred
 from roost.model.records import Evidence, Process, Session
+from roost.model.text import as_unicode
 from roost.store.queries import Queries
 from roost.workbench.events import announce
-from roost.workbench.happenings import Grounds, happen
+from roost.workbench.happenings import IN_ITS_TERMINAL, Grounds, answer_question, happen
 from roost.workbench.messages.states import fail_unsent, take_receipt
 
 
@@ -49,7 +50,10 @@ def _apply(db: Queries, process: Process, session: Session, seen: Seen) -> Sessi
             announce(db, at, "agent", "session.model", session, model=model, effort=effort)
             return db.sessions.change(session, reported_model=model, reported_effort=effort)
         case Heard(text):
-            take_receipt(db, at, session, text)
+            is_typed = not take_receipt(db, at, session, text) and seen.grounds.clears_by == IN_ITS_TERMINAL
+            for question in db.questions.pending(session_id=session.id)[:1] if is_typed else ():
+                owner = db.users.get(id=session.owner_id)
+                return answer_question(db, at, owner, question, as_unicode(text), IN_ITS_TERMINAL)
             return session
         case Stirred() as stirred:
             return happen(db, at, "agent", session.id, stirred, seen.grounds)

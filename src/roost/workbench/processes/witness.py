@@ -4,7 +4,7 @@ from roost.agents.harness import Reader
 from roost.model.activity import AgentEvent, Blocked, Ready, TurnEnded, Worked
 from roost.model.journal import Entry
 from roost.model.records import Evidence
-from roost.workbench.happenings import Grounds
+from roost.workbench.happenings import IN_ITS_TERMINAL, IN_ROOST, Grounds
 
 _LINES_OF_EVIDENCE = 14
 _A_BURST_OF_TYPING = 2  # seconds, for which the journal has one entry
@@ -22,9 +22,9 @@ class Witness:
         if entry.kind == "call":
             self._calls.add(entry.number)
         elif entry.kind == "typed":
-            self._last_move = "answered in its terminal", entry.at
+            self._last_move = IN_ITS_TERMINAL, entry.at
         elif entry.kind == "sent" or (entry.kind == "answered" and entry.data["request"] not in self._calls):
-            self._last_move = "answered in roost", entry.at
+            self._last_move = IN_ROOST, entry.at
         by_itself = "the limit reset" if self._is_at_a_limit else "the agent went on by itself"
         grounds = Grounds(self._evidence(entry), self._last_move[0] if self._last_move else by_itself)
         for event in events:
