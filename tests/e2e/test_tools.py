@@ -158,6 +158,19 @@ def test_an_answer_that_nobody_waits_for_any_more_becomes_a_message(roost):
     assert roost.json("show", "2")["messages"] == []
 
 
+def test_an_answer_becomes_a_message_once_the_turn_that_asked_is_over(roost):
+    roost.configure("timeouts.ask_seconds = 600")
+    session = roost.agent("ask first")
+    roost.tools_of(session).begin("ask_user", question="Which colour?")
+    roost.event(session, lambda event: event["type"] == "question.asked")
+    roost.ok("answer", "1", "--allow")
+    roost.ok("send", "1", "run cat")
+    roost.event(session, lambda event: event["type"] == "message.delivered")
+    roost.ok("server", "restart")
+    roost.ok("answer", "1", "blue")
+    assert roost.json("show", "1")["messages"][-1]["text"].endswith("The user's answer: blue")
+
+
 @pytest.mark.parametrize("agent_exits", [False, True])
 def test_finish_task_while_the_server_is_down_completes_once(roost, agent_exits):
     roost.configure("timeouts.revive_seconds = 600")

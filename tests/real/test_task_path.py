@@ -104,3 +104,24 @@ def test_roosts_server_wins_over_one_of_that_name_in_the_users_settings(roost, a
     _, session = start(roost, agent)
     session.ends_its_turn("Read.")
     assert "There is a greeting" in agent.model.requests[-1].text
+
+
+@pytest.mark.full
+def test_the_answer_to_an_interrupted_question_arrives_in_a_later_turn(roost, sessions, agent):
+    model = agent.model
+    roost.configure("timeouts.ask_seconds = 600")
+    model.will(tool("ask_user", question="In which language?"))
+    session = sessions.launch(agent, "Greet")
+    session.waits_for("question")
+    terminal = roost.terminal("attach", session.id)
+    terminal.expect("Calling")
+    terminal.type("\x1b")
+    terminal.expect("nterrupted")
+    model.will(thinking := Hold(Say("Meanwhile.")), Say("Heard."))
+    roost.ok("send", session.id, "Do something else")
+    thinking.wait_until_reached()
+    roost.ok("answer", session.id, "French, please")
+    thinking.release()
+    assert len(session.messages()) == 2
+    session.ends_its_turn("Heard.")
+    assert model.requests[-1].text.count("French, please") == 1

@@ -22,6 +22,7 @@ from roost.workbench.references import find_session
 from roost.workbench.sessions import launch
 from roost.workbench.tasks.review import send_back
 from roost.workbench.tasks.start import start_task
+from roost.workbench.tools.asking import is_awaited
 from roost.workbench.worktrees.choose import Wish
 
 
@@ -92,9 +93,8 @@ async def _answer_question(bench: Workbench, actor: User, question: Question, gi
         session = answer_question(db, bench.now(), actor, question, as_unicode(given.text or ""), IN_ROOST)
         question = db.questions.get(id=question.id)
         # An agent may stop waiting, or be interrupted. Then the answer must reach it another way.
-        is_listening = question.id in bench.awaited_questions and session.own_status.activity != "waiting"
         message = None
-        if session.live and not is_listening:
+        if session.live and not is_awaited(bench, session, question):
             message = queue(bench, db, actor, session, question.answer_as_message(), now=False)
     if message:
         await see_off(bench, message)

@@ -138,10 +138,15 @@ class _Follower:
             followed.typed_at = entry.at
         elif entry.kind == "sent":
             followed.sent.add(entry.data["id"])
+        elif entry.kind == "call":
+            followed.open_calls.add(entry.number)
         elif entry.kind in ("answered", "abandoned"):
+            followed.open_calls.discard(entry.data["request"])
             self.unanswered.pop(entry.data["request"], None)
         if followed.reader and entry.kind != "exit":
             events = followed.reader.read(entry)
+            if any(isinstance(event, TurnEnded | Ready) for event in events):
+                followed.open_calls.clear()  # an interrupted harness leaves them open, and drops the results
             if self.transcripts:
                 self.transcripts.note_paths()
             return events

@@ -1,17 +1,18 @@
 """ask_user."""
 
+import json
 from collections import Counter
 
 from roost.model.errors import Invalid, NotFound, Refusal
 from roost.model.exchanges import Question
-from roost.model.records import new_id
+from roost.model.records import Session, new_id
 from roost.model.settings import ASK_WAIT, QUESTION_LIFE
 from roost.store.queries import Queries
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce, until
 from roost.workbench.happenings import show_question
 from roost.workbench.tools.arguments import AskUser
-from roost.workbench.tools.call import Call, Result
+from roost.workbench.tools.call import Call, Result, id_of_call
 
 
 async def ask_user(call: Call, given: AskUser) -> Result:
@@ -64,6 +65,15 @@ async def answer_to(bench: Workbench, key: str) -> Result:
             return {"status": state, "next": advice}
 
 
+def is_awaited(bench: Workbench, session: Session, question: Question) -> bool:
+    """Whether an answer would reach a launched agent as the result of a call."""
+    process_id = session.process_id or ""
+    if question.id not in bench.awaited_questions or not (followed := bench.followed.get(process_id)):
+        return False
+    made = (bench.read.tool_results.find(call=id_of_call(process_id, entry)) for entry in followed.open_calls)
+    return any(each and json.loads(each.text).get("ask") == question.id for each in made)
+
+
 async def _go_on_waiting(call: Call, given: AskUser, key: str) -> Result:
     read, caller = call.bench.read, call.caller
     question = read.questions.find(id=key)
@@ -72,12 +82,16 @@ async def _go_on_waiting(call: Call, given: AskUser, key: str) -> Result:
     named = given.session or caller.launched or question.session_id
     if call.session(given.model_copy(update={"session": named})).id != question.session_id:
         raise _no_such_question(key)
-    if question.state == "answered":  # it gets the answer here, and so needs no message with it
-        async with call.bench.store.write() as db:
-            text = question.answer_as_message()
-            for message in db.messages.in_state("queued", session_id=question.session_id, text=text):
+
+    def effect(db: Queries) -> Result:
+        asked = db.questions.get(id=key)
+        if asked.state == "answered":  # it gets the answer here, and so needs no message with it
+            text = asked.answer_as_message()
+            for message in db.messages.in_state("queued", session_id=asked.session_id, text=text):
                 db.messages.remove(message)
-    return {"ask": question.id}
+        return {"ask": key}
+
+    return await call.commit(effect)
 
 
 def _no_such_question(key: str) -> NotFound:

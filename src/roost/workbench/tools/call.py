@@ -17,6 +17,11 @@ from roost.workbench.tools.arguments import OfASession
 Result: TypeAlias = dict[str, Any]
 
 
+def id_of_call(process_id: str, entry: int) -> str:
+    """Of one that came through a journal."""
+    return f"{process_id}:{entry}"
+
+
 @dataclass(frozen=True)
 class Caller:
     user: User

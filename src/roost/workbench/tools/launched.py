@@ -7,7 +7,7 @@ from roost.model.errors import Invalid, Refusal
 from roost.model.journal import Entry
 from roost.model.records import Process
 from roost.workbench.bench import Workbench
-from roost.workbench.tools.call import Call, Caller
+from roost.workbench.tools.call import Call, Caller, id_of_call
 from roost.workbench.tools.dispatch import Made, make
 
 
@@ -36,5 +36,5 @@ async def _make(bench: Workbench, process: Process, entry: Entry) -> Made:
             caller = Caller(
                 read.users.get(id=session.owner_id), read.projects.get(id=session.project_id), session.id
             )
-            return await make(Call(bench, caller, f"{process.id}:{entry.number}"), name, arguments)
+            return await make(Call(bench, caller, id_of_call(process.id, entry.number)), name, arguments)
     return Made(Invalid("That is not a call from this session's agent.", hint="Call a tool through MCP."))
