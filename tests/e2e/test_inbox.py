@@ -236,3 +236,13 @@ def test_a_question_shows_in_the_terminal_and_can_be_answered_there(roost):
     assert tools.result() == {"status": "answered", "answer": "say blue"}
     terminal.until(lambda: "colour" not in terminal.screen())
     assert clearings(roost, session) == ["answered in its terminal"]
+
+
+def test_a_problem_or_question_outlasts_later_notes(roost):
+    tools = roost.tools_of(roost.agent("run cat", until="working"))
+    for kind, message in [("question", "Drop it?"), ("issue", "Red"), ("issue", "Red"), ("progress", "On")]:
+        tools.call("report_progress", kind=kind, message=message)
+    assert [item["reason"] for item in roost.json("inbox")] == ["Drop it?", "Red"]
+    tools.call("finish_task", summary="Done")
+    tools.call("start_task")
+    assert roost.json("inbox") == []

@@ -115,8 +115,9 @@ def items_of(session: Session, task: Task | None, report: Report | None) -> Iter
             yield item(f"w{course.spell}", "exited", f"It {how} before it handed anything back", since)
         elif status.ended.how == "lost" and session.stage == "open":
             yield item(f"w{course.spell}", "lost", "The machine restarted, or its holder was killed", since)
-    if course.note and course.note.kind != "progress" and session.stage == "open" and not status.ended:
-        yield item(f"n{int(course.note.at * 1000)}", "note", course.note.text, course.note.at)
+    if session.stage == "open" and not status.ended:
+        for note in course.concerns:
+            yield item(f"n{int(note.at * 1_000_000)}", "note", note.text, note.at)
 
 
 def item_for_message(message: Message, session: Session, task: Task | None) -> Item:

@@ -202,6 +202,7 @@ def _finished(session: Session, outcome: Outcome | None) -> Session:
         feedback=(),
         left_early=False,
         note=None,
+        concerns=(),
     )
 
 

@@ -127,6 +127,7 @@ class Course:
     feedback: tuple[Feedback, ...] = ()  # since the last hand-back
     plan: tuple[Step, ...] = ()
     note: Note | None = None
+    concerns: tuple[Note, ...] = ()  # the problems and questions among its notes, since the last hand-back
     configured_servers: tuple[str, ...] | None = None  # MCP servers, by the harness's settings
     reported_servers: tuple[str, ...] | None = None  # by the agent's own word
 

@@ -16,6 +16,7 @@ from roost.workbench.tools.briefs import whole_task
 from roost.workbench.tools.call import Call, Result
 from roost.workbench.worktrees.workspace import open_workspace
 
+_MOST_CONCERNS = 10
 _HOW_TO_WORK = [
     "Share your plan with report_progress, and again as steps get done.",
     "Tick sub-tasks as you finish them, and add those that you find, with update_task.",
@@ -63,7 +64,7 @@ async def report_progress(call: Call, given: ReportProgress) -> Result:
             )
             session = session.on_course(plan=tuple(steps))
         if given.message.strip():
-            session = session.on_course(note=Note(given.kind, given.message, now))
+            session = _with_note(session, Note(given.kind, given.message, now))
         db.sessions.change(session, course=session.course)
         plan = session.course.plan
         done = f"{sum(step.done for step in plan)} of {len(plan)} done" if plan else None
@@ -104,6 +105,13 @@ def take_up(call: Call, db: Queries, session: Session, task: Task | None, tool: 
         require_free(case_of(db, task), by_user=False)
         return assign(call.bench, db, "agent", db.sessions.get(id=session.id), task)
     return session
+
+
+def _with_note(session: Session, note: Note) -> Session:
+    concerns = session.course.concerns
+    if note.kind != "progress" and all(each.text != note.text for each in concerns):
+        concerns = (*concerns, note)[-_MOST_CONCERNS:]
+    return session.on_course(note=note, concerns=concerns)
 
 
 def _with_environment(db: Queries, session: Session, told: Environment) -> Session:
