@@ -344,3 +344,14 @@ error: The session ID is for APP-1.
 hint: APP-2 needs a session of its own.
 [exit 1]\
 """)
+
+
+def test_only_the_last_hand_back_of_a_task_is_reviewed(roost):
+    first = roost.start_task(key := roost.task())
+    hand_back(roost, first, outcome="partial")
+    second = roost.start_task(key)
+    for session in (second, first):
+        hand_back(roost, session)
+        assert [item["id"].partition("-")[0] for item in roost.json("inbox")] == [session["id"]]
+    roost.ok("task", "changes", key, "say more")
+    assert status_of(roost, key) == ("in_progress", ["finished", "open"])

@@ -102,7 +102,7 @@ def items_of(session: Session, task: Task | None, report: Report | None) -> Iter
         headline = _headline(session, task, kind) + more
         return Item(f"{session.id}-{name}", kind, headline, reason, began, session.project_id, session, task)
 
-    if session.stage == "finished" and (not task or task.status == "in_review"):
+    if session.stage == "finished" and not course.is_superseded and (not task or task.status == "in_review"):
         summary, began = (report.claim.summary, report.created_at) if report else ("No report", since)
         yield item(f"h{course.hand_backs}", "finished", summary, began, _about(report))
     if status.waiting and _wait_matters(session):

@@ -102,7 +102,10 @@ def after(case: Case, session_id: str, happening: Happening, at: float) -> Case:
     rival = next((s for s in case.sessions if s.id != session_id and s.stage == "open"), None)
     session, task = _apply(before, case.task, rival, happening, at)
     session = _with_status_shown(before, session, at)
-    return Case(task, tuple(session if each.id == session_id else each for each in case.sessions))
+    sessions = case.sessions
+    if isinstance(happening, HandedBack):
+        sessions = tuple(each.on_course(is_superseded=each.course.hand_backs > 0) for each in sessions)
+    return Case(task, tuple(session if each.id == session_id else each for each in sessions))
 
 
 def with_task_status(case: Case, status: TaskStatus) -> Case:
@@ -198,6 +201,7 @@ def _finished(session: Session, outcome: Outcome | None) -> Session:
     return replace(_not_expected(session), stage="finished").on_course(
         hand_backs=session.course.hand_backs + 1,
         has_report=outcome is not None,
+        is_superseded=False,
         turns_since_hand_back=int(session.own_status.activity == "waiting"),
         feedback=(),
         left_early=False,

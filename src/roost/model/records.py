@@ -122,6 +122,7 @@ class Course:
     working_seconds: float | None = None  # up to `since`
     hand_backs: int = 0
     has_report: bool = False  # for the last of them
+    is_superseded: bool = False  # another session of its task has handed back since
     turns_since_hand_back: int = 0
     left_early: bool = False  # its agent exited by itself before handing back
     feedback: tuple[Feedback, ...] = ()  # since the last hand-back

@@ -100,8 +100,8 @@ async def send_back(
 
 def _last_to_hand_back(bench: Workbench, task: Task) -> Session:
     sessions = bench.read.sessions.of_task(task.id)
-    if session := next((each for each in sessions if each.course.hand_backs), None):
-        return session
+    if handed_back := [each for each in sessions if each.course.hand_backs]:
+        return min(handed_back, key=lambda each: each.course.is_superseded)
     hint = f"Tell its agent with `roost send {task.key} TEXT`." if sessions else "Start an agent on it first."
     raise Refusal(f"{task.key} has not been handed back.", hint)
 
