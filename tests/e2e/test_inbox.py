@@ -246,3 +246,14 @@ def test_a_problem_or_question_outlasts_later_notes(roost):
     tools.call("finish_task", summary="Done")
     tools.call("start_task")
     assert roost.json("inbox") == []
+
+
+def test_an_agent_without_a_task_that_exits_with_an_error_needs_the_user(roost):
+    roost.agent("exit 0", until="ended")
+    crashed = roost.agent("exit 3", until="ended")
+    assert [(item["kind"], item["reason"]) for item in roost.json("inbox")] == [
+        ("exited", "It exited with 3 before it handed anything back")
+    ]
+    roost.wait(roost.json("resume", crashed["id"], "say back"), "waiting")
+    roost.ok("stop", crashed["id"])
+    assert roost.json("inbox") == []

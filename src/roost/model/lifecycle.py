@@ -176,7 +176,7 @@ def _started(session: Session, task: Task | None, rival: Session | None, process
             raise _being_worked_on(task, rival)
         session = _reopened(session)
     session = _not_expected(replace(session, process_id=process_id, outside=False))
-    return session.on_course(own=Status("starting"), question=None)
+    return session.on_course(own=Status("starting"), question=None, left_early=False)
 
 
 def _showed(session: Session, task: Task | None, event: AgentEvent) -> Session:
@@ -194,6 +194,8 @@ def _showed(session: Session, task: Task | None, event: AgentEvent) -> Session:
     session = _not_expected(session).on_course(question=None)
     if task and session.stage == "open" and own.ended.how in ("exited", "killed"):
         return replace(session, stage="closed").on_course(left_early=not task.is_settled)
+    if session.harness and session.stage == "open" and own.ended.how == "exited" and own.ended.code:
+        return session.on_course(left_early=True)
     return session
 
 
