@@ -3,11 +3,14 @@
 import os
 import re
 import signal
+import time
+from datetime import datetime
 from pathlib import Path
 
 from inline_snapshot import snapshot
 
 from roost.workbench.inbox.notify import desktop_command
+from tests.support.cli import kill_and_wait
 from tests.support.repos import script
 
 
@@ -257,3 +260,13 @@ def test_an_agent_without_a_task_that_exits_with_an_error_needs_the_user(roost):
     roost.wait(roost.json("resume", crashed["id"], "say back"), "waiting")
     roost.ok("stop", crashed["id"])
     assert roost.json("inbox") == []
+
+
+def test_the_time_after_a_power_cut_is_no_working_time(roost):
+    session = roost.agent("run cat", until="working")
+    began = roost.event(session, lambda event: event["data"].get("activity") == "working")["at"]
+    holder = roost.json("show", "1")["processes"][0]["holder_pid"]
+    roost.ok("server", "stop")
+    kill_and_wait(holder)
+    at_most = time.time() - datetime.fromisoformat(began).timestamp()
+    assert roost.wait(roost.json("show", "1"), "ended")["usage"]["working_seconds"] <= at_most

@@ -59,6 +59,7 @@ class _Follower:
         self.transcripts = Transcripts(bench, process, harness, self.followed) if harness else None
         self.witness = Witness(self.followed.reader)
         self.unanswered: dict[int, Entry] = {}  # calls that an earlier server read
+        self.last_heard: float | None = None
 
     async def run(self, caught_up: asyncio.Event) -> None:
         bench = self.bench
@@ -71,7 +72,8 @@ class _Follower:
             await self._read(caught_up)
         except HolderLost:
             why = "Its holder is gone, and the journal has no exit"
-            await self._commit([seen_to_end(bench.now(), Ending("lost"), why)])
+            # Not now: the machine may have been off for days, and that is no working time.
+            await self._commit([seen_to_end(self.last_heard or bench.now(), Ending("lost"), why)])
         except NeverStarted:
             await self._commit([seen_to_end(bench.now(), Ending("failed"), "It has no record")])
         finally:
@@ -133,7 +135,7 @@ class _Follower:
 
     def _read_entry(self, entry: Entry) -> list[AgentEvent]:
         followed = self.followed
-        followed.position = entry.number
+        followed.position, self.last_heard = entry.number, entry.at
         if entry.kind == "typed":
             followed.typed_at = entry.at
         elif entry.kind == "sent":
