@@ -270,3 +270,11 @@ def test_the_time_after_a_power_cut_is_no_working_time(roost):
     kill_and_wait(holder)
     at_most = time.time() - datetime.fromisoformat(began).timestamp()
     assert roost.wait(roost.json("show", "1"), "ended")["usage"]["working_seconds"] <= at_most
+
+
+def test_the_first_turn_of_a_finished_session_that_is_resumed_is_news(roost):
+    roost.agent("say hi")
+    roost.ok("stop", "1")
+    roost.ok("finish", "1")
+    roost.wait(roost.json("resume", "1", "say more"), "waiting")
+    assert [item["kind"] for item in roost.json("inbox")] == ["finished", "turn_ended"]

@@ -176,7 +176,10 @@ def _started(session: Session, task: Task | None, rival: Session | None, process
             raise _being_worked_on(task, rival)
         session = _reopened(session)
     session = _not_expected(replace(session, process_id=process_id, outside=False))
-    return session.on_course(own=Status("starting"), question=None, left_early=False)
+    turns = max(session.course.turns_since_hand_back, 1)  # one that handed back ended with its process
+    return session.on_course(
+        own=Status("starting"), question=None, left_early=False, turns_since_hand_back=turns
+    )
 
 
 def _showed(session: Session, task: Task | None, event: AgentEvent) -> Session:
