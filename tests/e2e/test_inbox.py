@@ -278,3 +278,13 @@ def test_the_first_turn_of_a_finished_session_that_is_resumed_is_news(roost):
     roost.ok("finish", "1")
     roost.wait(roost.json("resume", "1", "say more"), "waiting")
     assert [item["kind"] for item in roost.json("inbox")] == ["finished", "turn_ended"]
+
+
+def test_an_answer_to_one_item_settles_no_other(roost):
+    tools = roost.tools_of(roost.agent("say hi"))
+    tools.call("start_session", task=roost.task())
+    tools.call("report_progress", kind="question", message="Drop it?")
+    items = {item["kind"]: item["id"] for item in roost.json("inbox")}
+    assert "no question or permission" in roost.run("answer", items["turn_ended"], "--allow").stderr
+    assert "no question or permission" in roost.run("answer", items["note"], "--allow").stderr
+    assert [item["id"] for item in roost.json("inbox")] == list(items.values())

@@ -1,5 +1,6 @@
 """Settling what a session waits for, without attaching."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,6 +26,8 @@ from roost.workbench.tasks.start import start_task
 from roost.workbench.tools.asking import is_awaited
 from roost.workbench.worktrees.choose import Wish
 
+_ITEM_OF_A_SESSION = re.compile(r"(?P<session>\w+)-(?P<sort>[whnm])(?P<number>\d+)")
+
 
 @dataclass(frozen=True)
 class Answered:
@@ -46,7 +49,7 @@ async def answer(
     request = bench.read.requests.find(id=reference)
     if request and request.project_id in visible_projects(bench, actor):
         return await _decide(bench, actor, request, given, environment)
-    session = _session_meant(bench, actor, reference, folder)
+    session, is_its_wait = _session_meant(bench, actor, reference, folder)
     authorize_in(bench, actor, "change", session.project_id)
     waiting = session.status.waiting
     kind = waiting.kind if waiting else None
@@ -56,6 +59,7 @@ async def answer(
         )
     elif (
         kind != "permission"
+        and not is_its_wait
         and given.decision
         and (requests := bench.read.requests.pending(session_id=session.id))
     ):
@@ -76,14 +80,22 @@ async def answer(
     return Answered(summary, bench.read.sessions.get(id=session.id))
 
 
-def _session_meant(bench: Workbench, actor: User, reference: str | None, folder: str | None) -> Session:
-    key, _, spell = (reference or "").rpartition("-w")
-    if spell.isdecimal() and bench.read.sessions.find(id=key):
-        session = find_session(bench, actor, key)
-        if str(session.course.spell) != spell:
-            raise Refusal("That is no longer what the session waits for.", hint="See `roost inbox` again.")
-        return session
-    return find_session(bench, actor, reference, folder)
+def _session_meant(
+    bench: Workbench, actor: User, reference: str | None, folder: str | None
+) -> tuple[Session, bool]:
+    """And whether it is the item of its wait that was named."""
+    item = _ITEM_OF_A_SESSION.fullmatch(reference or "")
+    if not item or not bench.read.sessions.find(id=item["session"]):
+        return find_session(bench, actor, reference, folder), False
+    session = find_session(bench, actor, item["session"])
+    if item["sort"] != "w":
+        raise Refusal(
+            "That item is no question or permission.",
+            hint=f"Reply with `roost send {session.id} TEXT`, or to a report with `roost task answer`.",
+        )
+    if str(session.course.spell) != item["number"]:
+        raise Refusal("That is no longer what the session waits for.", hint="See `roost inbox` again.")
+    return session, True
 
 
 async def _answer_question(bench: Workbench, actor: User, question: Question, given: Answer) -> str:
