@@ -46,6 +46,7 @@ def test_a_task_from_pick_up_to_done(roost, agent, tmp_path):
     roost.ok("answer", session.id, "French, please")
     session.ends_its_turn("Handed back.")
     assert "French, please" in model.requests[-1].text
+    assert session.messages() == []
     report = session.wait("finished")["report"]
     assert [file["path"] for file in report["files"]] == ["greeting.txt"]
     assert [image["caption"] for image in report["images"]] == ["The greeting"]
