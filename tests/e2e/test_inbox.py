@@ -288,3 +288,16 @@ def test_an_answer_to_one_item_settles_no_other(roost):
     assert "no question or permission" in roost.run("answer", items["turn_ended"], "--allow").stderr
     assert "no question or permission" in roost.run("answer", items["note"], "--allow").stderr
     assert [item["id"] for item in roost.json("inbox")] == list(items.values())
+
+
+def test_quitting_an_agent_by_hand_does_not_notify_and_a_request_goes_when_its_task_moves_on(roost):
+    roost.configure("notify.delay_seconds = 0.01\nnotify.typing_seconds = 0.01")
+    session, other = roost.start_task(key := roost.task()), roost.task("Other")
+    roost.tools_of(session).call("start_session", task=other)
+    roost.ok("task", "edit", other, "--status", "canceled")
+    terminal = roost.terminal("attach", key)
+    terminal.expect("I am scripted")
+    terminal.type("exit 0\r")
+    outcome = roost.event(session, lambda event: event["data"].get("kind") == "exited")
+    assert outcome["type"] == "inbox.not_notified"
+    assert [item["kind"] for item in roost.json("inbox")] == ["exited"]

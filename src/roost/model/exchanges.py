@@ -1,10 +1,13 @@
 """What passes between users and agents, apart from reports."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 MessageState: TypeAlias = Literal["queued", "sending", "delivered", "unconfirmed", "failed"]
 RequestKind: TypeAlias = Literal["start_session", "request_changes"]
+
+_UNMISTAKABLE = 40  # characters
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,11 @@ class Message:
     problem: str | None = None
 
     def is_receipted_by(self, heard: str) -> bool:
-        return "".join(self.text.split()) in "".join(heard.split())
+        """A harness may wrap the text in tags or put a label before it. But "ok" is not in "look"."""
+        sent, heard = "".join(self.text.split()), "".join(heard.split())
+        if len(sent) >= _UNMISTAKABLE:
+            return sent in heard
+        return bool(re.search(rf"(\A|[:>]){re.escape(sent)}(\Z|<)", heard))
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,7 @@ class Workbench:
         self.environments: dict[str, Mapping[str, str]] = {}
         self.followed: dict[str, Followed] = {}  # by process id
         self.awaited_questions: Counter[str] = Counter()  # by id, how many calls wait for the answer
+        self.typed_at: dict[str, float] = {}  # by session id, when a person last did
         self.url: str | None = None  # of the loopback port
         # By worktree id, why its checkpoints are failing, and since when.
         self.checkpoint_failures: dict[str, tuple[str, float]] = {}

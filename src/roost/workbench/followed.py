@@ -15,7 +15,6 @@ class Followed:
     is_current: bool = False  # it has read all that there was when the following began
     sent: set[str] = field(default_factory=set)  # the ids of what the holder has sent
     open_calls: set[int] = field(default_factory=set)  # the entries of those that its turn still waits for
-    typed_at: float = 0  # when a person last did
     _stirred: asyncio.Event = field(default_factory=asyncio.Event)
 
     def next_stir(self) -> asyncio.Event:

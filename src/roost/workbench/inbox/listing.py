@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from roost.model.errors import NotFound
+from roost.model.exchanges import Request
 from roost.model.inbox import (
     Item,
     item_for_checkpoints,
@@ -37,7 +38,7 @@ def all_items(bench: Workbench, projects: Collection[str]) -> list[Item]:
         if session.project_id in projects and session.stage == "open" and not session.deleted:
             items.append(item_for_message(message, session, task_of(session)))
     for request in db.requests.pending():
-        if request.project_id in projects:
+        if request.project_id in projects and _still_applies(bench, request):
             asker = db.sessions.find(id=request.session_id)
             items.append(item_for_request(request, asker, db.tasks.get(id=request.task_id)))
     for worktree_id, (cause, since) in bench.checkpoint_failures.items():
@@ -45,6 +46,13 @@ def all_items(bench: Workbench, projects: Collection[str]) -> list[Item]:
         if worktree and worktree.project_id in projects:
             items.append(item_for_checkpoints(worktree, cause, since))
     return sorted(items, key=urgency)
+
+
+def _still_applies(bench: Workbench, request: Request) -> bool:
+    task = bench.read.tasks.get(id=request.task_id)
+    if request.kind == "request_changes":
+        return task.status == "in_review"
+    return not task.is_settled and all(each.stage != "open" for each in bench.read.sessions.of_task(task.id))
 
 
 def inbox(bench: Workbench, actor: User, project: str | None, *, hidden_too: bool) -> list[Item]:

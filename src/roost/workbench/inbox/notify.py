@@ -29,6 +29,7 @@ from roost.workbench.inbox.listing import all_items
 
 _OF_THE_DESKTOP = ("DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "PATH")
 _APPLESCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
+_TIME_TO_QUIT = 5  # seconds from the keys that quit an agent to its exit
 _LONGEST_WAIT = 60  # seconds; the clock jumps when a laptop wakes
 
 
@@ -68,8 +69,7 @@ async def _notify_what_is_due(bench: Workbench) -> float | None:
         if mark.notified or not (item.is_news or mark.snoozed_until):
             continue
         settings = bench.settings_in_background(item.project_id)
-        followed = bench.followed.get(item.session.process_id or "") if item.session else None
-        typed_at = followed.typed_at if followed else 0
+        typed_at = bench.typed_at.get(item.session.id, 0) if item.session else 0
         due = max(
             item.since + settings[NOTIFY_DELAY], typed_at + settings[NOTIFY_TYPING], mark.snoozed_until or 0
         )
@@ -77,7 +77,8 @@ async def _notify_what_is_due(bench: Workbench) -> float | None:
             waits.append(min(wait, _LONGEST_WAIT))
             continue
         # One who typed before it came may have walked away. One who typed afterwards has seen it.
-        has_seen_it = typed_at > item.since and not mark.snoozed_until
+        seen_from = item.since - (_TIME_TO_QUIT if item.kind == "exited" else 0)
+        has_seen_it = typed_at > seen_from and not mark.snoozed_until
         is_shown = not has_seen_it and item.kind not in muted_kinds(settings[NOTIFY_MUTED])
         async with bench.store.write() as db:  # first: after a crash, none is better than two
             db.marks.put(item.id, notified=True)

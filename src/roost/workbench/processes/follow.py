@@ -136,8 +136,8 @@ class _Follower:
     def _read_entry(self, entry: Entry) -> list[AgentEvent]:
         followed = self.followed
         followed.position, self.last_heard = entry.number, entry.at
-        if entry.kind == "typed":
-            followed.typed_at = entry.at
+        if entry.kind == "typed" and self.process.session_id and followed.reader:
+            self.bench.typed_at[self.process.session_id] = entry.at
         elif entry.kind == "sent":
             followed.sent.add(entry.data["id"])
         elif entry.kind == "call":
