@@ -3,11 +3,12 @@
 from roost.agents.claude.harness import ClaudeCode
 from roost.agents.codex.harness import Codex
 from roost.agents.harness import Harness
+from roost.agents.pi.harness import Pi
 from roost.agents.scripted.harness import Scripted
 from roost.model.errors import NotFound
 from roost.model.settings import Setting, harness_command
 
-_ALL: tuple[Harness, ...] = (ClaudeCode(), Codex(), Scripted())
+_ALL: tuple[Harness, ...] = (ClaudeCode(), Codex(), Pi(), Scripted())
 
 HARNESSES = {harness.facts.name: harness for harness in _ALL}
 

@@ -1,0 +1,81 @@
+"""pi behind the harness seam."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from roost.agents.harness import (
+    Command,
+    HarnessFacts,
+    Launch,
+    Model,
+    Reader,
+    SignIn,
+    Surroundings,
+    TranscriptReader,
+)
+from roost.agents.pi import probes, settings
+from roost.agents.pi.command import command_for
+from roost.agents.pi.grammar import arguments_of
+from roost.agents.pi.reader import PiReader
+from roost.agents.pi.usage import PiTranscript, costs_in
+from roost.agents.versions import installed_version
+from roost.model.options import Options
+from roost.model.usage import Cost
+
+
+class Pi:
+    # It has no `mcp_client`: "pi" is a part of other clients' names, such as Copilot's.
+    facts = HarnessFacts(
+        name="pi",
+        title="pi",
+        program=("pi",),
+        tested_version="1.10.0",
+        install_hint="Install it with `npm install -g @earendil-works/pi-coding-agent` (Node 22.19+).",
+        sign_in_hint="Start `pi` and run /login, or set your provider's key, such as ANTHROPIC_API_KEY.",
+        setup_files=(
+            *(f"**/{name}" for name in settings.INSTRUCTION_FILES),
+            # Not all of .pi, where it also installs packages and may keep conversations.
+            *(f"**/.pi/*.{ending}" for ending in ("json", "md")),
+            *(f"**/.pi/{folder}/**" for folder in ("extensions", "prompts", "skills", "themes")),
+            "**/.agents/**",
+        ),
+        config_variables=("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"),
+        provider_variables=(
+            "ANTHROPIC_API_KEY",
+            "ANTHROPIC_AUTH_TOKEN",
+            "ANTHROPIC_OAUTH_TOKEN",
+            "AWS_BEARER_TOKEN_BEDROCK",
+            "AZURE_OPENAI_API_KEY",
+            "DEEPSEEK_API_KEY",
+            "GEMINI_API_KEY",
+            "GROQ_API_KEY",
+            "MISTRAL_API_KEY",
+            "OPENAI_API_KEY",
+            "OPENROUTER_API_KEY",
+            "XAI_API_KEY",
+        ),
+    )
+
+    async def version(self, around: Surroundings) -> str | None:
+        return await installed_version(around, arguments_of(around.program).program)
+
+    async def sign_in(self, around: Surroundings, options: Options) -> SignIn:
+        return await probes.sign_in(around, options)
+
+    async def models(self, around: Surroundings) -> list[Model]:
+        return await probes.models(around)
+
+    async def command(self, around: Surroundings, launch: Launch) -> Command:
+        return await command_for(around, launch)
+
+    async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
+        return await settings.mcp_servers(around, arguments_of(around.program, options.arguments))
+
+    def reader(self) -> Reader:
+        return PiReader()
+
+    def transcript_reader(self) -> TranscriptReader:
+        return PiTranscript()
+
+    def costs(self, metrics: Mapping[str, Any]) -> list[Cost]:
+        return costs_in(metrics)
