@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.real.sessions import Session
@@ -28,6 +30,9 @@ def test_a_task_from_pick_up_to_hand_back_then_stop_and_resume(roost, pi):
     assert roost.json("task", "show", key)["status"] == "in_review"
     assert not (roost.repo / "greeting.txt").exists()
     session.has_used_what_the_model_reported()
+
+    [transcript] = pi.folder.glob("sessions/*/*.jsonl")
+    assert re.search(r'"name":"[^"]*Greet the user"', transcript.read_text())
 
     request = session.stop_and_resume("Sum it up")
     for said in ("There is a greeting", "French, please", "Handed back.", "Sum it up"):

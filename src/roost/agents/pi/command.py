@@ -35,6 +35,7 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
         "bridge": launch.bridge,
         "tool_prefix": _TOOL_PREFIX,
         "prompt": launch.prompt,
+        "name": None if launch.conversation else launch.name,
         "stand_in": _STAND_IN,
         "instructions": await instructions_left_behind(around, arguments, launch),
         "metrics_url": launch.telemetry and launch.telemetry.url,
@@ -96,4 +97,4 @@ def _conversation_flags(launch: Launch, arguments: Arguments) -> list[str]:
         arguments.take(*CHOOSE_A_CONVERSATION, "--name")
         # Not --session-id, which starts an empty conversation if this one has gone.
         return ["--session", launch.conversation]
-    return ["--name", launch.name] if launch.name and not arguments.first_of("--name") else []
+    return []

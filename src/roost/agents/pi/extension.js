@@ -26,6 +26,7 @@ export default async function (pi) {
   takeMessages(pi);
   reportStatus(pi);
   reportCost(pi);
+  nameConversation(pi);
   const instructions = wiring.bridge.length > 0 ? await offerTools(pi) : "";
   addInstructions(pi, [instructions, ...wiring.instructions].filter(Boolean).join("\n\n"));
 }
@@ -35,6 +36,14 @@ function takeVariable(name) {
   const value = process.env[name];
   delete process.env[name];
   return value;
+}
+
+// Not with --name, at which an older pi exits.
+function nameConversation(pi) {
+  pi.on("agent_start", () => {
+    if (wiring.name && !pi.getSessionName()) pi.setSessionName(wiring.name);
+    wiring.name = null;
+  });
 }
 
 // Status
@@ -104,9 +113,15 @@ function report(pi, ctx, event, details = {}) {
     model: ctx.model && `${ctx.model.provider}/${ctx.model.id}`,
     effort: ctx.model?.reasoning ? pi.getThinkingLevel() : null,
   });
-  const runHook = (done) => start(wiring.hook, "ignore", payload).on("error", done).on("close", done).stdin.end();
-  lasting.reports = lasting.reports.then(() => new Promise((resolve) => runHook(() => resolve())));
+  lasting.reports = lasting.reports.then(() => runHook(payload));
   return lasting.reports;
+}
+
+// It never fails, or one failure would silence every later report.
+function runHook(payload) {
+  return new Promise((resolve, reject) => {
+    start(wiring.hook, "ignore", payload).on("error", reject).on("close", () => resolve()).stdin.end();
+  }).catch(() => {});
 }
 
 function start([program, ...rest], stdout, input) {
