@@ -34,7 +34,7 @@ def test_settings_that_cannot_be_read_are_refused(roost, agent):
 def test_models_lists_efforts_and_the_users_default(roost, claude, codex):
     claude.configure(model="sonnet")
     codex.configure(model="gpt-6-luna")
-    offers = {offer["harness"]: offer for offer in roost.json("models")}
+    offers = {offer["harness"]: offer for offer in roost.json("models") if offer["models"]}
     assert {name: offer["default"] for name, offer in offers.items()} == {
         "claude": "claude-sonnet-5-6",
         "codex": "gpt-6-luna",
