@@ -3,12 +3,13 @@
 from roost.agents.claude.harness import ClaudeCode
 from roost.agents.codex.harness import Codex
 from roost.agents.harness import Harness
+from roost.agents.opencode.harness import Opencode
 from roost.agents.pi.harness import Pi
 from roost.agents.scripted.harness import Scripted
 from roost.model.errors import NotFound
 from roost.model.settings import Setting, harness_command
 
-_ALL: tuple[Harness, ...] = (ClaudeCode(), Codex(), Pi(), Scripted())
+_ALL: tuple[Harness, ...] = (ClaudeCode(), Codex(), Opencode(), Pi(), Scripted())
 
 HARNESSES = {harness.facts.name: harness for harness in _ALL}
 

@@ -14,7 +14,7 @@ from roost.cli.output import complain
 from roost.model.errors import Refusal, refusal_for
 
 _AREAS = {
-    "Launch": ("claude", "codex", "pi", "agent", "run", "task"),
+    "Launch": ("claude", "codex", "opencode", "pi", "agent", "run", "task"),
     "Who needs you": ("inbox", "next", "answer", "send", "why"),
     "Sessions": (
         *("sessions", "show", "attach", "rejoin", "shell", "logs", "screen", "events", "wait", "usage"),

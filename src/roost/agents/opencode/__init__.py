@@ -1,0 +1,1 @@
+"""opencode, versions 1 and 2."""

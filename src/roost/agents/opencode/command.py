@@ -1,0 +1,116 @@
+"""The command that starts opencode."""
+
+import asyncio
+import json
+import re
+import secrets
+from dataclasses import asdict, dataclass
+
+from roost.agents.arguments import Arguments
+from roost.agents.documents import Document, merged
+from roost.agents.harness import Command, Launch, Surroundings
+from roost.agents.nesting import without_enclosing_agent
+from roost.agents.opencode.grammar import GRAMMAR
+from roost.agents.opencode.permissions import permissions_for
+from roost.agents.opencode.probes import is_version_1
+from roost.agents.opencode.settings import INLINE, has_permission_rules, inline_settings, users_settings
+from roost.agents.opencode.wiring import PLUGIN_FILES, PLUGIN_FOLDER, wiring
+from roost.model.errors import Invalid
+
+_MODEL = re.compile(r"(?P<providerID>[^/]+)/(?P<modelID>[^#]+)(#(?P<variant>.+))?")
+_STAND_IN = "The first message, from roost"
+
+
+@dataclass(frozen=True)
+class _Opening:
+    """How it gets to its conversation and its first message."""
+
+    flags: tuple[str, ...]
+    for_the_plugin: Document
+
+
+async def command_for(around: Surroundings, launch: Launch) -> Command:
+    options = launch.options
+    arguments = Arguments(GRAMMAR, around.program, options.arguments)
+    _refuse_what_cannot_work(around, arguments)
+    inline = inline_settings(around)
+    is_first, settings = await asyncio.gather(is_version_1(around), users_settings(around))
+
+    model = _chosen_model(options.model, arguments)
+    permissions = permissions_for(options, arguments, user_has_rules=has_permission_rules(around, settings))
+    if options.fast:
+        arguments.notices.append("opencode has no fast mode, so --fast is ignored.")
+    is_auto = permissions.auto or bool(arguments.first_of("--auto"))
+    arguments.take("--auto", "--standalone")
+    opening = _opening_of_version_1(launch) if is_first else _opening_of_version_2(launch)
+    flags = [*opening.flags, *(["--auto"] if is_auto else [])]
+    ours = wiring(launch, permissions.rules, is_version_1=is_first)
+    name = model[0].partition("#")[0] if model else None
+    effort = options.effort or (model and model["variant"])
+    if name and is_first:
+        flags.append(f"--model={name}")
+    elif name:
+        ours["model"] = f"{name}#{effort}" if effort else name
+
+    for_the_plugin = opening.for_the_plugin | {
+        "hook": launch.hook,
+        "agent": arguments.last("--agent"),
+        "model": model and {key: value for key, value in model.groupdict().items() if value},
+        "effort": effort,
+        "limits": permissions.limits,
+        "approves_by_itself": is_auto,
+        "has_tools": bool(launch.bridge),
+        "telemetry": launch.telemetry and asdict(launch.telemetry),
+        "users_config": around.environment.get(INLINE, ""),
+    }
+    return Command(
+        argv=(*arguments.program, *arguments.flags(), *flags),
+        environment=without_enclosing_agent(around.environment) | {INLINE: json.dumps(merged(inline, ours))},
+        files=PLUGIN_FILES | {f"{PLUGIN_FOLDER}/launch.json": json.dumps(for_the_plugin)},
+        notices=tuple(arguments.notices),
+    )
+
+
+def _refuse_what_cannot_work(around: Surroundings, arguments: Arguments) -> None:
+    arguments.refuse(["--server"], "would run it outside this session's worktree", "Leave it out.")
+    arguments.refuse(["--pure"], "would switch off the plugin through which roost hears it", "Leave it out.")
+    arguments.refuse(["--prompt"], "would be sent again on each resume", "Put the prompt before --.")
+    arguments.refuse(
+        ["--continue", "--session", "--fork"], "chooses the conversation", "Use `roost resume` for that."
+    )
+    arguments.refuse_words()
+    if around.environment.get("OPENCODE_PURE", "").lower() in ("1", "true"):
+        raise Invalid(
+            "OPENCODE_PURE would switch off the plugin through which roost hears it.", hint="Unset it."
+        )
+
+
+def _chosen_model(option: str | None, arguments: Arguments) -> re.Match[str] | None:
+    if option:
+        arguments.yields("--model", "--model")
+    name = next(reversed(arguments.take("--model")), option)
+    if name and not _MODEL.fullmatch(name):
+        raise Invalid(
+            f"opencode names a model as PROVIDER/MODEL, which {name!r} is not.",
+            hint="See `roost models opencode`.",
+        )
+    return _MODEL.fullmatch(name or "")
+
+
+def _opening_of_version_1(launch: Launch) -> _Opening:
+    if launch.conversation:  # then it would ignore --prompt
+        told = {"conversation": launch.conversation, "prompt": launch.prompt}
+        return _Opening((f"--session={launch.conversation}",), told)
+    if not launch.prompt:
+        return _Opening((), {})
+    # Only --prompt surely opens the new conversation on the screen. But it runs a text such as /share
+    # as a command, and has the size limit of an argument. So the plugin swaps the real text in.
+    told_to_swap = {"is_prompted": True, "stand_in": {"shown": _STAND_IN, "meant": launch.prompt}}
+    return _Opening((f"--prompt={_STAND_IN}",), told_to_swap)
+
+
+def _opening_of_version_2(launch: Launch) -> _Opening:
+    conversation = launch.conversation or f"ses_{secrets.token_hex(13)}"
+    # Without --standalone the turn runs in a shared server, which has neither our settings nor our `stop`.
+    flags = ("--standalone", f"--session={conversation}")
+    return _Opening(flags, {"conversation": conversation, "prompt": launch.prompt})

@@ -1,0 +1,25 @@
+"""Why a turn of opencode's failed."""
+
+import re
+
+from roost.agents.documents import Document, count_at, text_at
+from roost.agents.requests import headline
+from roost.model.activity import Blocked, WaitingKind
+
+_STATUSES: dict[int, WaitingKind] = {
+    401: "sign_in",
+    402: "limit",
+    429: "limit",
+    503: "capacity",
+    529: "capacity",
+}
+_CODES: dict[WaitingKind, re.Pattern[str]] = {
+    "sign_in": re.compile(r"ProviderAuthError|provider\.auth"),
+    "limit": re.compile(r"provider\.(quota|.*-limit)"),
+}
+
+
+def failure(payload: Document) -> Blocked:
+    by_code = (kind for kind, sign in _CODES.items() if sign.fullmatch(text_at(payload, "code")))
+    kind = _STATUSES.get(count_at(payload, "status")) or next(by_code, "error")
+    return Blocked(kind, headline(text_at(payload, "error")))

@@ -1,0 +1,75 @@
+"""opencode behind the harness seam."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from roost.agents.harness import (
+    Command,
+    HarnessFacts,
+    Launch,
+    Model,
+    Reader,
+    SignIn,
+    Surroundings,
+    TranscriptReader,
+)
+from roost.agents.opencode import probes
+from roost.agents.opencode.command import command_for
+from roost.agents.opencode.reader import OpencodeReader
+from roost.agents.opencode.settings import servers_in, users_settings
+from roost.agents.opencode.usage import OpencodeUsage, costs_in
+from roost.model.options import Options
+from roost.model.usage import Cost
+
+
+class Opencode:
+    facts = HarnessFacts(
+        name="opencode",
+        title="opencode",
+        program=("opencode",),
+        tested_version="1.19.5 and 2.2.5",
+        install_hint="Install it with `npm install -g @opencode/cli`.",
+        sign_in_hint="Run `opencode auth login`, or set your provider's key.",
+        setup_files=(
+            "**/AGENTS.md",
+            "**/CLAUDE.md",
+            "**/opencode.json",
+            "**/opencode.jsonc",
+            # Not all of .opencode, where it installs packages by itself.
+            ".opencode/*",
+            *(
+                f".opencode/{kind}{plural}/**"
+                for kind in ("agent", "command", "mode", "plugin", "skill", "theme", "tool")
+                for plural in ("", "s")
+            ),
+            ".agents/**",
+            ".claude/skills/**",
+        ),
+        config_variables=("OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"),
+        provider_variables=probes.KEY_VARIABLES,
+        mcp_client="opencode",
+    )
+
+    async def version(self, around: Surroundings) -> str | None:
+        return await probes.version(around)
+
+    async def sign_in(self, around: Surroundings, options: Options) -> SignIn:
+        return await probes.sign_in(around)
+
+    async def models(self, around: Surroundings) -> list[Model]:
+        return await probes.models(around)
+
+    async def command(self, around: Surroundings, launch: Launch) -> Command:
+        return await command_for(around, launch)
+
+    async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
+        return servers_in(await users_settings(around))
+
+    def reader(self) -> Reader:
+        return OpencodeReader()
+
+    def transcript_reader(self) -> TranscriptReader:
+        return OpencodeUsage()
+
+    def costs(self, metrics: Mapping[str, Any]) -> list[Cost]:
+        return costs_in(metrics)

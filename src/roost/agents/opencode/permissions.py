@@ -1,0 +1,31 @@
+"""roost's approval modes in opencode's terms."""
+
+from dataclasses import dataclass, field
+
+from roost.agents.arguments import Arguments
+from roost.model.options import Options
+
+_ASK_FOR_COMMANDS = {"bash": "ask", "webfetch": "ask", "websearch": "ask"}
+
+
+@dataclass(frozen=True)
+class Permissions:
+    rules: dict[str, str] = field(default_factory=dict)  # for its settings
+    limits: dict[str, str] = field(default_factory=dict)  # the plugin holds the user's rules to these
+    auto: bool = False
+
+
+def permissions_for(options: Options, arguments: Arguments, *, user_has_rules: bool) -> Permissions:
+    if options.readonly:
+        denied = {"edit": "deny", "bash": "deny"}
+        return Permissions(denied, denied, auto=options.approvals == "none")
+    if options.approvals == "none":
+        return Permissions(auto=True)
+    if options.approvals is None:
+        # Left alone it runs every command unasked.
+        return Permissions({} if user_has_rules else _ASK_FOR_COMMANDS)
+    if arguments.yields("--approvals", "--auto"):
+        return Permissions()
+    asked = _ASK_FOR_COMMANDS | ({"edit": "ask"} if options.approvals == "ask" else {})
+    # A rule of ours in its settings would replace the user's denials.
+    return Permissions({} if user_has_rules else asked, asked)

@@ -1,0 +1,145 @@
+// The plugin for opencode 2's server. Its terminal loads tui.js.
+
+import { setTimeout as pause } from "node:timers/promises";
+import { launch, tell } from "./holder.js";
+import { count } from "./usage.js";
+import * as watch from "./watch.js";
+
+const TIME_TO_START = 60_000;
+const BETWEEN_LOOKS = 100;
+
+const granted = []; // what the user has always allowed: {action, pattern}
+
+export default {
+  id: "roost",
+  async setup(opencode) {
+    await opencode.permission.hook("evaluate", restrain);
+    await opencode.shell.hook("create.before", ({ env }) => {
+      env.OPENCODE_CONFIG_CONTENT = launch.users_config;
+    });
+    if (!watch.isOurs(opencode.location.directory)) return;
+
+    const unloaded = new AbortController();
+    follow(opencode, unloaded.signal);
+    watch.begin({
+      prepare: () => prepare(opencode),
+      parentOf: async (sessionID) => (await opencode.session.get({ sessionID })).parentID,
+      orders: {
+        message: ({ text }) => message(opencode, text),
+        permission: ({ session, id, reply, text }) =>
+          opencode.permission.reply({
+            sessionID: session,
+            requestID: id,
+            decision: reply,
+            message: text ?? undefined,
+          }),
+      },
+    });
+    return () => unloaded.abort();
+  },
+};
+
+/** A turn doesn't wait for MCP servers, and would begin without roost's tools. */
+async function prepare(opencode) {
+  const deadline = Date.now() + TIME_TO_START;
+  while (launch.has_tools && Date.now() < deadline) {
+    const ours = (await opencode.mcp.list()).data.find(({ name }) => name === "roost");
+    if (ours && ours.status.status !== "pending") return;
+    await pause(BETWEEN_LOOKS);
+  }
+}
+
+async function message(opencode, text) {
+  const sessionID = watch.conversation();
+  const exists = await opencode.session.get({ sessionID }).catch(() => false);
+  if (!exists) await opencode.session.create({ id: sessionID, model: await chosenModel(opencode) });
+  await opencode.session.prompt({ sessionID, text });
+}
+
+async function chosenModel(opencode) {
+  if (!launch.model && !launch.effort) return undefined;
+  const { providerID, modelID, id } = launch.model ?? (await opencode.model.default()).data;
+  return { providerID, id: id ?? modelID, ...(launch.effort && { variant: launch.effort }) };
+}
+
+async function follow(opencode, signal) {
+  const models = new Map();
+  const said = new Map();
+  const permissions = new Map();
+
+  async function notice(type, about) {
+    const session = about.sessionID;
+    switch (type) {
+      case "session.created":
+        return watch.created(session, about.parentID);
+      case "session.inbox.enqueued":
+        if (about.item.type !== "user" || (await watch.isSubagent(session))) return;
+        return watch.heard(session, about.item.payload.text);
+      case "session.execution.started":
+        said.delete(session);
+        return watch.working(session);
+      case "session.execution.succeeded":
+        return watch.rested(session, { last_assistant_message: said.get(session) });
+      case "session.execution.interrupted":
+        return watch.rested(session, {});
+      case "session.execution.failed": {
+        const { message, type: code, status } = about.error;
+        return watch.rested(session, { error: message || code, code, status });
+      }
+      case "session.text.ended":
+        return said.set(session, about.text);
+      case "session.step.started": {
+        const { providerID, id, variant } = about.model;
+        const now = { model: `${providerID}/${id}`, effort: variant };
+        if (JSON.stringify(now) !== JSON.stringify(models.get(session))) tell("Model", { session, ...now });
+        return models.set(session, now);
+      }
+      case "session.step.ended":
+      case "session.step.failed":
+        return count(about.assistantMessageID, models.get(session)?.model, about.tokens, about.cost);
+      case "shell.created":
+        return about.info.metadata?.sessionID && watch.working(about.info.id);
+      case "shell.exited":
+      case "shell.deleted":
+        return watch.rested(about.id, {});
+      case "permission.asked":
+        permissions.set(about.id, (about.save ?? []).map((pattern) => ({ action: about.action, pattern })));
+        return watch.permissionAsked(session, about.id, about.action, about.resources, about.save);
+      case "permission.replied":
+        if (about.reply === "always") granted.push(...(permissions.get(about.requestID) ?? []));
+        permissions.delete(about.requestID);
+        return watch.settled(about.requestID);
+      case "form.created":
+        return askedInAForm(about.form);
+      case "form.replied":
+      case "form.cancelled":
+        return watch.settled(about.id);
+    }
+  }
+
+  for await (const { type, data } of opencode.event.subscribe({ signal })) {
+    // An event of a shape that a later version has changed must not end the others.
+    await notice(type, data ?? {}).catch(() => {});
+  }
+}
+
+function askedInAForm({ id, sessionID, title, fields, metadata }) {
+  if (metadata?.kind !== "question") return void tell("Form", { session: sessionID, id, reason: title });
+  const questions = fields.map(({ description, options }) => ({ question: description, options }));
+  tell("Question", { session: sessionID, id, tool_input: { questions } });
+}
+
+/** It isn't called for what the user's own rules deny. */
+function restrain(request) {
+  const limit = launch.limits[request.action === "shell" ? "bash" : request.action];
+  const isGranted = (resource) =>
+    granted.some(({ action, pattern }) => action === request.action && matches(pattern, resource));
+  if (limit === "deny" || (limit && request.effect === "allow" && !request.resources.every(isGranted))) {
+    request.effect = limit;
+  }
+}
+
+function matches(pattern, text) {
+  const literal = pattern.replace(/[.+?^${}()|[\]\\]/g, "\\$&");
+  return new RegExp(`^${literal.replaceAll("*", ".*").replace(/ \.\*$/, "( .*)?")}$`, "s").test(text);
+}

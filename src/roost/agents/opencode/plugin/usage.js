@@ -1,0 +1,23 @@
+// opencode keeps its record in a database, so the plugin writes out the part that roost counts.
+
+import { appendFileSync } from "node:fs";
+import { beside, launch } from "./holder.js";
+
+export const usageFile = beside("usage.jsonl");
+
+const counted = new Set();
+const dollars = {};
+
+export function count(id, model, tokens, cost) {
+  if (!tokens || counted.has(id)) return;
+  counted.add(id);
+  appendFileSync(usageFile, `${JSON.stringify({ id, at: new Date().toISOString(), model, tokens })}\n`);
+  // A cost of 0 is also what it says of a model whose price it doesn't know.
+  if (!cost || !launch.telemetry) return;
+  dollars[model] = (dollars[model] ?? 0) + cost;
+  fetch(launch.telemetry.url, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", Authorization: `Bearer ${launch.telemetry.token}` },
+    body: JSON.stringify({ dollars }),
+  }).catch(() => {}); // these are running totals, so the next makes up for it
+}

@@ -1,0 +1,29 @@
+"""roost's plugin and MCP server in opencode's settings, for one launch."""
+
+from importlib.resources import files
+from pathlib import PurePosixPath
+
+from roost.agents.documents import Document
+from roost.agents.harness import Launch
+
+PLUGIN_FOLDER = "opencode"
+PLUGIN_FILES = {
+    f"{PLUGIN_FOLDER}/{source.name}": source.read_text(encoding="utf-8")
+    for source in files(__package__).joinpath("plugin").iterdir()
+    if source.name.endswith(".js")
+}
+
+_LONGEST_WAIT = 2_000_000_000  # milliseconds; a timer takes no more than 2**31
+
+
+def wiring(launch: Launch, rules: dict[str, str], *, is_version_1: bool) -> Document:
+    plugin = PurePosixPath(launch.private_folder, PLUGIN_FOLDER, "first.js" if is_version_1 else "")
+    settings: Document = {"plugin": [plugin.as_uri()], "permission": rules | {"roost_*": "allow"}}
+    if not launch.bridge:
+        return settings
+    server = {"type": "local", "command": list(launch.bridge)}
+    if is_version_1:
+        return settings | {"mcp": {"roost": server | {"enabled": True, "timeout": _LONGEST_WAIT}}}
+    # In code mode the model would have to call the tools from a script.
+    direct = {"codemode": False, "timeout": {"execution": _LONGEST_WAIT}}
+    return settings | {"mcp": {"servers": {"roost": server | direct}}}
