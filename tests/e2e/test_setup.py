@@ -85,6 +85,7 @@ def test_doctor_changes_nothing_and_gives_each_fault_its_fix(roost):
             "git": "ok",
             "claude": "warning",
             "codex": "warning",
+            "opencode": "warning",
             "pi": "warning",
             "terminal": "ok",
             "settings": "ok",

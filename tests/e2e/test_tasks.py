@@ -95,7 +95,7 @@ hint: Write it as YYYY-MM-DD.
 """)
     assert roost.run("task", "edit", "APP-1", "--assignee", "ada").transcript == snapshot("""\
 error: Nobody named ada can do a task.
-hint: Choose one of me, claude, codex, pi, scripted.
+hint: Choose one of me, claude, codex, opencode, pi, scripted.
 [exit 1]\
 """)
     assert roost.run("task", "add", "Third", "--after", "APP-9").transcript == snapshot("""\

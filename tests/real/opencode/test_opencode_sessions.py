@@ -1,5 +1,7 @@
 """opencode takes many seconds to start, so each test goes through a lot with one launch."""
 
+import re
+
 import pytest
 
 from tests.real.test_task_path import finish, start, tool
@@ -12,19 +14,24 @@ def test_a_task_is_handed_back_and_its_conversation_resumed(roost, opencode):
     model.will(
         tool("start_task"), Write("greeting.txt", "hello\n"), finish("It greets."), Say("Handed back.")
     )
+    (roost.repo / "AGENTS.md").write_text("Always be polite.\n")
     _, session = start(roost, opencode, "--model", "scripted/deep")
     session.ends_its_turn("Handed back.")
     assert "There is a greeting" in model.requests[-1].text
+    assert "Always be polite." in model.requests[0].text
     assert [file["path"] for file in session.wait("finished")["report"]["files"]] == ["greeting.txt"]
     session.has_used_what_the_model_reported()
     conversation = session.shown()["conversation"]
 
     roost.ok("stop", session.id)
-    model.will(Say("Resumed."))
+    model.will(Run('echo "[$OPENCODE_CONFIG_CONTENT]" >inherited'), Say("Resumed."))
     roost.ok("resume", session.id, "/sum it up", "--detach")
-    session.ends_its_turn("Resumed.")
+    session.comes_to_wait_for("permission")
     assert "Handed back." in model.requests[-1].text
     assert model.requests[-1].user_texts[-1] == "/sum it up"
+    roost.ok("answer", session.id, "--allow")
+    session.ends_its_turn("Resumed.")
+    assert (session.path / "inherited").read_text() == "[]\n"
     assert {request.model for request in model.requests} == {"deep"}
     session.has_used_what_the_model_reported()
     dollars = sum(tokens.fresh * 0.001 + tokens.output * 0.002 for tokens in model.reported)
@@ -103,3 +110,16 @@ def test_readonly_holds_against_the_users_rules_in_a_session_that_began_empty(ro
     terminal.expect("again to interrupt")
     terminal.type("\x1b[27u")
     assert session.waits_for("turn_ended") == ""
+
+
+@pytest.mark.full
+def test_models_and_doctor(roost, opencode):
+    [offer] = roost.json("models", "opencode")
+    models = {model["id"]: model for model in offer["models"]}
+    assert [name for name, model in models.items() if model["default"]] == ["scripted/plain"]
+    assert {"low", "high"} <= set(models["scripted/deep"]["efforts"])
+    report = roost.run("doctor").stdout
+    version = re.search(r"opencode +(\S+) \(tested with (.+)\)", report)
+    assert version[1].startswith(f"{opencode.major}.")
+    assert version[1] in version[2]
+    assert "set up for scripted" in report

@@ -54,7 +54,7 @@ def _files(around: Surroundings) -> list[str]:
     """Later ones win."""
     here = PurePosixPath(around.folder)
     above = [*reversed(here.parents), here]
-    folders = [
+    folders: list[str | PurePosixPath] = [
         own_folder(around, "XDG_CONFIG_HOME", ".config"),
         *above,
         *(folder / ".opencode" for folder in above),

@@ -22,7 +22,7 @@ from roost.cli.launching import launch_agent
 def agent(harness: str, **flags: Any) -> int:
     """Start an agent by its name.
 
-    NAME is claude, codex, pi, or scripted: the demo's stand-in, which needs no key.
+    NAME is claude, codex, opencode, pi, or scripted: the demo's stand-in, which needs no key.
 
     \b
     Examples:

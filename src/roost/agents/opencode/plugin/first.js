@@ -69,10 +69,7 @@ export const Roost = async ({ client, directory }) => {
     if (!session || outcomes.get(session)?.error) return; // the first has the cause
     if (error.name === "MessageAbortedError") return outcomes.delete(session);
     const { message, statusCode } = error.data ?? {};
-    const failure = { error: message || error.name, code: error.name, status: statusCode };
-    outcomes.set(session, failure);
-    // No `session.idle` follows this.
-    if (/model not found/i.test(failure.error)) watch.rested(session, failure);
+    outcomes.set(session, { error: message || error.name, code: error.name, status: statusCode });
   }
 
   function noteText({ type, sessionID, text, time }) {
@@ -102,9 +99,14 @@ export const Roost = async ({ client, directory }) => {
     ...restraints,
     event: async ({ event }) => void notice(event.type, event.properties),
     "chat.message": async ({ sessionID }, { message, parts }) => {
-      if (await watch.isSubagent(sessionID)) return;
+      // Other plugins add context in messages that start no turn.
+      if (parts.every((part) => part.synthetic) || (await watch.isSubagent(sessionID))) return;
       const texts = parts.filter((part) => part.type === "text" && !part.synthetic);
-      if (launch.stand_in && texts[0]?.text === launch.stand_in.shown) texts[0].text = launch.stand_in.meant;
+      if (launch.stand_in && texts[0]?.text === launch.stand_in.shown) {
+        texts[0].text = launch.stand_in.meant;
+        // In the place of a model that it doesn't have, its terminal takes another, and goes ahead.
+        Object.assign(message.model, launch.model);
+      }
       if (launch.effort) message.model.variant ??= launch.effort;
       outcomes.delete(sessionID);
       watch.heard(sessionID, texts.map((part) => part.text).join("\n"));

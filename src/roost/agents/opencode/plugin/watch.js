@@ -7,6 +7,7 @@ import { usageFile } from "./usage.js";
 
 const TIME_FOR_A_RECEIPT = 30_000;
 const TIME_TO_APPROVE_BY_ITSELF = 10_000;
+const TIME_TO_WAKE = 2_000;
 
 // opencode loads a plugin anew when its settings change, and once more for every other folder.
 const shared = (globalThis[Symbol.for("roost")] ??= {
@@ -76,7 +77,11 @@ export function working(session) {
 }
 
 export function rested(session, outcome) {
-  if (shared.busy.delete(session) || outcome.error) tell("Idle", { session, ...outcome });
+  if (!shared.busy.delete(session) && !outcome.error) return;
+  const say = () => shared.busy.has(session) || tell("Idle", { session, ...outcome });
+  // The end of background work wakes the agent, so its turn would read as ended for a moment.
+  if (session === shared.conversation || shared.busy.has(shared.conversation)) say();
+  else setTimeout(say, TIME_TO_WAKE).unref();
 }
 
 export function permissionAsked(session, id, tool, subjects, always) {
