@@ -67,6 +67,7 @@ class RealOpencode:
             },
         }
         self.configure(model="scripted/plain", provider={"scripted": provider})
+        self.configure(snapshot=False)  # its own undo, which runs git several times for each step
         self.has_its_packages(self.settings_file.parent)
 
     def configure(self, **settings):
