@@ -170,7 +170,7 @@ class StartSession(Arguments):
 
     task: Key
     harness: str | None = Field(
-        default=None, description="claude, codex or pi; by default the task's, or your own."
+        default=None, description="claude, codex, opencode or pi; by default the task's, or your own."
     )
     message: str = Field("", description="Added to its first message.")
 
