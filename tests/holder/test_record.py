@@ -129,3 +129,9 @@ def test_a_bad_request_is_refused_and_harms_nothing(holders, opening):
     with pytest.raises(Invalid):
         protocol.raise_if_refused(*received[1])
     assert held.ask(held.link.screen()) == "ready"
+
+
+def test_a_screen_that_never_settles_is_journalled_twice(holders):
+    held = holders.run("n=0; while :; do n=$((n+1)); printf '\\r%s' $n; sleep 0.05; done", screen_settle=600)
+    first = held.entry("screen")
+    assert held.entry("screen", lambda data: data != first.data).number == first.number + 1

@@ -56,3 +56,14 @@ async def test_a_session_stored_before_there_were_tasks_opens_whole(tmp_path):
     await store.close()
     assert (session.title, session.options.model, session.task_id, session.live) == ("Old", "m", None, True)
     assert [item.reason for item in items_of(session, None, None)] == ["rm"]
+
+
+async def test_reads_in_a_snapshot_miss_a_commit_that_lands_between_them(tmp_path):
+    store = Store(str(tmp_path / "db"))
+    with store.snapshot():
+        before = store.read.users.get(id="local")
+        with closing(sqlite3.connect(tmp_path / "db")) as other, other:
+            other.execute("UPDATE users SET name = 'changed'")
+        assert store.read.users.get(id="local") == before
+    assert store.read.users.get(id="local").name == "changed"
+    await store.close()

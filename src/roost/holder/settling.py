@@ -1,4 +1,4 @@
-"""Journals the screen's text whenever it has come to rest, and once early in a long burst of output."""
+"""Journals the screen's text whenever it has come to rest, and twice early in a long burst of output."""
 
 import time
 
@@ -10,6 +10,7 @@ from roost.holder.screen import Screen
 _ALLOWANCE = 200
 _SECONDS_PER_ENTRY = 5
 _GLIMPSE_SECONDS = 2.5
+_GLIMPSES = 2  # the first may come so soon after a hook that it proves nothing
 
 
 class Settling:
@@ -20,10 +21,12 @@ class Settling:
         self._quiet = quiet
         self._last: tuple[str, str] = ("", "")
         self._paid_until = 0.0
+        self._glimpses_left = 0
 
     def stir(self) -> None:
         if not self._loop.is_due(self._settle):
             # A spinner never comes to rest, and may be the only sign that a dialog was answered.
+            self._glimpses_left = _GLIMPSES
             self._loop.call_later(_GLIMPSE_SECONDS, self._glimpse)
         self._loop.call_later(self._quiet, self._settle)
 
@@ -34,6 +37,9 @@ class Settling:
 
     def _glimpse(self) -> None:
         self._settle()
+        self._glimpses_left -= 1
+        if self._glimpses_left:
+            self._loop.call_later(_GLIMPSE_SECONDS, self._glimpse)
 
     def _settle(self) -> None:
         self._loop.cancel(self._glimpse)

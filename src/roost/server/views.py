@@ -75,6 +75,10 @@ class Views:
         }
 
     def session_detail(self, session: records.Session) -> wire.SessionDetail:
+        with self.bench.store.snapshot():
+            return self._session_detail(self._read.sessions.find(id=session.id) or session)
+
+    def _session_detail(self, session: records.Session) -> wire.SessionDetail:
         processes = [self.process(process) for process in self._read.processes.of(session.id)]
         read, evidence, servers = self._read, session.course.evidence, session.course.reported_servers
         return {

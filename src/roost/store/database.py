@@ -2,8 +2,8 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, create_engine
@@ -61,6 +61,15 @@ class Store:
         except asyncio.CancelledError:
             await commit  # the connection is that thread's until it is done
             raise
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Reads inside it see one state, though a commit may land from its thread. Don't await inside it."""
+        self._reader.exec_driver_sql("BEGIN")
+        try:
+            yield
+        finally:
+            self._reader.exec_driver_sql("ROLLBACK")
 
     def next_commit(self) -> asyncio.Event:
         """Take this before reading, and wait on it afterwards: then no commit slips between."""

@@ -69,8 +69,9 @@ async def import_tasks(bench: Bench, actor: Actor, view: View, body: wire.Import
 
 
 @router.get("/tasks/{key}")
-async def get_task(view: View, task: TheTask) -> wire.TaskDetail:
-    return task_detail_view(view, task)
+async def get_task(bench: Bench, view: View, task: TheTask) -> wire.TaskDetail:
+    with bench.store.snapshot():
+        return task_detail_view(view, bench.read.tasks.get(id=task.id))
 
 
 @router.patch("/tasks/{key}")
