@@ -2,8 +2,9 @@
 
 import re
 
+from roost.holder.protocol import A_BURST_OF_TYPING
+
 _CANNOT_BE_PASTED = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")  # an escape could end the paste
-_A_BURST_OF_TYPING = 2.0  # seconds after a `typed` entry in which more keys leave no entry
 
 
 def paste(text: str) -> str:
@@ -40,5 +41,5 @@ class MessageBox:
 
     def saw(self, line: str | None, at: float, *, is_empty: bool) -> None:
         self._line, self._is_empty = line, is_empty
-        if is_empty and self._touched_at is not None and at - self._touched_at > _A_BURST_OF_TYPING:
+        if is_empty and self._touched_at is not None and at - self._touched_at > A_BURST_OF_TYPING:
             self._touched_at = None

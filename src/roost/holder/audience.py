@@ -16,7 +16,6 @@ from roost.holder.screen import Screen, Size
 
 _FOCUS_REPORTS = (b"\x1b[I", b"\x1b[O")
 _CTRL_Z = re.compile(rb"\x1a|\x1b\[(?:122[0-9:]*;[0-9:]+u|27;5;122~)")
-_LARGEST_SIDE = 4096
 _IMAGE_SUFFIXES = {b"\xff\xd8": "jpg", b"GI": "gif", b"RI": "webp"}  # by the first two bytes
 
 
@@ -126,8 +125,6 @@ class Audience:
                 self._screen.take_color(payload)
             case frames.IMAGE:
                 self._paste_image(payload)
-            case frames.REPAINT:
-                self._paint(viewer, b"\x1b[H\x1b[J", history=False)
             case frames.SIGNAL:
                 self._child.send_signal(signal.Signals[payload.decode()])
             case frames.UNREAD:
@@ -156,7 +153,7 @@ class Audience:
         viewer.is_replaying = False
         if viewer.is_behind:
             viewer.is_behind = False
-            self._paint(viewer, b"\x1b[%d;1H\r\n" % _LARGEST_SIDE, history=True)
+            self._paint(viewer, b"\x1b[%d;1H\r\n" % protocol.LARGEST_SIDE, history=True)
         if self._exit:
             viewer.connection.finish(self._exit)
         elif viewer.lossless:
@@ -182,6 +179,6 @@ class Audience:
 
 def size_in(fields: dict[str, int]) -> Size:
     size = int(fields["columns"]), int(fields["rows"])
-    if not all(0 < side <= _LARGEST_SIDE for side in size):
+    if not all(0 < side <= protocol.LARGEST_SIDE for side in size):
         raise protocol.not_understood(f"a terminal can't be {size[0]} by {size[1]}")
     return size

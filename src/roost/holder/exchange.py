@@ -15,7 +15,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_A_BURST_OF_TYPING = 2  # seconds
 _TIME_TO_POST = 3  # seconds
 
 
@@ -94,7 +93,7 @@ class Exchange:
 
     def _note_typing(self) -> None:
         self._holder.audience.on_typing = None
-        self._loop.call_later(_A_BURST_OF_TYPING, self._listen_for_typing)
+        self._loop.call_later(protocol.A_BURST_OF_TYPING, self._listen_for_typing)
         if not self._holder.has_ended:
             self._last_move = self._journal.append("typed")
 

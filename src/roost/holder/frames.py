@@ -13,7 +13,6 @@ END_INPUT = ord("E")
 RESIZE = ord("W")  # JSON: `columns`, `rows`
 COLOR = ord("C")  # a terminal's reply to OSC 10 or 11: one of its default colours
 IMAGE = ord("P")  # a picture to store, whose path is then pasted
-REPAINT = ord("R")
 SIGNAL = ord("S")  # its name, since numbers differ between systems
 UNREAD = ord("U")  # the kind, STDOUT or STDERR, that has lost its reader
 LEAVE = ord("L")  # a journal's follower goes on purpose

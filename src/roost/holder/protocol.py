@@ -32,6 +32,8 @@ from roost.holder import frames
 from roost.model.errors import Invalid, Refusal, Unauthorized
 
 VERSION = 1
+LARGEST_SIDE = 4096  # of a terminal, in cells
+A_BURST_OF_TYPING = 2  # seconds after a `typed` entry in which more keys leave none
 
 ATTACH = "attach"
 PASS_THROUGH = "pass_through"

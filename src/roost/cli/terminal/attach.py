@@ -21,12 +21,11 @@ if TYPE_CHECKING:
 
 _ENDS_THE_COMMAND = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
 _TIME_TO_REPLY = 0.5  # seconds for a terminal to answer a query
-_LARGEST_SIDE = 4096
 
 
 def terminal_size() -> tuple[int, int]:
     columns, rows = os.get_terminal_size(1)  # 0 by 0 on a serial line, and under some programs
-    return min(columns or 80, _LARGEST_SIDE), min(rows or 24, _LARGEST_SIDE)
+    return min(columns or 80, protocol.LARGEST_SIDE), min(rows or 24, protocol.LARGEST_SIDE)
 
 
 def attach(dial: Dial, detach_key: Key, *, from_start: bool = False, preface: str = "") -> Ended | None:

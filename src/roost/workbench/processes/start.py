@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from roost.agents.harness import Command
+from roost.holder.protocol import LARGEST_SIDE
 from roost.model.activity import Ending
 from roost.model.errors import Invalid, Refusal
 from roost.model.exchanges import Token
@@ -20,8 +21,6 @@ from roost.workbench.processes.follow import follow
 from roost.workbench.processes.status import apply_events, seen_to_end
 from roost.workbench.worktrees.workspace import Workspace
 
-_LARGEST_SIDE = 4096
-
 
 @dataclass(frozen=True)
 class Connection:
@@ -34,10 +33,10 @@ class Connection:
     leashed: bool = False
 
     def __post_init__(self) -> None:
-        if not (0 < self.columns <= _LARGEST_SIDE and 0 < self.rows <= _LARGEST_SIDE):
+        if not (0 < self.columns <= LARGEST_SIDE and 0 < self.rows <= LARGEST_SIDE):
             raise Invalid(
                 f"A terminal can't be {self.columns} by {self.rows}.",
-                hint=f"Give sizes from 1 to {_LARGEST_SIDE}.",
+                hint=f"Give sizes from 1 to {LARGEST_SIDE}.",
             )
 
 

@@ -1,13 +1,13 @@
 """Says, for each entry of a journal, what it shows and who ended the wait."""
 
 from roost.agents.harness import Reader
+from roost.holder.protocol import A_BURST_OF_TYPING
 from roost.model.activity import AgentEvent, Blocked, Ready, TurnEnded, Worked
 from roost.model.journal import Entry
 from roost.model.records import Evidence
 from roost.workbench.happenings import IN_ITS_TERMINAL, IN_ROOST, Grounds
 
 _LINES_OF_EVIDENCE = 14
-_A_BURST_OF_TYPING = 2  # seconds, for which the journal has one entry
 
 
 class Witness:
@@ -30,7 +30,7 @@ class Witness:
         for event in events:
             if isinstance(event, Blocked | TurnEnded | Ready | Worked):
                 self._is_at_a_limit = isinstance(event, Blocked) and event.kind == "limit"
-                may_still_type = self._last_move and entry.at - self._last_move[1] < _A_BURST_OF_TYPING
+                may_still_type = self._last_move and entry.at - self._last_move[1] < A_BURST_OF_TYPING
                 if entry.kind != "screen" or not may_still_type:
                     self._last_move = None
         return grounds
