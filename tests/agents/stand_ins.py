@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 
 from roost.agents.harness import Launch, Output
+from roost.model.intents import Outgoing
 from roost.model.journal import Entry
 from roost.model.options import Options
 from roost.model.usage import Finding
@@ -31,12 +32,15 @@ class Around:
         answer = answer(argv, stdin) if callable(answer) else answer
         return Output(0, answer, "") if isinstance(answer, str) else answer
 
+    async def write(self, path, text):
+        self.files[path] = text
+
     async def read(self, path):
         content = {f"{WORKTREE}/.git": f"gitdir: {CHECKOUT}/.git/worktrees/fix\n", **self.files}.get(path)
         return json.dumps(content) if isinstance(content, dict) else content
 
 
-def launch(*arguments, prompt=None, conversation=None, **options):
+def launch(*arguments, prompt=None, conversation=None, chat=False, **options):
     return Launch(
         options=Options(arguments=arguments, **options),
         prompt=prompt,
@@ -46,6 +50,7 @@ def launch(*arguments, prompt=None, conversation=None, **options):
         private_folder=PRIVATE,
         worktree=WORKTREE,
         user_checkout=CHECKOUT,
+        chat=chat,
     )
 
 
@@ -74,3 +79,38 @@ class Journal:
     def screen(self, screen):
         title, text = screen
         return self.add("screen", text=text, title=title)
+
+
+class ChatJournal(Journal):
+    """Of an agent that speaks a protocol. Whatever the reader owes is sent at once, as roost would."""
+
+    def __init__(self, harness, setup):
+        super().__init__(harness)
+        self.reader = harness.chat_reader()
+        self.sent = []  # each of roost's lines, parsed
+        self._gleaned = {}
+        self.add("started", pid=1, holder_pid=2, setup=json.loads(json.dumps(setup)))
+
+    def add(self, kind, **data):
+        events = super().add(kind, **data)
+        for key, write in list(self.reader.owed().items())[:1]:
+            events += self.send(write, key)
+        return events
+
+    def line(self, **message):
+        return self.add("line", text=json.dumps(message))
+
+    def send(self, write, key="sent"):
+        self.sent += map(json.loads, write.text.splitlines())
+        return self.add("sent", id=key, text=write.text)
+
+    def say(self, text, **more):
+        key = f"message-{self.count}"
+        return self.send(self.reader.say(Outgoing(key, text, **more)), key)
+
+    @property
+    def gleaned(self):
+        """All so far, each as it stands now."""
+        for each in self.reader.gleanings():
+            self._gleaned[type(each), getattr(each, "id", None) or repr(each)] = each
+        return list(self._gleaned.values())

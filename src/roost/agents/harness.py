@@ -6,13 +6,17 @@ handed, so it works alike in every place.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias
 
 from roost.model.activity import AgentEvent
-from roost.model.intents import Answer, Delivery, Reply
+from roost.model.intents import Answer, Delivery, Outgoing, Reply, Write
 from roost.model.journal import Entry
 from roost.model.options import Options
+from roost.model.transcript import Part, PictureFile, Remark
 from roost.model.usage import Cost, Finding, Response
+
+# What an adapter learns besides the status. Of two with one id, the later counts.
+Gleaning: TypeAlias = Part | PictureFile | Response | Finding
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,9 @@ class Surroundings(Protocol):
 
     async def read(self, path: str) -> str | None:
         """A file's text, or None if there is none to read."""
+
+    async def write(self, path: str, text: str) -> None:
+        """Make a file that only its user can read, and its folders. Refuses if the file exists."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +90,16 @@ class Launch:
     bridge: tuple[str, ...] = ()  # roost's MCP server on stdio, to be named `roost`; it needs no environment
     name: str | None = None  # for a new conversation, where the harness keeps names
     telemetry: Telemetry | None = None
+    chat: bool = False  # speak a protocol on pipes. Then there is no prompt: every message is `Outgoing`.
+
+
+@dataclass(frozen=True)
+class Handover:
+    """A conversation that another harness began."""
+
+    history: Sequence[Remark]  # the user's first and the agent's last
+    options: Options
+    scratch: str  # a folder to write to, which is removed afterwards
 
 
 @dataclass(frozen=True)
@@ -95,6 +112,8 @@ class Command:
     # way: then there is nothing to type, but that `Ready` isn't waiting for the user either.
     type_when_ready: str | None = None
     notices: tuple[str, ...] = ()  # a line for each option that this harness can't honour
+    # For a chat's reader, which finds it in the `started` entry. It is stored, so it holds no secret.
+    setup: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Reader(Protocol):
@@ -104,29 +123,47 @@ class Reader(Protocol):
         """Never raises, whatever the entry holds. The exit is not the reader's to report."""
 
     def explain(self, entry: Entry) -> str:
-        """What a `hook` or `finding` entry says, in one line, as evidence for a status."""
+        """What a `hook`, `line` or `finding` entry says, in one line, as evidence for a status."""
 
+    def answer(self, answer: Answer) -> Delivery:
+        """How to settle the open permission or question. Raises a `Refusal` if only its terminal can."""
+
+    def interrupt(self) -> Delivery | None:
+        """How to end the turn that is running, an open dialog included. None if there is no turn."""
+
+    def transcripts(self) -> Sequence[str]:
+        """Glob patterns for the files of JSON lines in which the harness records this conversation."""
+
+
+class TerminalReader(Reader, Protocol):
     def deliver(self, text: str, *, now: bool) -> Delivery | None:
         """How to give it a message at this point of the journal, or None if that must wait.
 
         It waits for a dialog to close, and without `now` for the turn to end. `Heard` is the receipt.
         """
 
-    def answer(self, answer: Answer) -> Delivery:
-        """How to settle the open permission or question. Raises a `Refusal` if only its terminal can."""
-
     def leftovers(self) -> Sequence[Reply]:
         """What lets go of the hook commands that still wait, though their dialogs have closed."""
 
-    def transcripts(self) -> Sequence[str]:
-        """Glob patterns for the files of JSON lines in which the harness records this conversation."""
+
+class ChatReader(Reader, Protocol):
+    """Its transcript comes from the protocol. Of any files that it names, only the usage is taken."""
+
+    def say(self, message: Outgoing) -> Write | None:
+        """None if it must wait: for the start, for an answer, or without `now` for the turn to end."""
+
+    def owed(self) -> Mapping[str, Write]:
+        """What the protocol asks of roost at this point and has not got, by a key that never changes."""
+
+    def gleanings(self) -> list[Gleaning | Cost]:
+        """What is new or changed since the last call."""
 
 
 class TranscriptReader(Protocol):
     """Reads one such file from its first line. The same line may be read again, by another reader."""
 
-    def read(self, line: Mapping[str, Any]) -> list[Response | Finding]:
-        """Never raises. Of responses with one id, the last counts."""
+    def read(self, line: Mapping[str, Any]) -> Sequence[Gleaning]:
+        """Never raises. Each has the line's own time, by which those of earlier processes are left out."""
 
 
 class Harness(Protocol):
@@ -145,7 +182,15 @@ class Harness(Protocol):
     async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
         """The names of those that it would have, without starting any. None if it doesn't tell."""
 
-    def reader(self) -> Reader: ...
+    async def take_over(self, around: Surroundings, handover: Handover) -> str:
+        """Store the history in the harness's own format, and return the conversation to continue.
+
+        Raises a `Refusal` if it can't. roost then briefs the agent in a first message.
+        """
+
+    def reader(self) -> TerminalReader: ...
+
+    def chat_reader(self) -> ChatReader: ...
 
     def transcript_reader(self) -> TranscriptReader: ...
 
@@ -168,4 +213,7 @@ class HarnessFacts:
     # Variables that sign it in. roost stores only their names.
     provider_variables: tuple[str, ...] = ()
     mcp_client: str = ""  # a part of the name by which it introduces itself to an MCP server
+    has_terminal: bool = True  # False: it runs only as a chat
+    enforces_readonly: bool = True
+    reports_each_response: bool = True  # False: one `Response` stands for a whole run
     real: bool = True  # False keeps it out of `doctor` and `models`

@@ -86,6 +86,7 @@ class TurnEnded:
     """The agent has stopped by itself or was interrupted, and no background work goes on."""
 
     last_message: str
+    interrupted: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What a user can tell an agent, and the ways in which an adapter can have that delivered."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 Decision: TypeAlias = Literal["allow", "always", "deny"]
@@ -12,6 +12,24 @@ class Answer:
 
     decision: Decision | None = None
     text: str | None = None
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """An image."""
+
+    media_type: str
+    base64: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    """A message for an agent in a conversation."""
+
+    key: str  # unique in the session, so it can serve as a request's id
+    text: str
+    now: bool = False  # it steers a turn that is running
+    images: tuple[Attachment, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -39,4 +57,11 @@ class Reply:
     text: str
 
 
-Delivery: TypeAlias = Keys | Post | Reply
+@dataclass(frozen=True)
+class Write:
+    """Whole lines for the stdin of an agent that speaks a protocol."""
+
+    text: str
+
+
+Delivery: TypeAlias = Keys | Post | Reply | Write

@@ -13,12 +13,13 @@ class Entry:
 
     | kind        | data                                                                       |
     | ----------- | -------------------------------------------------------------------------- |
-    | `started`   | `pid`, `holder_pid`                                                        |
+    | `started`   | `pid`, `holder_pid`; `setup` for an agent that speaks a protocol           |
+    | `line`      | `text`: a line that such an agent printed on stdout                        |
     | `hook`      | `payload` (what the hook command was given), `waits` (for an answer)       |
     | `call`      | `payload`: the `name` and `arguments` of an MCP tool call, as JSON text    |
     | `answered`  | `request` (the number of the `hook` or `call` entry)                       |
     | `abandoned` | `request`: whoever waited for its answer has gone                          |
-    | `sent`      | `id`, `text` (what roost typed or posted)                                  |
+    | `sent`      | `id`, `text` (what roost typed, posted or wrote)                           |
     | `typed`     | nothing: a person pressed a key. At most one for each burst of typing.     |
     | `finding`   | `id`, `finding`: something that bears on the status, from the transcript   |
     | `screen`    | `text`, `title`: the screen, once it has settled                           |

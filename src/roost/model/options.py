@@ -19,3 +19,4 @@ class Options:
     approvals: Approvals | None = None  # ask: for everything; edits: for all but edits; none: never
     readonly: bool = False
     arguments: tuple[str, ...] = ()  # for the harness; for a plain command, the command itself
+    instructions: str = ""  # added to the harness's own

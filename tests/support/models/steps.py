@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Say:
-    """Answer with text, which ends the turn."""
+    """Answer with text, which ends the turn. A `thought` comes before it, as reasoning."""
 
     text: str
+    thought: str = ""
 
 
 @dataclass(frozen=True)

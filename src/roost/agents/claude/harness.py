@@ -16,9 +16,9 @@ from roost.agents.harness import (
     HarnessFacts,
     Launch,
     Model,
-    Reader,
     SignIn,
     Surroundings,
+    TerminalReader,
     TranscriptReader,
 )
 from roost.agents.versions import installed_version
@@ -72,7 +72,7 @@ class ClaudeCode:
     async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
         return await configured_servers(around, options)
 
-    def reader(self) -> Reader:
+    def reader(self) -> TerminalReader:
         return ClaudeReader()
 
     def transcript_reader(self) -> TranscriptReader:

@@ -14,9 +14,9 @@ from roost.agents.harness import (
     HarnessFacts,
     Launch,
     Model,
-    Reader,
     SignIn,
     Surroundings,
+    TerminalReader,
     TranscriptReader,
 )
 from roost.agents.versions import installed_version
@@ -61,7 +61,7 @@ class Codex:
     async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
         return await probes.mcp_servers(around, options)
 
-    def reader(self) -> Reader:
+    def reader(self) -> TerminalReader:
         return CodexReader()
 
     def transcript_reader(self) -> TranscriptReader:

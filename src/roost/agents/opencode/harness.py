@@ -8,9 +8,9 @@ from roost.agents.harness import (
     HarnessFacts,
     Launch,
     Model,
-    Reader,
     SignIn,
     Surroundings,
+    TerminalReader,
     TranscriptReader,
 )
 from roost.agents.opencode import probes
@@ -65,7 +65,7 @@ class Opencode:
     async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
         return servers_in(await users_settings(around))
 
-    def reader(self) -> Reader:
+    def reader(self) -> TerminalReader:
         return OpencodeReader()
 
     def transcript_reader(self) -> TranscriptReader:

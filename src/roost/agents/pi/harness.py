@@ -8,9 +8,9 @@ from roost.agents.harness import (
     HarnessFacts,
     Launch,
     Model,
-    Reader,
     SignIn,
     Surroundings,
+    TerminalReader,
     TranscriptReader,
 )
 from roost.agents.pi import probes, settings
@@ -71,7 +71,7 @@ class Pi:
     async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
         return await settings.mcp_servers(around, arguments_of(around.program, options.arguments))
 
-    def reader(self) -> Reader:
+    def reader(self) -> TerminalReader:
         return PiReader()
 
     def transcript_reader(self) -> TranscriptReader:

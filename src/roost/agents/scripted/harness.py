@@ -13,9 +13,9 @@ from roost.agents.harness import (
     HarnessFacts,
     Launch,
     Model,
-    Reader,
     SignIn,
     Surroundings,
+    TerminalReader,
     TranscriptReader,
 )
 from roost.agents.scripted.program import LINE_BREAK
@@ -71,7 +71,7 @@ class Scripted:
             notices=tuple(f"The scripted agent ignores {flag}." for flag, given in ignored.items() if given),
         )
 
-    def reader(self) -> Reader:
+    def reader(self) -> TerminalReader:
         return _Reader()
 
     def transcript_reader(self) -> TranscriptReader:
