@@ -46,6 +46,7 @@ class MessagesApi:
 
     def events(self, step, body, tokens):
         block, delta, stop_reason = _content(step)
+        blocks = [*_thinking(step), (block, [delta])]
         message = {
             "id": f"msg_{uuid4().hex}",
             "type": "message",
@@ -61,9 +62,7 @@ class MessagesApi:
         }
         return [
             {"type": "message_start", "message": message},
-            {"type": "content_block_start", "index": 0, "content_block": block},
-            {"type": "content_block_delta", "index": 0, "delta": delta},
-            {"type": "content_block_stop", "index": 0},
+            *(event for index, streamed in enumerate(blocks) for event in _block_events(index, *streamed)),
             {
                 "type": "message_delta",
                 "delta": {"stop_reason": stop_reason},
@@ -71,6 +70,23 @@ class MessagesApi:
             },
             {"type": "message_stop"},
         ]
+
+
+def _block_events(index, block, deltas):
+    yield {"type": "content_block_start", "index": index, "content_block": block}
+    for delta in deltas:
+        yield {"type": "content_block_delta", "index": index, "delta": delta}
+    yield {"type": "content_block_stop", "index": index}
+
+
+def _thinking(step):
+    if not (isinstance(step, Say) and step.thought):
+        return []
+    deltas = [
+        {"type": "thinking_delta", "thinking": step.thought},
+        {"type": "signature_delta", "signature": "scripted"},
+    ]
+    return [({"type": "thinking", "thinking": "", "signature": ""}, deltas)]
 
 
 def _content(step):
