@@ -208,7 +208,7 @@ hint: Check the spelling of --base, or fetch it first.
 """)
     assert roost.run("agent", "nobody").transcript == snapshot("""\
 error: There is no harness named nobody.
-hint: Choose one of claude, codex, opencode, pi, scripted.
+hint: Choose one of claude, codex, opencode, pi, scripted, or an ACP agent such as gemini.
 [exit 1]\
 """)
     assert roost.run("agent", "scripted", "--place", "moon").transcript == snapshot("""\

@@ -50,7 +50,8 @@ def test_doctor_tells_version_and_sign_in(roost, agent):
         return {fact["name"]: fact for fact in roost.json("doctor")}
 
     found = facts()
-    assert found[agent.name]["detail"].startswith(f"{HARNESSES[agent.name].facts.tested_version}, at ")
+    tested = HARNESSES[agent.name].facts.tested_version
+    assert found[agent.name]["detail"].startswith(f"{tested} (tested with {tested}), at ")
     assert found[f"{agent.name} sign-in"]["state"] == "ok"
     agent.sign_out()
     assert "login" in facts()[f"{agent.name} sign-in"]["fix"]

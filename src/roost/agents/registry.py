@@ -1,5 +1,10 @@
-"""The table of harnesses."""
+"""The table of harnesses. Any other name is that of an agent that speaks ACP."""
 
+import re
+import shlex
+
+from roost.agents.acp.harness import AcpAgent
+from roost.agents.acp.known import KNOWN
 from roost.agents.claude.harness import ClaudeCode
 from roost.agents.codex.harness import Codex
 from roost.agents.harness import Harness
@@ -7,18 +12,52 @@ from roost.agents.opencode.harness import Opencode
 from roost.agents.pi.harness import Pi
 from roost.agents.scripted.harness import Scripted
 from roost.model.errors import NotFound
-from roost.model.settings import Setting, harness_command
+from roost.model.settings import Setting, Settings, harness_command, split_command
 
 _ALL: tuple[Harness, ...] = (ClaudeCode(), Codex(), Opencode(), Pi(), Scripted())
+_ACP_KEY = re.compile(r"acp\.([a-z0-9][a-z0-9_-]*)(\..*)?")
 
 HARNESSES = {harness.facts.name: harness for harness in _ALL}
 
 
-def harness_named(name: str) -> Harness:
-    if name not in HARNESSES:
-        raise NotFound(f"There is no harness named {name}.", hint=f"Choose one of {', '.join(HARNESSES)}.")
-    return HARNESSES[name]
+def harness_named(name: str, settings: Settings) -> Harness:
+    """For a name that a user gives."""
+    if name not in harness_names(settings):
+        usual = ", ".join([*HARNESSES, *configured_agents(settings)])
+        raise NotFound(
+            f"There is no harness named {name}.",
+            hint=f"Choose one of {usual}, or an ACP agent such as gemini.",
+        )
+    return adapter_of(name)
+
+
+def adapter_of(name: str) -> Harness:
+    """For the name that a session or a process has stored, whose setting may be gone by now."""
+    return HARNESSES.get(name) or AcpAgent(name)
+
+
+def harness_names(settings: Settings) -> list[str]:
+    return [*HARNESSES, *sorted({*KNOWN, *configured_agents(settings)})]
+
+
+def configured_agents(settings: Settings) -> list[str]:
+    """The ACP agents whose command the user has set."""
+    return sorted(name for key in settings.chosen if (name := _agent_in(key)))
 
 
 def command_setting(harness: Harness) -> Setting[str]:
-    return harness_command(harness.facts.name, harness.facts.program)
+    name, program = harness.facts.name, harness.facts.program
+    if name in HARNESSES:
+        return harness_command(name, program)
+    about = f"The command that runs {name} as an ACP agent, split as a shell would."
+    return Setting(f"acp.{name}.command", shlex.join(program), about, check=split_command)
+
+
+def agent_settings(key: str) -> list[Setting[str]]:
+    """Those of the ACP agent that a key names. The key itself may be none of them."""
+    return [command_setting(AcpAgent(name))] if (name := _agent_in(key)) else []
+
+
+def _agent_in(key: str) -> str | None:
+    found = _ACP_KEY.fullmatch(key)
+    return found[1] if found and found[1] not in HARNESSES else None

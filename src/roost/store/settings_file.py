@@ -4,7 +4,7 @@ import codecs
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -23,9 +23,16 @@ class _Contents:
 class SettingsFile:
     """Read again whenever it changes, so no setting needs a restart."""
 
-    def __init__(self, path: str, known: Sequence[Setting[Value]]) -> None:
+    def __init__(
+        self,
+        path: str,
+        known: Sequence[Setting[Value]],
+        named_by_user: Callable[[str], Sequence[Setting[Value]]] = lambda _: (),
+    ) -> None:
+        """`named_by_user` gives the settings that a key may mean, where a part of it is free to choose."""
         self.path = Path(path)
-        self.known = known
+        self._known = known
+        self._named_by_user = named_by_user
         self._bytes = b""
         self._contents = _Contents()
 
@@ -42,6 +49,14 @@ class SettingsFile:
     def chosen(self, project: str | None) -> Mapping[str, Value]:
         return self._read().values.get(project, {})
 
+    def named(self, key: str) -> Setting[Value]:
+        return setting_named(key, [*self._known, *self._named_by_user(key)])
+
+    def listed(self) -> list[Setting[Value]]:
+        """Of those that the user names, only the ones that are set."""
+        named = (setting for key in self.chosen(None) for setting in self._named_by_user(key))
+        return [*self._known, *named]
+
     def set(self, key: str, value: object | None, project: str | None = None) -> None:
         """Change one key and leave the rest of the file as it is. None removes it, known or not."""
         import tomlkit  # only here: the server starts sooner without it
@@ -52,7 +67,7 @@ class SettingsFile:
         parts = [*(["projects", project] if project else []), *key.split(".")]
         if value is None:
             if not _remove(document, parts):
-                setting_named(key, self.known)
+                self.named(key)
                 return
         else:
             accepted = self._setting(key, project).accept(value)
@@ -121,7 +136,7 @@ class SettingsFile:
         return contents
 
     def _setting(self, key: str, project: str | None) -> Setting[Value]:
-        setting = setting_named(key, self.known)
+        setting = self.named(key)
         if project and not setting.per_project:
             raise Invalid(f"{key} can't differ from project to project.", hint="Set it for all projects.")
         return setting

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from roost.model.records import Project, User
-from roost.model.settings import Setting, Value, setting_named
+from roost.model.settings import Setting, Value
 from roost.workbench.access import authorize
 from roost.workbench.bench import Workbench
 
@@ -19,18 +19,18 @@ class InForce:
 def list_settings(bench: Workbench, actor: User, project: Project | None) -> list[InForce]:
     authorize(actor, "see", project)
     bench.settings.checked()
-    return [_in_force(bench, setting, project) for setting in bench.settings.known]
+    return [_in_force(bench, setting, project) for setting in bench.settings.listed()]
 
 
 def get_setting(bench: Workbench, actor: User, key: str, project: Project | None) -> InForce:
     authorize(actor, "see", project)
     bench.settings.checked()
-    return _in_force(bench, setting_named(key, bench.settings.known), project)
+    return _in_force(bench, bench.settings.named(key), project)
 
 
 def set_setting(bench: Workbench, actor: User, key: str, value: Value, project: Project | None) -> InForce:
     _change(bench, actor, key, value, project)
-    return _in_force(bench, setting_named(key, bench.settings.known), project)
+    return _in_force(bench, bench.settings.named(key), project)
 
 
 def unset_setting(bench: Workbench, actor: User, key: str, project: Project | None) -> None:

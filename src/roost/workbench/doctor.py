@@ -11,10 +11,10 @@ from typing import Literal
 
 import roost
 from roost.agents.harness import Harness
-from roost.agents.registry import HARNESSES
+from roost.agents.registry import HARNESSES, adapter_of, configured_agents, harness_names
 from roost.git import program
 from roost.home import Home
-from roost.model.errors import Refusal
+from roost.model.errors import NotFound, Refusal
 from roost.model.options import Options
 from roost.model.settings import KEEP_AWAKE, NOTIFY_DESKTOP, Settings
 from roost.places.runtime import emulator_library
@@ -46,7 +46,7 @@ async def examine(home: Home, folder: str, environment: Mapping[str, str]) -> li
         of_settings = Fact("settings", "problem", refusal.message, refusal.hint)
     steward = StewardLink(steward_command(sys.executable, str(Path(roost.__file__).parent.parent)))
     try:
-        real = (harness for harness in HARNESSES.values() if harness.facts.real)
+        real = (harness for harness in map(adapter_of, harness_names(settings)) if harness.facts.real)
         of_harnesses = await asyncio.gather(
             *(_harness(h, steward, settings, folder, environment) for h in real)
         )
@@ -75,13 +75,17 @@ async def _harness(
     harness: Harness, steward: StewardLink, settings: Settings, folder: str, environment: Mapping[str, str]
 ) -> list[Fact]:
     facts = harness.facts
+    tested = f"tested with {facts.tested_version}" if facts.tested_version else "untested"
     try:
         around = await surroundings_for(harness, steward, settings, folder, environment)
         version, sign_in = await asyncio.gather(harness.version(around), harness.sign_in(around, Options()))
     except Refusal as refusal:
-        return [Fact(facts.name, "warning", refusal.message, refusal.hint)]
-    tested = "" if version == facts.tested_version else f" (tested with {facts.tested_version})"
-    found = Fact(facts.name, "ok", f"{version or 'unknown version'}{tested}, at {around.program[0]}")
+        if isinstance(refusal, NotFound) and facts.name not in (*HARNESSES, *configured_agents(settings)):
+            return []
+        return [Fact(facts.name, "warning", f"{refusal.message} ({tested})", refusal.hint)]
+    found = Fact(facts.name, "ok", f"{version or 'unknown version'} ({tested}), at {around.program[0]}")
+    if not sign_in.detail:
+        return [found]
     if sign_in.signed_in:
         return [found, Fact(f"{facts.name} sign-in", "ok", sign_in.detail)]
     return [found, Fact(f"{facts.name} sign-in", "warning", sign_in.detail, facts.sign_in_hint)]

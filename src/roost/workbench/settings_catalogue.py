@@ -1,10 +1,10 @@
 """The settings that exist: the general ones, and those that each harness brings."""
 
-from roost.agents.registry import HARNESSES, command_setting
+from roost.agents.registry import HARNESSES, agent_settings, command_setting
 from roost.home import Home
 from roost.model.settings import GENERAL
 from roost.store.settings_file import SettingsFile
 
 
 def settings_file(home: Home) -> SettingsFile:
-    return SettingsFile(home.settings, [*GENERAL, *map(command_setting, HARNESSES.values())])
+    return SettingsFile(home.settings, [*GENERAL, *map(command_setting, HARNESSES.values())], agent_settings)

@@ -50,7 +50,8 @@ def test_models_doctor_and_a_launch_while_signed_out(roost, pi):
         "scripted/priced": ["low", "medium", "high", "xhigh"],
     }
     facts = {fact["name"]: fact for fact in roost.json("doctor")}
-    assert facts["pi"]["detail"].startswith(f"{HARNESSES['pi'].facts.tested_version}, at ")
+    tested = HARNESSES["pi"].facts.tested_version
+    assert facts["pi"]["detail"].startswith(f"{tested} (tested with {tested}), at ")
     assert (facts["pi sign-in"]["state"], facts["pi sign-in"]["detail"]) == ("ok", "to scripted")
 
     pi.sign_out()

@@ -37,5 +37,7 @@ async def list_models(
                 raise
             return Offer(harness.facts.name, [], refusal)
 
-    harnesses = [harness_named(name)] if name else [h for h in HARNESSES.values() if h.facts.real]
+    # An ACP agent tells its models only in a conversation, so none is started unasked.
+    usual = [harness for harness in HARNESSES.values() if harness.facts.real]
+    harnesses = [harness_named(name, settings)] if name else usual
     return await asyncio.gather(*map(ask, harnesses))

@@ -39,6 +39,11 @@ async def surroundings_for(
 ) -> StewardSurroundings:
     """Refuses if the harness isn't installed."""
     setting = command_setting(harness)
+    if not settings[setting]:
+        raise NotFound(
+            f"There is no longer a command for {harness.facts.title}.",
+            hint=f"Run `roost config set {setting.key} COMMAND`.",
+        )
     program, *arguments = split_command(settings[setting])
     if program.startswith("~/"):
         program = environment.get("HOME", "~") + program[1:]

@@ -6,7 +6,7 @@ import pwd
 import shlex
 from collections.abc import Mapping
 
-from roost.agents.registry import HARNESSES
+from roost.agents.registry import HARNESSES, adapter_of
 from roost.model.errors import Refusal
 from roost.model.records import KeptEnvironment, Session
 from roost.model.settings import PROBE_TIMEOUT
@@ -66,7 +66,7 @@ async def environment_to_resume(
         environment = {name: value for name, value in callers.items() if not _locates_settings(name)}
         environment |= {name: value for name, value in kept.values.items() if _locates_settings(name)}
 
-    harness = HARNESSES.get(session.harness or "")
+    harness = adapter_of(session.harness) if session.harness else None
     had = [name for name in harness.facts.provider_variables if name in kept.names] if harness else []
     if callers is None and (missing := [name for name in had if name not in environment]):
         raise Refusal(

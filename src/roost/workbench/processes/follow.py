@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from roost.agents.registry import HARNESSES
+from roost.agents.registry import adapter_of
 from roost.model.activity import AgentEvent, Ending, Exited, Ready, TurnEnded, Worked
 from roost.model.errors import Refusal
 from roost.model.journal import Entry
@@ -52,7 +52,7 @@ class _Follower:
     def __init__(self, bench: Workbench, process: Process) -> None:
         self.bench = bench
         self.process = process
-        harness = HARNESSES.get(process.harness or "")
+        harness = adapter_of(process.harness) if process.harness else None
         self.followed = bench.followed[process.id] = Followed(
             bench.holder(process), harness.reader() if harness else None
         )

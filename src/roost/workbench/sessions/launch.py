@@ -50,7 +50,7 @@ class Request:
 
 
 async def launch(bench: Workbench, actor: User, request: Request, origin: Origin | None = None) -> Started:
-    harness = harness_named(request.harness) if request.harness else None
+    harness = harness_named(request.harness, bench.settings.checked()) if request.harness else None
     if not harness:
         _check_command(request.options.arguments)
     bench.settings.checked()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from roost.agents.registry import harness_named
+from roost.agents.registry import adapter_of
 from roost.model.errors import Refusal
 from roost.model.records import Session, User
 from roost.model.settings import FOREGROUND
@@ -51,7 +51,7 @@ async def resume(
         environment = await environment_to_resume(bench, session, environment)
         if session.harness:
             harness, there = (
-                harness_named(session.harness),
+                adapter_of(session.harness),
                 fit_for_place(environment, local=workspace.place.local),
             )
             around = await surroundings_for(

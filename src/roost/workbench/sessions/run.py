@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from roost.agents.harness import Command, Harness, Launch, Telemetry
-from roost.agents.registry import harness_named
+from roost.agents.registry import adapter_of
 from roost.git import repository
 from roost.holder.bridge import CATALOGUE
 from roost.model.lifecycle import PickupExpected
@@ -47,7 +47,7 @@ async def prepare_run(
     """Work out the command. Nothing is stored yet, so a refusal here leaves nothing behind."""
     await workspace.require_folder()
     process_id, place = new_id(), workspace.place
-    harness = harness_named(session.harness) if session.harness else None
+    harness = adapter_of(session.harness) if session.harness else None
     if harness:
         await _carry_setup(workspace, harness)
     folder = await _starting_folder(workspace, session.subfolder, notices)

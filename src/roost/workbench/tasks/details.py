@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 
-from roost.agents.registry import HARNESSES
+from roost.agents.registry import HARNESSES, harness_names
 from roost.model.errors import Invalid, NotFound
 from roost.model.tasks import THE_USER, Details, Step, Task
 from roost.model.text import as_unicode
@@ -27,7 +27,7 @@ def checked(bench: Workbench, details: Details) -> Details:
         )
     assignee = (details.assignee or "").strip().lower() or None
     assignee = THE_USER if assignee == "user" else assignee
-    if assignee and assignee not in assignees():
+    if assignee and assignee not in (THE_USER, *harness_names(bench.settings.usable())):
         raise Invalid(
             f"Nobody named {assignee} can do a task.", hint=f"Choose one of {', '.join(assignees())}."
         )

@@ -89,7 +89,8 @@ async def start_session(call: Call, given: arguments.StartSession) -> Result:
     require_free(case_of(call.bench.read, task), by_user=False)
     if not (harness := given.harness or task.details.assignee or _callers_harness(call)):
         raise Invalid(f"Nobody is named to do {task.key}.", hint="Give `harness`.")
-    return await _raise_request(call, task, harness_named(harness).facts.name, given.message)
+    harness_named(harness, call.bench.settings.usable())
+    return await _raise_request(call, task, harness, given.message)
 
 
 async def request_changes(call: Call, given: arguments.RequestChanges) -> Result:

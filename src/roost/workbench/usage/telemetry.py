@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from roost.agents.registry import HARNESSES
+from roost.agents.registry import adapter_of
 from roost.model.exchanges import Token
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
@@ -13,8 +13,7 @@ METRICS_PATH = "/otlp/v1/metrics"
 
 async def take_metrics(bench: Workbench, token: Token, metrics: Mapping[str, Any]) -> None:
     process = bench.read.processes.get(id=token.process_id)
-    harness = HARNESSES.get(process.harness or "")
-    if not harness or not (costs := harness.costs(metrics)):
+    if not process.harness or not (costs := adapter_of(process.harness).costs(metrics)):
         return
     async with bench.store.write() as db:
         session = db.sessions.get(id=process.session_id)
