@@ -3,12 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from roost.agents.harness import Output, Telemetry
+from roost.agents.harness import Handover, Output, Telemetry
 from roost.agents.pi.failures import failure
 from roost.agents.pi.harness import Pi
 from roost.model.activity import Blocked, ConversationChanged, Heard, ModelReported, Ready, TurnEnded, Worked
 from roost.model.errors import Invalid, Refusal
 from roost.model.options import Options
+from roost.model.transcript import Remark
 from tests.agents.stand_ins import CHECKOUT, HOOK, PRIVATE, WORKTREE, Around, Journal, launch
 
 PI = Pi()
@@ -21,7 +22,7 @@ async def command(*arguments, program=("pi",), files=None, **options):
 
 async def flags(*arguments, **options):
     argv = (await command(*arguments, **options)).argv
-    return " ".join(argv[argv.index(f"{PRIVATE}/roost.js") + 1 :])
+    return " ".join(argv[argv.index(f"{PRIVATE}/roost/index.js") + 1 :])
 
 
 @pytest.mark.parametrize(
@@ -31,6 +32,7 @@ async def flags(*arguments, **options):
         ([], {"effort": "ultra"}, "--thinking max"),
         (["--thinking", "off"], {"effort": "high"}, "--thinking off"),
         ([], {"readonly": True}, "--tools read,grep,find,ls,roost_*"),
+        ([], {"chat": True, "conversation": "one"}, "--mode rpc --session one"),
         (["-t", "read"], {}, "--tools read,roost_*"),
         (["-t", "-bash"], {}, "-t -bash"),
         (["-ns", "--later", "x"], {}, "--no-skills --later x"),
@@ -74,6 +76,39 @@ async def test_neither_the_prompt_nor_the_token_is_an_argument():
     assert (wiring["prompt"], wiring["hook"]) == ("-x @secret\0", list(HOOK))
     assert "secret" not in " ".join(made.argv)
     assert "t0ken" not in " ".join([*made.argv, *made.files.values()])
+
+
+async def test_a_chat_posts_no_cost_and_has_the_instructions():
+    wanted = replace(
+        launch(chat=True, instructions="Be terse."), telemetry=Telemetry("http://roost", "t0ken")
+    )
+    made = await PI.command(Around(["pi"]), wanted)
+    wiring = json.loads(made.files["pi-wiring.json"])
+    assert (wiring["metrics_url"], wiring["instructions"]) == (None, ["Be terse."])
+    assert "t0ken" not in made.environment.values()
+
+
+async def test_a_history_goes_where_pi_would_put_a_conversation():
+    state = {"command": "get_state", "data": {"sessionId": "new", "sessionFile": "/mine/new.jsonl"}}
+    around = Around(["pi"], {"/mine": json.dumps(state)})
+    history = [Remark("user", "Hi", 60), Remark("agent", "Hello", 61.5)]
+    assert (
+        await PI.take_over(around, Handover(history, Options(arguments=("--session-dir", "/mine")), ""))
+        == "new"
+    )
+    header, *entries = map(json.loads, around.files["/mine/new.jsonl"].splitlines())
+    assert (header["id"], header["cwd"]) == ("new", WORKTREE)
+    assert [entry["parentId"] for entry in entries] == [None, entries[0]["id"]]
+    read = PI.transcript_reader().read
+    assert [Remark(each.kind, each.text, each.at) for entry in entries for each in read(entry)] == history
+
+
+@pytest.mark.parametrize("arguments", [(), ("--no-session",)])
+async def test_a_history_is_refused_by_a_pi_that_crashes_or_keeps_none(arguments):
+    around = Around(["pi"], {"rpc": Output(1, "", "Error: Node is too old")})
+    with pytest.raises(Refusal, match="--no-session" if arguments else "Node is too old"):
+        await PI.take_over(around, Handover([Remark("user", "Hi", 60)], Options(arguments=arguments), ""))
+    assert around.files == {}
 
 
 @pytest.mark.parametrize(
@@ -145,6 +180,26 @@ def test_a_turn_and_when_it_takes_messages():
     assert takes() == [False, False]
 
 
+def test_only_a_running_turn_is_interrupted():
+    journal = Journal(PI)
+    tell(journal, "ready", inbox="/inbox")
+    tell(journal, "dialog", kind="select")
+    assert journal.reader.interrupt() is None
+    tell(journal, "working")
+    assert json.loads(journal.reader.interrupt().text) == {"interrupt": True}
+    tell(journal, "dialog_closed")
+    assert tell(journal, "settled", text="", interrupted=True) == [TurnEnded("", interrupted=True)]
+    assert journal.reader.interrupt() is None
+
+
+def test_a_dialog_that_holds_up_the_start_of_a_turn_is_no_menu():
+    journal = Journal(PI)
+    tell(journal, "ready", inbox="/inbox")
+    asked = tell(journal, "dialog", kind="confirm", text="Send:\n  a secret?", busy=True)
+    assert asked == [Blocked("permission", "Send: a secret?")]
+    assert journal.reader.interrupt()
+
+
 def test_only_a_screen_before_the_start_is_taken_for_a_dialog():
     journal, trust = Journal(PI), ("", "Trust project folder?\n↑↓ navigate")
     assert tell(journal, "dialog", kind="confirm", text="Set up?") == [Blocked("startup", "Set up?")]
@@ -171,22 +226,6 @@ def test_what_is_not_understood_is_skipped(payload):
 )
 def test_failures(error, kind):
     assert failure(error) == Blocked(kind, error)
-
-
-def test_tokens_of_answers_and_of_summaries_count_and_a_failure_has_none():
-    usage = {"input": 1, "cacheWrite": 2, "cacheRead": 4, "output": 8, "reasoning": 3}
-    lines = [
-        {"id": "a", "message": {"provider": "p", "model": "m", "usage": usage}},
-        {"id": "b", "type": "compaction", "usage": usage},
-        {"id": "c", "message": {"usage": {"input": 0}}},
-        {"id": "d", "message": 7},
-    ]
-    read = PI.transcript_reader().read
-    found = [each for line in lines for each in read(line | {"timestamp": "2026-01-01T00:00:00Z"})]
-    assert [(each.model, each.input, each.cached, each.output) for each in found] == [
-        ("p/m", 3, 4, 8),
-        (None, 3, 4, 8),
-    ]
 
 
 def test_only_a_real_price_is_a_cost():

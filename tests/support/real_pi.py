@@ -10,6 +10,12 @@ from tests.support.real_agents import FAKE_KEY
 
 PROGRAMS = Path(__file__).parents[2] / ".tools/pi/node_modules/.bin"  # with the Node that it needs
 DOLLARS_A_TOKEN = 0.001  # of the model `priced`
+_ASKS_BEFORE_A_COMMAND = """
+export default (pi) => pi.on("tool_call", async ({ toolName, input }, ctx) => {
+  if (toolName !== "bash" || (await ctx.ui.confirm(`Run ${input.command}?`, ""))) return;
+  return { block: true, reason: "No." };
+});
+"""
 
 
 class PiMessagesApi(MessagesApi):
@@ -38,7 +44,7 @@ class RealPi:
         self.model = model
         self.folder = Path(environment["HOME"]) / ".pi/agent"
         environment.update(PATH=f"{PROGRAMS}:{environment['PATH']}", PI_OFFLINE="1", SCRIPTED_KEY=FAKE_KEY)
-        thinking = {"reasoning": True, "compat": {"forceAdaptiveThinking": True}}
+        able = {"input": ["text", "image"], "reasoning": True, "compat": {"forceAdaptiveThinking": True}}
         prices = dict.fromkeys(("input", "output", "cacheRead", "cacheWrite"), DOLLARS_A_TOKEN * 1e6)
         provider = {
             "baseUrl": model.url,
@@ -46,8 +52,8 @@ class RealPi:
             "apiKey": "$SCRIPTED_KEY",
             "models": [
                 {"id": "plain"},
-                {"id": "usual", **thinking},
-                {"id": "priced", "cost": prices, "thinkingLevelMap": {"xhigh": "xhigh"}, **thinking},
+                {"id": "usual", **able},
+                {"id": "priced", "cost": prices, "thinkingLevelMap": {"xhigh": "xhigh"}, **able},
             ],
         }
         settings = {"defaultProvider": "scripted", "defaultModel": "usual", "retry": {"enabled": False}}
@@ -62,6 +68,10 @@ class RealPi:
 
     def configure(self, **settings):
         self.write("settings.json", json.loads((self.folder / "settings.json").read_text()) | settings)
+
+    def ask_before_commands(self):
+        """pi has no permissions, but an extension can add them."""
+        self.write("extensions/asks.js", _ASKS_BEFORE_A_COMMAND)
 
     def trust(self, folder):
         self.write("trust.json", {str(folder): True})

@@ -1,15 +1,9 @@
 import pytest
 
 from tests.real.sessions import press_until
-from tests.support.models.steps import Fail, Hold, Overloaded, Run, Say
+from tests.support.models.steps import Fail, Hold, OverLimit, Overloaded, Run, Say
 
 pytestmark = pytest.mark.full
-
-ASKS_BEFORE_A_COMMAND = """
-export default (pi) => pi.on("tool_call", async (event, ctx) => {
-  if (!(await ctx.ui.confirm(`Run ${event.input.command}?`, ""))) return { block: true, reason: "No." };
-});
-"""
 
 
 def test_each_failure_has_its_kind_and_a_message_goes_on_from_it(roost, sessions, pi):
@@ -25,6 +19,10 @@ def test_each_failure_has_its_kind_and_a_message_goes_on_from_it(roost, sessions
         roost.ok("send", session.id, f"Try for {kind}")
         shown = session.until(lambda shown, reason=reason: (shown["waiting"] or {}).get("reason") == reason)
         assert shown["waiting"]["kind"] == kind
+    pi.model.will(OverLimit(4_102_444_800))
+    roost.ok("send", session.id, "Try for a plan's limit")
+    session.comes_to_wait_for("limit")
+    assert session.shown()["waiting"]["resets_at"].startswith("2100-01-01")
 
 
 def test_a_retry_is_work_and_an_interrupt_or_a_new_conversation_is_followed(roost, sessions, pi):
@@ -51,7 +49,7 @@ def test_a_retry_is_work_and_an_interrupt_or_a_new_conversation_is_followed(roos
 
 
 def test_an_extensions_dialog_waits_and_no_message_answers_it(roost, sessions, pi):
-    pi.write("extensions/asks.js", ASKS_BEFORE_A_COMMAND)
+    pi.ask_before_commands()
     pi.model.will(Run("touch ran"), Say("Refused."))
     session = sessions.launch(pi, "Touch it")
     assert session.waits_for("permission") == "Run touch ran?"

@@ -6,44 +6,59 @@ from importlib.resources import files
 from roost.agents.arguments import Arguments
 from roost.agents.harness import Command, Launch, Surroundings
 from roost.agents.nesting import without_enclosing_agent
-from roost.agents.pi.grammar import CHOOSE_A_CONVERSATION, NO_TERMINAL, RUN_ELSEWHERE, arguments_of
+from roost.agents.pi.chat import SLASH_GUARD
+from roost.agents.pi.grammar import CHOOSE_A_CONVERSATION, OTHER_MODES, RUN_ELSEWHERE, arguments_of
+from roost.agents.pi.reports import STATUS_KEY
 from roost.agents.pi.settings import instructions_left_behind, trust_flags
 from roost.model.options import Options
 
-_EXTENSION, _WIRING = "roost.js", "pi-wiring.json"
-_EXTENSION_SOURCE = files("roost.agents.pi").joinpath("extension.js").read_text(encoding="utf-8")
+_EXTENSION, _WIRING = "roost/index.js", "pi-wiring.json"
+_EXTENSION_FILES = {
+    f"roost/{source.name}": source.read_text(encoding="utf-8")
+    for source in files(__package__).joinpath("extension").iterdir()
+}
 _STAND_IN = "(roost's first message)"  # the extension puts the prompt in its place
 _TOOL_PREFIX = "roost_"
-_READING_TOOLS = "read,grep,find,ls"
+_READING_TOOLS = ("read", "grep", "find", "ls")
 
 
 async def command_for(around: Surroundings, launch: Launch) -> Command:
     arguments = arguments_of(around.program, launch.options.arguments)
-    arguments.refuse(NO_TERMINAL, "would not open its terminal interface", "Leave it out.")
+    arguments.refuse(OTHER_MODES, "would keep roost from talking to it", "Leave it out.")
     arguments.refuse(
         RUN_ELSEWHERE, "could run it outside this session's worktree", "Use `-- --fork ID` instead."
     )
     arguments.refuse_words()
     flags = [
+        *(("--mode", "rpc") if launch.chat else ()),
         *_model_flags(launch.options, arguments),
         *_tool_flags(launch.options, arguments),
         *_conversation_flags(launch, arguments),
         *await trust_flags(around, arguments, launch),
     ]
+    telemetry = None if launch.chat else launch.telemetry  # a chat's cost is in the protocol
     wiring = {
+        "chat": launch.chat,
+        "status_key": STATUS_KEY,
+        "slash_guard": SLASH_GUARD,
+        "readonly": launch.options.readonly,
+        "reading_tools": _READING_TOOLS,
         "hook": launch.hook,
         "bridge": launch.bridge,
         "tool_prefix": _TOOL_PREFIX,
         "prompt": launch.prompt,
         "name": None if launch.conversation else launch.name,
         "stand_in": _STAND_IN,
-        "instructions": await instructions_left_behind(around, arguments, launch),
-        "metrics_url": launch.telemetry and launch.telemetry.url,
+        "instructions": [
+            *await instructions_left_behind(around, arguments, launch),
+            launch.options.instructions,
+        ],
+        "metrics_url": telemetry and telemetry.url,
     }
     environment = without_enclosing_agent(around.environment)
     environment["ROOST_PI_WIRING"] = f"{launch.private_folder}/{_WIRING}"
-    if launch.telemetry:
-        environment["ROOST_PI_METRICS_TOKEN"] = launch.telemetry.token
+    if telemetry:
+        environment["ROOST_PI_METRICS_TOKEN"] = telemetry.token
     return Command(
         argv=(
             *arguments.program,
@@ -54,9 +69,10 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
             *flags,
         ),
         environment=environment,
-        files={_EXTENSION: _EXTENSION_SOURCE, _WIRING: json.dumps(wiring)},
+        files=_EXTENSION_FILES | {_WIRING: json.dumps(wiring)},
         type_when_ready="" if launch.prompt else None,
         notices=tuple(arguments.notices),
+        setup={"effort": arguments.last("--thinking") or _thinking(launch.options)} if launch.chat else {},
     )
 
 
@@ -65,13 +81,17 @@ def _model_flags(options: Options, arguments: Arguments) -> list[str]:
     flags = []
     if options.model and not arguments.yields("--model", "--model"):
         flags += ["--model", options.model]
-    if options.effort and not arguments.yields("--effort", "--thinking"):
+    if (level := _thinking(options)) and not arguments.yields("--effort", "--thinking"):
         if options.effort == "ultra":
             arguments.notices.append("pi has no effort ultra; using max.")
-        flags += ["--thinking", "max" if options.effort == "ultra" else options.effort]
+        flags += ["--thinking", level]
     if options.fast:
         arguments.notices.append("pi has no fast mode, so --fast is ignored.")
     return flags
+
+
+def _thinking(options: Options) -> str | None:
+    return "max" if options.effort == "ultra" else options.effort
 
 
 def _tool_flags(options: Options, arguments: Arguments) -> list[str]:
@@ -80,7 +100,7 @@ def _tool_flags(options: Options, arguments: Arguments) -> list[str]:
         arguments.notices.append(f"pi runs its tools without asking, so {flag} is ignored.")
     if options.readonly:
         arguments.refuse(["--tools"], "would undo --readonly", "Leave out one of the two.")
-    allowed = _READING_TOOLS if options.readonly else arguments.last("--tools")
+    allowed = ",".join(_READING_TOOLS) if options.readonly else arguments.last("--tools")
     # A list of only +name and -name changes the defaults, among which roost's tools are.
     if allowed and not allowed.lstrip().startswith(("+", "-")):
         arguments.take("--tools")
@@ -92,7 +112,8 @@ def _tool_flags(options: Options, arguments: Arguments) -> list[str]:
 
 def _conversation_flags(launch: Launch, arguments: Arguments) -> list[str]:
     if arguments.first_of("--no-session"):
-        arguments.notices.append("With --no-session, roost counts no tokens, and a resume starts afresh.")
+        loss = "" if launch.chat else "roost has no transcript and counts no tokens, and "
+        arguments.notices.append(f"With --no-session, {loss}a resume starts afresh.")
     if launch.conversation:
         arguments.take(*CHOOSE_A_CONVERSATION, "--name")
         # Not --session-id, which starts an empty conversation if this one has gone.

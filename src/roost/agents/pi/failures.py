@@ -13,9 +13,8 @@ _SIGNS: dict[WaitingKind, re.Pattern[str]] = {
 }
 
 
-def failure(error: str) -> Blocked:
+def failure(error: str, resets_at: float | None = None) -> Blocked:
     body = parse_json(error[max(error.find("{"), 0) :])
     message = text_at(body, "error", "message") or text_at(body, "message") or error
-    return Blocked(
-        next((kind for kind, sign in _SIGNS.items() if sign.search(error)), "error"), headline(message)
-    )
+    kind: WaitingKind = next((kind for kind, sign in _SIGNS.items() if sign.search(error)), "error")
+    return Blocked(kind, headline(message), resets_at if kind == "limit" else None)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from roost.agents.arguments import Arguments, Grammar
 
-NO_TERMINAL = ("--print", "--mode", "--export", "--list-models", "--help", "--version")
+OTHER_MODES = ("--print", "--mode", "--export", "--list-models", "--help", "--version")
 RUN_ELSEWHERE = ("--session", "--resume")  # a conversation's tools run in the folder where it began
 CHOOSE_A_CONVERSATION = ("--continue", "--fork", "--session-id")
 

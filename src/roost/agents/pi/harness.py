@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from roost.agents.harness import (
+    ChatReader,
     Command,
+    Handover,
     HarnessFacts,
     Launch,
     Model,
@@ -14,10 +16,13 @@ from roost.agents.harness import (
     TranscriptReader,
 )
 from roost.agents.pi import probes, settings
+from roost.agents.pi.chat import PiChat
 from roost.agents.pi.command import command_for
 from roost.agents.pi.grammar import arguments_of
+from roost.agents.pi.handover import take_over
 from roost.agents.pi.reader import PiReader
-from roost.agents.pi.usage import PiTranscript, costs_in
+from roost.agents.pi.transcript import PiTranscript
+from roost.agents.pi.usage import costs_in
 from roost.agents.versions import installed_version
 from roost.model.options import Options
 from roost.model.usage import Cost
@@ -71,8 +76,14 @@ class Pi:
     async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
         return await settings.mcp_servers(around, arguments_of(around.program, options.arguments))
 
+    async def take_over(self, around: Surroundings, handover: Handover) -> str:
+        return await take_over(around, handover)
+
     def reader(self) -> TerminalReader:
         return PiReader()
+
+    def chat_reader(self) -> ChatReader:
+        return PiChat()
 
     def transcript_reader(self) -> TranscriptReader:
         return PiTranscript()

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 
 from roost.agents.documents import Document, parse_json, text_at
-from roost.agents.pi.failures import failure
+from roost.agents.pi.reports import conversation_in, dialog_reason, model_in, outcome_in
 from roost.agents.requests import headline, only_in_its_terminal
 from roost.agents.turns import Standing
 from roost.model.activity import (
@@ -19,7 +19,6 @@ from roost.model.activity import (
     Heard,
     ModelReported,
     Ready,
-    TurnEnded,
     WaitingKind,
     Worked,
 )
@@ -41,6 +40,7 @@ class PiReader:
         self._model: ModelReported | None = None
         self._state: Standing | None = None  # apart from any dialog; None while it is starting
         self._dialog: Blocked | None = None  # of an extension
+        self._dialog_holds_up_work = False  # which may be a turn that has yet to be reported
         self._dialog_on_screen: Blocked | None = None  # before any extension can tell
         self._inbox = ""
         self._transcripts: dict[str, None] = {}
@@ -70,6 +70,11 @@ class PiReader:
     def answer(self, answer: Answer) -> Delivery:
         raise only_in_its_terminal()  # its only dialogs are those of the user's extensions
 
+    def interrupt(self) -> Delivery | None:
+        if not self._inbox or not self._is_busy():
+            return None
+        return Post(self._inbox, json.dumps({"interrupt": True}) + "\n")
+
     def leftovers(self) -> Sequence[Reply]:
         return ()
 
@@ -83,13 +88,14 @@ class PiReader:
         if self._state is None:
             return Blocked("startup", self._dialog.reason) if self._dialog else self._dialog_on_screen
         # A dialog over a resting agent is a menu that the user opened.
-        return self._dialog if self._dialog and self._state == Worked() else self._state
+        return self._dialog if self._dialog and self._is_busy() else self._state
+
+    def _is_busy(self) -> bool:
+        return self._state == Worked() or (self._dialog is not None and self._dialog_holds_up_work)
 
     def _hear(self, report: Document) -> None:
-        if "conversation" in report:
-            self._conversation = ConversationChanged(text_at(report, "conversation") or None)
-        if model := text_at(report, "model"):
-            self._model = ModelReported(model, text_at(report, "effort") or None)
+        self._conversation = conversation_in(report) or self._conversation
+        self._model = model_in(report) or self._model
         if transcript := text_at(report, "transcript"):
             self._transcripts[glob.escape(transcript)] = None
         match text_at(report, "event"):
@@ -98,13 +104,14 @@ class PiReader:
             case "working":
                 self._state = Worked()
             case "settled":
-                error = text_at(report, "error")
-                self._state = failure(error) if error else TurnEnded(text_at(report, "text"))
+                self._state = outcome_in(report)
             case "no_key" if self._state != Worked():
-                self._state = Blocked("sign_in", headline(f"pi has no key or login for {model or 'a model'}"))
+                model = text_at(report, "model") or "a model"
+                self._state = Blocked("sign_in", headline(f"pi has no key or login for {model}"))
             case "dialog":
                 kind = _KINDS_OF_DIALOG.get(text_at(report, "kind"), "input")
-                self._dialog = Blocked(kind, headline(text_at(report, "text") or "An extension's dialog"))
+                self._dialog = Blocked(kind, dialog_reason(text_at(report, "text")))
+                self._dialog_holds_up_work = report.get("busy") is True
             case "dialog_closed":
                 self._dialog = self._dialog_on_screen = None
             case "closing":

@@ -1,31 +1,51 @@
-"""What pi has used: tokens from its transcript, and the cost that roost's extension adds up."""
+"""What pi has used. A spender is a message or an entry that has a `usage`."""
 
 import hashlib
 from collections.abc import Mapping
 from typing import Any
 
-from roost.agents.documents import count_at, table_at, text_at, time_at
+from roost.agents.documents import count_at, table_at, text_at, value_at
 from roost.agents.requests import headline
-from roost.model.usage import Cost, Finding, Response
+from roost.model.usage import Cost, Response
 
 
-class PiTranscript:
-    def read(self, line: Mapping[str, Any]) -> list[Response | Finding]:
-        # Summaries and cache warming have their usage on the entry itself.
-        spender = table_at(line, "message") or line
-        usage, at, key = table_at(spender, "usage"), time_at(line, "timestamp"), text_at(line, "id")
-        given = count_at(usage, "input") + count_at(usage, "cacheWrite")
-        cached, output = count_at(usage, "cacheRead"), count_at(usage, "output")
-        if at is None or not key or not given + cached + output:
-            return []
-        model = "/".join(filter(None, (text_at(spender, "provider"), text_at(spender, "model"))))
-        # An id is unique only in its file, and a fork copies it with its time.
-        return [Response(f"{key}@{at}", at, model or None, given, cached, output)]
+def response_of(key: str, at: float, spender: Mapping[str, Any]) -> Response | None:
+    usage = table_at(spender, "usage")
+    given = count_at(usage, "input") + count_at(usage, "cacheWrite")
+    cached, output = count_at(usage, "cacheRead"), count_at(usage, "output")
+    if not given + cached + output:
+        return None
+    return Response(key, at, _model_of(spender) or None, given, cached, output)
+
+
+class Bill:
+    """A chat's running total for each model."""
+
+    def __init__(self) -> None:
+        self._dollars: dict[str, float] = {}
+
+    def add(self, spender: Mapping[str, Any]) -> Cost | None:
+        if not (dollars := _price(value_at(spender, "usage", "cost", "total"))):
+            return None
+        model = _model_of(spender)
+        self._dollars[model] = self._dollars.get(model, 0) + dollars
+        return _cost(model, self._dollars[model])
 
 
 def costs_in(export: Mapping[str, Any]) -> list[Cost]:
-    return [
-        Cost(hashlib.sha256(ascii(model).encode()).hexdigest()[:16], headline(model) or None, float(dollars))
-        for model, dollars in table_at(export, "dollars").items()
-        if type(dollars) in (int, float) and 0 < dollars < 2**53
-    ]
+    """From the totals that roost's extension posts."""
+    totals = table_at(export, "dollars")
+    return [_cost(model, dollars) for model in totals if (dollars := _price(totals[model]))]
+
+
+def _model_of(spender: Mapping[str, Any]) -> str:
+    return "/".join(filter(None, (text_at(spender, "provider"), text_at(spender, "model"))))
+
+
+def _price(value: Any) -> float | None:
+    """pi says 0 for a model whose price it doesn't know."""
+    return float(value) if type(value) in (int, float) and 0 < value < 2**53 else None
+
+
+def _cost(model: str, dollars: float) -> Cost:
+    return Cost(hashlib.sha256(ascii(model).encode()).hexdigest()[:16], headline(model) or None, dollars)
