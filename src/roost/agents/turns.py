@@ -59,6 +59,11 @@ class Turns:
         return Worked() if working else self._outcome
 
     @property
+    def is_running(self) -> bool:
+        """Whether there is a turn to interrupt. Background work is none."""
+        return self._running
+
+    @property
     def dialog(self) -> Dialog | None:
         """The one on the screen, unless a hook has fired since."""
         return self._dialog
