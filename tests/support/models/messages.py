@@ -44,6 +44,16 @@ class MessagesApi:
     def error(self, failure):
         return {"type": "error", "error": {"type": failure.kind or "api_error", "message": failure.message}}
 
+    def unstreamed(self, step, body):
+        """Claude Code asks for this to see that a model exists."""
+        return {
+            "type": "message",
+            "role": "assistant",
+            "model": body["model"],
+            "content": [{"type": "text", "text": step.text}],
+            "usage": {"input_tokens": 0, "output_tokens": 0},
+        }
+
     def events(self, step, body, tokens):
         block, delta, stop_reason = _content(step)
         blocks = [*_thinking(step), (block, [delta])]

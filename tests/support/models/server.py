@@ -125,6 +125,8 @@ class _Handler(BaseHTTPRequestHandler):
         if failure := model.api.failure(step):
             error = json.dumps(model.api.error(failure))
             self._reply(failure.status, "application/json", error, failure.headers)
+        elif not body.get("stream"):
+            self._reply(200, "application/json", json.dumps(model.api.unstreamed(step, body)), {})
         else:
             events = model.api.events(step, body, model.tokens_for(step))
             stream = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
