@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 from dataclasses import replace
 
@@ -6,8 +7,10 @@ import pytest
 
 from roost.agents.claude.harness import ClaudeCode
 from roost.agents.harness import Model, Output, SignIn, Telemetry
+from roost.model.activity import TurnEnded
 from roost.model.errors import Refusal
 from roost.model.options import Options
+from tests.agents import screens
 from tests.agents.stand_ins import CHECKOUT, HOOK, PRIVATE, WORKTREE, Around, launch
 
 CLAUDE = ClaudeCode()
@@ -237,3 +240,45 @@ async def test_telemetry_goes_to_roost_unless_the_user_has_their_own(around):
     assert not await exports("--settings", '{"env": {"CLAUDE_CODE_ENABLE_TELEMETRY": "0"}}')
     around.environment["OTEL_EXPORTER_OTLP_ENDPOINT"] = "http://theirs"
     assert not await exports()
+
+
+async def test_a_profiles_instructions_join_the_users_also_on_a_resume(around):
+    wanted = launch("--append-system-prompt", "Mine.", instructions="The profile's.", conversation="one")
+    command = await CLAUDE.command(around, wanted)
+    assert command.files["instructions.md"] == "The profile's.\n\nMine."
+    assert "--system-prompt-snapshot=off" in command.argv
+
+
+async def test_a_chat_has_neither_hooks_nor_telemetry_and_knows_its_stored_tasks(around):
+    around.files["/home/ada/.claude/tasks/one/2.json"] = {"id": "2", "subject": "Test", "status": "pending"}
+    wanted = replace(launch(chat=True, conversation="one"), telemetry=Telemetry("http://roost", "secret"))
+    command = await CLAUDE.command(around, wanted)
+    assert (settings_of(command), "secret" in repr(command)) == ({}, False)
+    assert [task["subject"] for task in command.setup["tasks"]] == ["Test"]
+    with pytest.raises(Refusal, match="--output-format is roost's to set"):
+        await CLAUDE.command(around, launch("--output-format=text", chat=True))
+
+
+async def test_a_chat_obeys_a_repositorys_settings_only_once_it_is_trusted(around):
+    async def flags(*arguments):
+        command = await CLAUDE.command(around, launch(*arguments, chat=True))
+        return "--setting-sources=user" in command.argv, bool(command.notices), EDITS in command.argv
+
+    assert await flags() == (False, False, True)
+    around.files[f"{WORKTREE}/.claude/settings.json"] = {"permissions": {"defaultMode": "plan"}}
+    assert await flags() == (True, True, True)
+    assert await flags("--setting-sources=project") == (False, False, False)
+    around.files["/home/ada/.claude.json"] = {"projects": {CHECKOUT: {"hasTrustDialogAccepted": True}}}
+    assert await flags() == (False, False, False)
+
+
+def test_escape_is_pressed_only_in_a_turn_that_the_screen_shows(claude):
+    assert claude.reader.interrupt() is None
+    claude.hook("UserPromptSubmit")
+    keys = claude.reader.interrupt()
+    quoting = (screens.CLAUDE_IDLE[0], f"● Press esc to cancel\n{screens.CLAUDE_IDLE[1]}")
+    shown = (screens.CLAUDE_BUSY, screens.CLAUDE_PERMISSION, screens.CLAUDE_IDLE, quoting)
+    assert [bool(re.search(keys.when, "\n".join(each))) for each in shown] == [True, True, False, False]
+    assert claude.hook("Interrupt") == [TurnEnded("", interrupted=True)]
+    claude.hook("Stop", background_tasks=[{"id": "server", "status": "running"}])
+    assert claude.reader.interrupt() is None

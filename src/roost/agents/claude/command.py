@@ -2,11 +2,13 @@
 
 import asyncio
 import json
+from dataclasses import replace
 
 from roost.agents.arguments import Arguments
 from roost.agents.checkouts import usual_folder
-from roost.agents.claude import mcp
+from roost.agents.claude import mcp, protocol
 from roost.agents.claude.grammar import (
+    CHANGE_THE_PROTOCOL,
     CHOOSE_A_CONVERSATION,
     CHOOSE_A_MODE,
     GRAMMAR,
@@ -15,30 +17,33 @@ from roost.agents.claude.grammar import (
 )
 from roost.agents.claude.inbox import announcing_hook
 from roost.agents.claude.instructions import take_added_instructions
-from roost.agents.claude.reader import events_of
-from roost.agents.claude.settings import effective_settings, take_given_settings
+from roost.agents.claude.plans import stored_tasks
+from roost.agents.claude.reader import TESTED_VERSION, events_of
+from roost.agents.claude.settings import effective_settings, projects_folder, take_given_settings
 from roost.agents.claude.telemetry import export_variables
+from roost.agents.claude.trust import UNTRUSTED, has_untrusted_settings
 from roost.agents.documents import Document, merged, text_at
 from roost.agents.harness import Command, Launch, Surroundings
 from roost.agents.hooks import hook_group
 from roost.agents.nesting import without_enclosing_agent
-from roost.agents.versions import installed_version
+from roost.agents.versions import installed_version, is_older
 from roost.model.options import Approvals, Options
 from roost.model.text import one_line
 
 # Its help calls the first one `manual`, a name that older versions don't know.
 _MODES: dict[Approvals, str] = {"ask": "default", "edits": "acceptEdits", "none": "bypassPermissions"}
+_CHAT_FLAGS = ("--include-partial-messages", "--replay-user-messages", "--permission-prompt-tool=stdio")
 
 
 async def command_for(around: Surroundings, launch: Launch) -> Command:
     options, folder = launch.options, launch.private_folder
-    arguments = _checked_arguments(around, options)
+    arguments = await _checked_arguments(around, launch)
     given = await take_given_settings(around, arguments, usual_folder(around, launch))
     settings, version = await asyncio.gather(
         effective_settings(around, arguments, launch.worktree, given),
         installed_version(around, arguments.program),
     )
-    ours: Document = {"hooks": _hooks(launch, arguments, settings, version)}
+    ours: Document = {} if launch.chat else {"hooks": _hooks(launch, arguments, settings, version)}
     if options.approvals == "none":
         ours["skipDangerousModePermissionPrompt"] = True  # the user has just said so
     if launch.bridge:
@@ -55,35 +60,57 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
     if instructions := await take_added_instructions(around, arguments, launch):
         files["instructions.md"] = instructions
         flags.append(f"--append-system-prompt-file={folder}/instructions.md")
-    if launch.conversation:
-        arguments.take(*CHOOSE_A_CONVERSATION)  # they chose the one that this continues
-        flags.append(f"--resume={launch.conversation}")
-    elif launch.name and not arguments.first_of("--name", *CHOOSE_A_CONVERSATION):
-        flags.append(f"--name={one_line(launch.name)}")
-    if launch.prompt:
-        files["prompt.md"] = launch.prompt  # on stdin it has no limit, and a leading / or ! stays text
+    flags += _conversation_flags(launch, arguments, version)
 
     environment = without_enclosing_agent(around.environment)
     if options.effort:
         environment.pop("CLAUDE_CODE_EFFORT_LEVEL", None)  # it would outrank the flag
+    argv = (*arguments.program, *arguments.flags(), *flags)
+    command = Command(argv, environment, files, notices=tuple(arguments.notices))
+    if launch.chat:
+        return await _as_a_chat(command, around, launch)
+    return _in_a_terminal(command, launch, arguments, settings)
+
+
+async def _as_a_chat(command: Command, around: Surroundings, launch: Launch) -> Command:
+    """The protocol tells all that hooks and telemetry would."""
+    tasks = await stored_tasks(around, launch.conversation) if launch.conversation else []
+    return replace(
+        command,
+        argv=(*command.argv, *protocol.HEADLESS, *_CHAT_FLAGS),
+        environment={**command.environment, "CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS": "1"},
+        setup={"projects": projects_folder(around), "tasks": tasks},
+    )
+
+
+def _in_a_terminal(command: Command, launch: Launch, arguments: Arguments, settings: Document) -> Command:
     if launch.telemetry:
-        environment |= export_variables(launch.telemetry, environment, settings)
+        exports = export_variables(launch.telemetry, command.environment, settings)
+        command = replace(command, environment={**command.environment, **exports})
+    if launch.prompt:  # on stdin it has no limit, and a leading / or ! stays text
+        files = {**command.files, "prompt.md": launch.prompt}
+        command = replace(command, files=files, stdin="prompt.md", type_when_ready="")
     hooks_off_by = arguments.first_of(*SKIP_HOOKS) or (
         "disableAllHooks" if settings.get("disableAllHooks") else ""
     )
     if hooks_off_by:
-        arguments.notices.append(
+        notice = (
             f"Claude Code runs no hooks, because of {hooks_off_by}. roost goes by its screen alone, "
             "and a resume starts a new conversation."
         )
-    return Command(
-        argv=(*arguments.program, *arguments.flags(), *flags),
-        environment=environment,
-        files=files,
-        stdin="prompt.md" if launch.prompt else None,
-        type_when_ready="" if launch.prompt and not hooks_off_by else None,
-        notices=tuple(arguments.notices),
-    )
+        command = replace(command, type_when_ready=None, notices=(*command.notices, notice))
+    return command
+
+
+def _conversation_flags(launch: Launch, arguments: Arguments, version: str | None) -> list[str]:
+    if not launch.conversation:
+        is_named = arguments.first_of("--name", *CHOOSE_A_CONVERSATION)
+        return [f"--name={one_line(launch.name)}"] if launch.name and not is_named else []
+    arguments.take(*CHOOSE_A_CONVERSATION)  # they chose the one that this continues
+    flags = [f"--resume={launch.conversation}"]
+    if launch.options.instructions and not (version and is_older(version, TESTED_VERSION)):
+        flags.append("--system-prompt-snapshot=off")  # or it replays the conversation's first prompt
+    return flags
 
 
 def _hooks(launch: Launch, arguments: Arguments, settings: Document, version: str | None) -> Document:
@@ -102,12 +129,18 @@ def _hooks(launch: Launch, arguments: Arguments, settings: Document, version: st
     return hooks
 
 
-def _checked_arguments(around: Surroundings, options: Options) -> Arguments:
-    arguments = Arguments(GRAMMAR, around.program, options.arguments)
+async def _checked_arguments(around: Surroundings, launch: Launch) -> Arguments:
+    arguments = Arguments(GRAMMAR, around.program, launch.options.arguments)
     arguments.refuse(RUN_ELSEWHERE, "would run it outside this session's worktree", "Leave it out.")
     arguments.refuse_words()
-    if options.readonly:
+    if launch.chat:
+        arguments.refuse(CHANGE_THE_PROTOCOL, "is roost's to set in a chat", "Leave it out.")
+    if launch.options.readonly:
         arguments.refuse(["--tools"], "would undo --readonly", "Leave out one of the two.")
+    is_unguarded = launch.chat and not arguments.first_of("--setting-sources")
+    if is_unguarded and await has_untrusted_settings(around, launch.worktree):
+        arguments = Arguments(GRAMMAR, around.program, (*launch.options.arguments, "--setting-sources=user"))
+        arguments.notices.append(UNTRUSTED)
     return arguments
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from roost.agents.documents import count_at
 from roost.agents.requests import headline
 from roost.model.activity import Blocked, WaitingKind
 
@@ -21,3 +22,8 @@ def failure(error: str, said: str, resets_at: float | None) -> Blocked:
     at_capacity = error in ("rate_limit", "server_error") and _AT_CAPACITY.search(said)
     kind = "capacity" if at_capacity else _KINDS.get(error, "error")
     return Blocked(kind, headline(said or error), resets_at)
+
+
+def reset_time(error_parameters: object) -> int | None:
+    """Of a usage limit. Only an account with a plan is told."""
+    return count_at(error_parameters, "rate_limit_info", "resetsAt") or None

@@ -14,6 +14,7 @@ CHOOSE_A_CONVERSATION = (
 )
 CHOOSE_A_MODE = ("--permission-mode", "--dangerously-skip-permissions")
 RUN_ELSEWHERE = ("--worktree", "--tmux", "--background", "--cloud", "--environment", "--desktop")
+CHANGE_THE_PROTOCOL = ("--print", "--input-format", "--output-format", "--permission-prompt-tool")
 SKIP_HOOKS = ("--bare", "--safe-mode")
 
 GRAMMAR = Grammar(
@@ -22,6 +23,7 @@ GRAMMAR = Grammar(
         "-r": "--resume",
         "-c": "--continue",
         "-n": "--name",
+        "-p": "--print",
         "-w": "--worktree",
         "--bg": "--background",
     },
@@ -34,6 +36,7 @@ GRAMMAR = Grammar(
             "--dangerously-skip-permissions",
             "--fork-session",
             "--ide",
+            "--print",
             "--restricted",
             "--strict-mcp-config",
             "--verbose",

@@ -5,14 +5,18 @@ from typing import Any
 
 from roost.agents.arguments import Arguments
 from roost.agents.claude import probes
+from roost.agents.claude.chat import ClaudeChat
 from roost.agents.claude.command import command_for
 from roost.agents.claude.grammar import GRAMMAR
+from roost.agents.claude.handover import record_history
 from roost.agents.claude.mcp import configured_servers
 from roost.agents.claude.reader import TESTED_VERSION, ClaudeReader
 from roost.agents.claude.telemetry import costs_in
 from roost.agents.claude.transcript import ClaudeTranscript
 from roost.agents.harness import (
+    ChatReader,
     Command,
+    Handover,
     HarnessFacts,
     Launch,
     Model,
@@ -72,8 +76,14 @@ class ClaudeCode:
     async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
         return await configured_servers(around, options)
 
+    async def take_over(self, around: Surroundings, handover: Handover) -> str:
+        return await record_history(around, handover)
+
     def reader(self) -> TerminalReader:
         return ClaudeReader()
+
+    def chat_reader(self) -> ChatReader:
+        return ClaudeChat()
 
     def transcript_reader(self) -> TranscriptReader:
         return ClaudeTranscript()

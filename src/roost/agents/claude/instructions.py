@@ -1,4 +1,4 @@
-"""Instructions that Claude Code finds above the user's checkout, and would miss above a worktree."""
+"""What roost adds to the system prompt: a profile's instructions, and those that a worktree would miss."""
 
 import asyncio
 import posixpath
@@ -12,7 +12,8 @@ _NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 
 
 async def take_added_instructions(around: Surroundings, arguments: Arguments, launch: Launch) -> str | None:
-    """What to append to the system prompt, followed by the user's own addition. None if nothing is missed."""
+    """What to append to the system prompt, followed by the user's own addition. None if roost adds none."""
+    # Claude Code looks in each folder above its own, and a worktree is not below the checkout.
     found_anyway = f"{config_folder(around)}/CLAUDE.md"
     candidates = (posixpath.join(folder, name) for folder in folders_left_behind(launch) for name in _NAMES)
     paths = [path for path in candidates if path != found_anyway]
@@ -22,6 +23,8 @@ async def take_added_instructions(around: Surroundings, arguments: Arguments, la
         for path, text in zip(paths, texts, strict=True)
         if text
     ]
+    if launch.options.instructions:
+        parts.append(launch.options.instructions)
     if not parts:
         return None
     for name in arguments.take("--append-system-prompt-file"):

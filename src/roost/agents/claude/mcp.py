@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from roost.agents.arguments import Arguments
 from roost.agents.checkouts import main_checkout
 from roost.agents.claude.grammar import GRAMMAR
+from roost.agents.claude.settings import stored_state
 from roost.agents.documents import Document, list_at, parse_json, table_at
 from roost.agents.harness import Surroundings
 from roost.model.options import Options
@@ -40,8 +41,7 @@ async def configured_servers(around: Surroundings, options: Options) -> list[str
 
 
 async def _in_its_files(around: Surroundings) -> set[str]:
-    home = around.environment.get("CLAUDE_CONFIG_DIR") or around.environment.get("HOME", "")
-    state = await _read(around, f"{home}/.claude.json")
+    state = await stored_state(around)
     folders = [around.folder, *map(str, PurePosixPath(around.folder).parents)]
     known = table_at(state, "projects")
     checkouts = [await main_checkout(around, folder) for folder in folders]

@@ -3,6 +3,7 @@
 import json
 
 from roost.agents.arguments import Arguments
+from roost.agents.claude import protocol
 from roost.agents.claude.grammar import GRAMMAR
 from roost.agents.claude.settings import effective_settings
 from roost.agents.documents import Document, json_lines, list_at, parse_json, table_at, text_at
@@ -17,10 +18,7 @@ _METHODS = {
     "oauth_token": "with a token",
 }
 _HEADLESS = (
-    "--print",
-    "--verbose",
-    "--input-format=stream-json",
-    "--output-format=stream-json",
+    *protocol.HEADLESS,
     "--no-session-persistence",
     "--strict-mcp-config",
     "--setting-sources=user",  # a headless run doesn't ask whether the repository is trusted
@@ -49,10 +47,7 @@ async def models(around: Surroundings) -> list[Model]:
     chosen = {key: settings[key] for key in _CHOOSE_A_MODEL if key in settings}
     if model := arguments.last("--model"):
         chosen["model"] = model
-    questions = (
-        {"type": "control_request", "request_id": question, "request": {"subtype": question}}
-        for question in ("initialize", "get_settings")
-    )
+    questions = (protocol.request(question, question) for question in ("initialize", "get_settings"))
     output = await around.run(
         [*arguments.program, *_HEADLESS, f"--settings={json.dumps(chosen | {'disableAllHooks': True})}"],
         stdin="".join(f"{json.dumps(question)}\n" for question in questions),

@@ -12,6 +12,7 @@ from roost.agents.claude import screen
 from roost.agents.claude.failures import failure
 from roost.agents.claude.inbox import Inbox
 from roost.agents.claude.permissions import reply_to, request_in
+from roost.agents.claude.transcript import subagent_records
 from roost.agents.documents import Document, count_at, list_at, text_at
 from roost.agents.hooks import HookReader
 from roost.agents.message_box import submission
@@ -35,6 +36,7 @@ _EVENTS = (
     "SubagentStop",
 )
 _NEWER_EVENTS = ("PostToolUseFailure", "StopFailure", "Interrupt")
+_ESCAPE = "\x1b"
 _MAY_BE_A_COMMAND = re.compile(r"\W*[/!:]|\W*(exit|quit)\W*\Z", re.IGNORECASE)
 
 
@@ -75,6 +77,11 @@ class ClaudeReader(HookReader):
             raise only_in_its_terminal()
         return Reply(request.number, reply_to(request.payload, answer))
 
+    def interrupt(self) -> Delivery | None:
+        if self.turns.requests or self.turns.is_running:
+            return Keys(_ESCAPE, screen.SHOWING_A_TURN)
+        return None
+
     def leftovers(self) -> Sequence[Reply]:
         # It leaves the hook waiting when the user says yes in the terminal.
         settled = self._waiting_hooks - {request.number for request in self.turns.requests}
@@ -82,7 +89,7 @@ class ClaudeReader(HookReader):
 
     def transcripts(self) -> Sequence[str]:
         stems = [glob.escape(path.removesuffix(".jsonl")) for path in self._transcripts]
-        return [f"{stem}{rest}.jsonl" for stem in stems for rest in ("", "/subagents/*", "/subagents/*/*/*")]
+        return [pattern for stem in stems for pattern in (f"{stem}.jsonl", *subagent_records(stem))]
 
     def tool_call(self, payload: Document) -> str:
         return request_in(payload).reason
@@ -153,7 +160,7 @@ class ClaudeReader(HookReader):
             case "Interrupt", _:
                 self.box.touched(at)  # it may put the prompt back
                 self.turns.background.clear()
-                self.turns.ended(TurnEnded(""))
+                self.turns.ended(TurnEnded("", interrupted=True))
 
 
 def _as_text(message: str) -> str:

@@ -15,6 +15,9 @@ _TRUST = re.compile(r"Trust this \w+\?")
 _PERMISSION = re.compile(r"Do you want to (?!use this API key).*\?")
 _SIGN_IN = re.compile(r"Select login method|Paste code here if prompted")
 
+# By the title, or by a hint that has no message box below it, and so is no part of what the agent said.
+SHOWING_A_TURN = rf"\A{_SPINNER.pattern}|[Ee]sc to (interrupt|cancel)(?![\s\S]*\n[{EMPTY_BOX}!]\s)"
+
 
 def sight_of(lines: list[str], title: str) -> Sight | None:
     rules = _rules(lines)

@@ -27,6 +27,17 @@ def config_folder(around: Surroundings) -> str:
     return around.environment.get("CLAUDE_CONFIG_DIR") or f"{around.environment.get('HOME', '')}/.claude"
 
 
+def projects_folder(around: Surroundings) -> str:
+    """It has a folder of conversations for each folder that Claude Code has run in."""
+    return f"{config_folder(around)}/projects"
+
+
+async def stored_state(around: Surroundings) -> Document:
+    """What it remembers of its user and their projects."""
+    home = around.environment.get("CLAUDE_CONFIG_DIR") or around.environment.get("HOME", "")
+    return parse_json(await around.read(f"{home}/.claude.json")) or {}
+
+
 async def effective_settings(
     around: Surroundings, arguments: Arguments, top: str, given: Document
 ) -> Document:

@@ -35,8 +35,17 @@ def costs_in(export: Mapping[str, Any]) -> list[Cost]:
     return [
         Cost(_series(point), _model(point), dollars)
         for point in _points(export, "claude_code.cost.usage")
-        if (dollars := _dollars(point)) is not None
+        if (dollars := amount_of(value_at(point, "asDouble") or value_at(point, "asInt"))) is not None
     ]
+
+
+def amount_of(value: object) -> float | None:
+    """None unless it can be a sum of dollars."""
+    try:
+        dollars = float(str(value))
+    except ValueError:
+        return None
+    return dollars if math.isfinite(dollars) and dollars >= 0 else None
 
 
 def _points(export: Mapping[str, Any], name: str) -> Iterator[object]:
@@ -45,14 +54,6 @@ def _points(export: Mapping[str, Any], name: str) -> Iterator[object]:
             for metric in list_at(scope, "metrics"):
                 if text_at(metric, "name") == name:
                     yield from list_at(metric, "sum", "dataPoints")
-
-
-def _dollars(point: object) -> float | None:
-    try:
-        dollars = float(str(value_at(point, "asDouble") or value_at(point, "asInt")))
-    except ValueError:
-        return None
-    return dollars if math.isfinite(dollars) and dollars >= 0 else None
 
 
 def _series(point: object) -> str:
