@@ -52,9 +52,36 @@ class ResponsesApi:
         }
         return [
             {"type": "response.created", "response": response},
-            {"type": "response.output_item.done", "item": _item(step)},
+            *(_reasoning(step.thought) if isinstance(step, Say) and step.thought else ()),
+            *_streamed(_item(step)),
             {"type": "response.completed", "response": response | {"usage": usage}},
         ]
+
+
+def _reasoning(thought):
+    item = {"type": "reasoning", "id": f"rs_{uuid4().hex}", "summary": []}
+    return [
+        {"type": "response.output_item.added", "item": item},
+        {"type": "response.reasoning_summary_part.added", "summary_index": 0},
+        {"type": "response.reasoning_summary_text.delta", "summary_index": 0, "delta": thought},
+        {
+            "type": "response.output_item.done",
+            "item": item | {"summary": [{"type": "summary_text", "text": thought}]},
+        },
+    ]
+
+
+def _streamed(item):
+    done = {"type": "response.output_item.done", "item": item}
+    if item["type"] != "message":
+        return [done]
+    text = item["content"][0]["text"]
+    halves = text[: len(text) // 2], text[len(text) // 2 :]
+    return [
+        {"type": "response.output_item.added", "item": item | {"content": []}},
+        *({"type": "response.output_text.delta", "delta": half} for half in halves),
+        done,
+    ]
 
 
 def _item(step):
