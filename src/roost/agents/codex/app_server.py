@@ -9,15 +9,10 @@ from roost.agents.documents import Document, json_lines, table_at, text_at
 from roost.agents.harness import Output, Surroundings
 from roost.agents.probes import no_answer
 
+CLIENT = {"name": "roost", "version": roost.__version__}
+
 _QUESTION = "roost-question"
-_OPENING = (
-    {
-        "id": 0,
-        "method": "initialize",
-        "params": {"clientInfo": {"name": "roost", "version": roost.__version__}},
-    },
-    {"method": "initialized"},
-)
+_OPENING = ({"id": 0, "method": "initialize", "params": {"clientInfo": CLIENT}}, {"method": "initialized"})
 
 
 def with_settings(arguments: Arguments) -> list[str]:

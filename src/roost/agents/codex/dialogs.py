@@ -6,6 +6,7 @@ A hook that waited for roost's answer would keep the dialog from opening, so the
 import re
 from collections.abc import Mapping, Sequence
 
+from roost.agents.codex.calls import PATCH, patched_files
 from roost.agents.documents import Document, text_at
 from roost.agents.message_box import paste
 from roost.agents.requests import (
@@ -23,8 +24,8 @@ from roost.model.intents import Answer, Decision, Keys
 
 ASKS_AND_WAITS, ASKS_AND_GOES_ON = "request_user_input", "request_user_input_async"
 
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
-_UP, _ESCAPE = "\x1b[A", "\x1b"
+_UP, _ESCAPE, _SPELT_ESCAPE = "\x1b[A", "\x1b", "\x1b[27u"
+_IN_A_TURN = r"\A([\u2800-\u28ff]|[^\n]*Action Required)|\n\S.*\(\d[^\n]* • esc to interrupt\)"
 # For each decision, the key and a pattern for the choice that it takes.
 _Choices = Mapping[Decision, tuple[str, str]]
 _COMMAND: _Choices = {"allow": ("y", r"\(y\)"), "always": ("p", r"\(p\)"), "deny": ("n", r"\d\. No, ")}
@@ -43,9 +44,7 @@ def request_in(payload: Document) -> Blocked:
     tool, command = text_at(payload, "tool_name"), text_at(payload, "tool_input", "command")
     if tool in (ASKS_AND_WAITS, ASKS_AND_GOES_ON):
         return asking(questions_in(payload))
-    return permission_for(
-        tool, ", ".join(_PATCHED_FILE.findall(command)) if tool == "apply_patch" else command
-    )
+    return permission_for(tool, patched_files(command) if tool == PATCH else command)
 
 
 def command_pattern(payload: Document) -> str:
@@ -75,6 +74,13 @@ def keys_for_permission(headline: str, answer: Answer, shown: str | None, subjec
         raise no_always() if answer.decision == "always" else only_in_its_terminal()
     # Text typed straight after a refusal is lost, or lands in the next dialog.
     return Keys(key, _in_a_dialog(pattern), then_say=answer.text if answer.decision == "deny" else None)
+
+
+def keys_to_interrupt(payload: Document) -> Keys:
+    """`payload` is that of the open request, if there is one. At rest, neither title nor screen matches."""
+    # In an MCP tool's dialog, the first Escape only cancels the call. Two bare ones would read as one.
+    is_for_an_mcp_tool = text_at(payload, "tool_name").startswith("mcp__")
+    return Keys(_SPELT_ESCAPE * 2 if is_for_an_mcp_tool else _SPELT_ESCAPE, _IN_A_TURN)
 
 
 def _keys_for_questions(questions: Sequence[Question], answer: Answer) -> Keys:

@@ -2,14 +2,16 @@
 
 import re
 
-from roost.agents.documents import parse_json, text_at
+from roost.agents.documents import Document, count_at, parse_json, text_at, value_at
 from roost.agents.requests import headline
 from roost.model.activity import Blocked, WaitingKind
 
-# Its hook has only the words, and its rollout has a code beside them.
+# Its hook has only the words, and its rollout and its app-server have a code beside them.
 _SIGNS: dict[WaitingKind, re.Pattern[str]] = {
-    "limit": re.compile(r"usage.limit|Quota exceeded|out of credits|status:? 429"),
-    "capacity": re.compile(r"server_overloaded|model is at capacity"),
+    "limit": re.compile(
+        r"usage.?[lL]imit|(rate|Spend)LimitExceeded|Quota exceeded|out of credits|status:? 429"
+    ),
+    "capacity": re.compile(r"server_overloaded|serverOverloaded|model is at capacity"),
     "sign_in": re.compile(r"unauthorized|status:? 401|sign in again|Missing environment variable"),
 }
 
@@ -18,3 +20,21 @@ def failure(error: str, code: str = "", resets_at: float | None = None) -> Block
     message = text_at(parse_json(error), "error", "message") or error
     kinds = (kind for kind, sign in _SIGNS.items() if sign.search(f"{code} {message}"))
     return Blocked(next(kinds, "error"), headline(message), resets_at)
+
+
+def failed_turn(error: Document, resets_at: int | None) -> Blocked:
+    """From the app-server's account of it."""
+    code = text_at(error, "codexErrorInfo")
+    message = text_at(error, "message") or "The turn failed."
+    return failure(message, code, resets_at if code == "usageLimitExceeded" else None)
+
+
+def reset_of_a_full_window(limits: Document) -> int | None:
+    """In the rollout's spelling or the app-server's."""
+    resets = [
+        count_at(limits, window, reset)
+        for window in ("primary", "secondary")
+        for percent, reset in (("used_percent", "resets_at"), ("usedPercent", "resetsAt"))
+        if isinstance(used := value_at(limits, window, percent), int | float) and used >= 100
+    ]
+    return max(resets, default=0) or None

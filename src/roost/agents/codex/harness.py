@@ -5,12 +5,16 @@ from typing import Any
 
 from roost.agents.arguments import Arguments
 from roost.agents.codex import probes
+from roost.agents.codex.chat import CodexChat
 from roost.agents.codex.command import command_for
 from roost.agents.codex.grammar import GRAMMAR
+from roost.agents.codex.handover import write_rollout
 from roost.agents.codex.reader import CodexReader
 from roost.agents.codex.transcript import CodexTranscript
 from roost.agents.harness import (
+    ChatReader,
     Command,
+    Handover,
     HarnessFacts,
     Launch,
     Model,
@@ -23,13 +27,15 @@ from roost.agents.versions import installed_version
 from roost.model.options import Options
 from roost.model.usage import Cost
 
+_TESTED_VERSION = "0.177.3"
+
 
 class Codex:
     facts = HarnessFacts(
         name="codex",
         title="Codex",
         program=("codex",),
-        tested_version="0.177.3",
+        tested_version=_TESTED_VERSION,
         install_hint="Install it with `npm install -g @openai/codex`.",
         sign_in_hint="Run `codex login`, or set the variable that your provider's `env_key` names.",
         # It takes a worktree's trust, and its project hooks with their review, from the main checkout.
@@ -61,8 +67,14 @@ class Codex:
     async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
         return await probes.mcp_servers(around, options)
 
+    async def take_over(self, around: Surroundings, handover: Handover) -> str:
+        return await write_rollout(around, handover, _TESTED_VERSION)
+
     def reader(self) -> TerminalReader:
         return CodexReader()
+
+    def chat_reader(self) -> ChatReader:
+        return CodexChat()
 
     def transcript_reader(self) -> TranscriptReader:
         return CodexTranscript()

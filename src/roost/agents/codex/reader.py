@@ -16,7 +16,7 @@ from roost.agents.message_box import submission
 from roost.agents.requests import Question, asking, only_in_its_terminal, questions_in, text_in
 from roost.agents.sights import Busy, Dialog, Idle, Sight
 from roost.agents.turns import MAIN, Request
-from roost.model.activity import Blocked, ConversationChanged, Heard, TurnEnded
+from roost.model.activity import Blocked, ConversationChanged, Heard, TurnEnded, Worked
 from roost.model.errors import Refusal
 from roost.model.intents import Answer, Delivery, Keys, Reply
 from roost.model.journal import Entry
@@ -68,6 +68,14 @@ class CodexReader(HookReader):
         # The screen may not have settled since the turn ended.
         return Keys(submission(text), screen.showing_box(self.box.free_line or screen.EMPTY_BOX))
 
+    def interrupt(self) -> Delivery | None:
+        if self.turns.requests:
+            return dialogs.keys_to_interrupt(self.turns.requests[0].payload)
+        dialog = self.turns.dialog
+        is_asking = dialog is not None and dialog.kind in ("permission", "question")
+        is_working = self.turns.standing == Worked() and not self.turns.takes_a_message(now=False)
+        return dialogs.keys_to_interrupt({}) if is_asking or is_working else None
+
     def leftovers(self) -> Sequence[Reply]:
         return ()
 
@@ -111,11 +119,11 @@ class CodexReader(HookReader):
         elif what == transcript.STARTED and turn not in self._ended_turns:
             self.conversation, self._turn = ConversationChanged(text_at(finding, "thread") or None), turn
             self.turns.worked(at)
-        elif what == transcript.ENDED and turn == self._turn:
-            self._end(turn, TurnEnded(text))
+        elif what in (transcript.ENDED, transcript.INTERRUPTED) and turn == self._turn:
+            self._end(turn, TurnEnded(text, interrupted=what == transcript.INTERRUPTED))
 
     def hear(self, event: str, payload: Document, entry: Entry) -> None:
-        agent, tool = _agent(payload), text_at(payload, "tool_name")
+        agent, tool = agent_of(payload), text_at(payload, "tool_name")
         for field in ("transcript_path", "agent_transcript_path"):
             if path := text_at(payload, field):
                 self._transcripts[glob.escape(path)] = None
@@ -163,7 +171,7 @@ class CodexReader(HookReader):
             case "Interrupt":
                 self.box.touched(at)  # it puts queued messages back
                 self.turns.background.clear()
-                self.turns.ended(TurnEnded(""))
+                self.turns.ended(TurnEnded("", interrupted=True))
 
     def _hear_without_hooks(self, payload: Document) -> None:
         if text_at(payload, "type") == ANNOUNCEMENT:
@@ -190,6 +198,6 @@ class CodexReader(HookReader):
                 return
 
 
-def _agent(payload: Document) -> str:
+def agent_of(payload: Document) -> str:
     thread = text_at(payload, "agent_id") or text_at(payload, "thread_id")
     return MAIN if thread == text_at(payload, "session_id") else thread

@@ -1,13 +1,17 @@
-"""Codex's rollout: the tokens, why a turn failed, and all that hooks would say where none run."""
+"""Codex's rollout: the transcript, tokens, why a turn failed, and what hooks would say where none run."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from roost.agents.documents import Document, count_at, list_at, table_at, text_at, time_at, value_at
+from roost.agents.codex.failures import reset_of_a_full_window
+from roost.agents.codex.rollout_parts import RolloutParts
+from roost.agents.documents import Document, count_at, list_at, table_at, text_at, time_at
+from roost.agents.harness import Gleaning
+from roost.agents.notebook import Notebook
 from roost.model.usage import Finding, Response
 
 STARTED, HEARD, ENDED, FAILED = "turn started", "message received", "turn ended", "turn failed"
-SUBAGENT = "subagent started"
+INTERRUPTED, SUBAGENT = "turn interrupted", "subagent started"
 
 
 class CodexTranscript:
@@ -15,10 +19,17 @@ class CodexTranscript:
         self._thread = ""
         self._is_a_subagents = False
         self._resets_at: int | None = None
+        self._notebook = Notebook()
+        self._parts = RolloutParts(self._notebook)
 
-    def read(self, line: Mapping[str, Any]) -> list[Response | Finding]:
-        at, payload = time_at(line, "timestamp"), table_at(line, "payload")
-        match text_at(line, "type"):
+    def read(self, line: Mapping[str, Any]) -> list[Gleaning]:
+        kind, payload, at = text_at(line, "type"), table_at(line, "payload"), time_at(line, "timestamp")
+        if at and not self._is_a_subagents:
+            self._parts.read(kind, payload, at)
+        return [*self._notebook.take(), *self._usage_or_status(kind, payload, at)]
+
+    def _usage_or_status(self, kind: str, payload: Document, at: float | None) -> list[Response | Finding]:
+        match kind:
             case "session_meta" if not self._thread:  # a fork repeats its parent's after its own
                 self._thread = text_at(payload, "id")
                 self._is_a_subagents = "subagent" in table_at(payload, "source")
@@ -36,7 +47,7 @@ class CodexTranscript:
         item = table_at(event, "item")
         match text_at(event, "type"):
             case "token_count":
-                self._resets_at = _reset_of_a_full_window(table_at(event, "rate_limits"))
+                self._resets_at = reset_of_a_full_window(table_at(event, "rate_limits"))
             case "task_started":
                 return {"what": STARTED}
             case "item_completed" if text_at(item, "type") == "UserMessage":
@@ -52,7 +63,9 @@ class CodexTranscript:
                     "code": code,
                     "resets_at": resets_at,
                 }
-            case "task_complete" | "turn_aborted":
+            case "turn_aborted":
+                return {"what": INTERRUPTED}
+            case "task_complete":
                 return {"what": ENDED, "text": text_at(event, "last_agent_message")}
         return None
 
@@ -66,12 +79,3 @@ def _response(record: Document, at: float) -> Response:
     return Response(
         key, at, model, max(given - cached, 0), cached, count_at(record, "usage", "output_tokens")
     )
-
-
-def _reset_of_a_full_window(limits: Document) -> int | None:
-    resets = [
-        count_at(limits, window, "resets_at")
-        for window in ("primary", "secondary")
-        if isinstance(used := value_at(limits, window, "used_percent"), int | float) and used >= 100
-    ]
-    return max(resets, default=0) or None

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from roost.agents.arguments import Arguments
 from roost.agents.codex.app_server import ask, with_settings
 from roost.agents.codex.overrides import as_config, override
-from roost.agents.codex.reader import EVENTS
 from roost.agents.documents import list_at, merged, table_at, text_at
 from roost.agents.harness import Surroundings
 from roost.agents.hooks import hook_group
@@ -13,10 +12,13 @@ from roost.agents.hooks import hook_group
 _LONGEST_INTERRUPT_HOOK = 3  # seconds that Codex allows
 
 
-async def hook_flags(around: Surroundings, arguments: Arguments, hook: Sequence[str]) -> list[str]:
+async def hook_flags(
+    around: Surroundings, arguments: Arguments, hook: Sequence[str], events: Sequence[str]
+) -> list[str]:
     """They go after the user's flags, whose hooks they repeat. Empty if Codex has hooks switched off."""
-    ours = {event: [hook_group(hook)] for event in EVENTS}
-    ours["Interrupt"] = [hook_group(hook, _LONGEST_INTERRUPT_HOOK)]
+    ours = {event: [hook_group(hook)] for event in events}
+    if "Interrupt" in ours:
+        ours["Interrupt"] = [hook_group(hook, _LONGEST_INTERRUPT_HOOK)]
     hooks = merged(table_at(as_config(arguments.values("--config")), "hooks"), ours)
 
     # Only Codex can say how it names and hashes a hook. Its flag that skips the review would also

@@ -10,6 +10,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
+from roost.agents.codex.home import rollout_folder
 from roost.agents.codex.overrides import override
 from roost.agents.documents import Document, list_at
 from roost.agents.harness import Surroundings
@@ -34,8 +35,7 @@ def flags_for(hook: Sequence[str], config: Document) -> list[str]:
 
 def announcing(around: Surroundings, hook: Sequence[str]) -> tuple[str, ...]:
     """What goes before Codex's command line. It tells the reader, who has only the journal, where to look."""
-    home = around.environment.get("CODEX_HOME") or f"{around.environment.get('HOME', '')}/.codex"
-    payload = json.dumps({"type": ANNOUNCEMENT, "rollouts": f"{home}/sessions"})
+    payload = json.dumps({"type": ANNOUNCEMENT, "rollouts": rollout_folder(around)})
     return ("/bin/sh", "-c", f'{shlex.join([*hook, "--argument", payload])}; exec "$@"', "sh")
 
 
