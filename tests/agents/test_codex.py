@@ -14,7 +14,7 @@ from roost.agents.codex.overrides import as_config, override
 from roost.agents.harness import Model, Output
 from roost.model.errors import Refusal
 from roost.model.options import Options
-from tests.agents.stand_ins import HOOK, WORKTREE, Around, launch
+from tests.agents.stand_ins import CHECKOUT, HOOK, WORKTREE, Around, launch
 
 CODEX = Codex()
 
@@ -118,7 +118,7 @@ async def test_a_long_prompt_is_pasted_and_cannot_end_its_paste(around):
 async def test_a_resume_keeps_the_flags_but_not_the_first_messages_images(around):
     resume = launch("-i", "a.png", "b.png", "--search", conversation="one", prompt="Go on", model="sol")
     before, _, after = parts_of(await CODEX.command(around, resume))
-    assert before == ["resume", "--search", "--model=sol", f"--cd={WORKTREE}"]
+    assert (before[:3], before[-1]) == (["resume", "--search", "--model=sol"], f"--cd={WORKTREE}")
     assert after == ["--", "one", "Go on"]
 
 
@@ -220,3 +220,54 @@ def test_without_hooks_notify_reaches_roost_and_then_the_users_program(around, c
     notify = configured(asyncio.run(CODEX.command(around, wanted)))["notify"]
     printed = subprocess.run([*notify, '{"a": "$HOME"}'], capture_output=True, text=True, check=True).stdout
     assert printed == """--argument {"a": "$HOME"}\nit's theirs: {"a": "$HOME"}"""
+
+
+EDITS = {"sandbox": "workspace-write", "approvalPolicy": "on-request"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "thread"),
+    [
+        ([], {}, EDITS),
+        ([], {"readonly": True}, {"sandbox": "read-only", "approvalPolicy": "never"}),
+        (["--yolo", "--no-alt-screen"], {}, {"sandbox": "danger-full-access", "approvalPolicy": "never"}),
+        (["-c", "model=luna"], {"model": "sol"}, EDITS | {"model": "luna"}),
+        ([], {"effort": "low"}, EDITS | {"config": {"model_reasoning_effort": "low"}}),
+        (["-c", "default_permissions=mine"], {}, {"permissions": "mine", "approvalPolicy": "on-request"}),
+        (["--add-dir", "/a/../b"], {}, EDITS | {"runtimeWorkspaceRoots": [WORKTREE, "/b"]}),
+    ],
+)
+async def test_a_chat_opens_its_thread_with_what_the_flags_say(around, arguments, options, thread):
+    command = await CODEX.command(around, launch(*arguments, chat=True, **options))
+    assert command.setup == {"thread": thread}
+    assert {word for word in command.argv if word.startswith("-")} == {"-c"}
+
+
+async def test_a_chat_keeps_the_users_settings_and_refuses_what_it_would_ignore(around):
+    command = await CODEX.command(around, launch("--search", "--enable", "x", "-cverbose=1", chat=True))
+    assert {"web_search": "live", "verbose": 1}.items() <= configured(command).items()
+    assert "--enable=x" in command.argv
+    with pytest.raises(Refusal, match="can't take -p in a chat"):
+        await CODEX.command(around, launch("-p", "work", chat=True))
+
+
+@pytest.mark.parametrize(
+    ("theirs", "sandbox", "policy"),
+    [
+        ({"sandbox_mode": None}, "workspace-write", "on-request"),
+        ({"sandbox_mode": "danger-full-access", "approval_policy": "never"}, "danger-full-access", "never"),
+        ({"projects": {CHECKOUT: {"trust_level": "untrusted"}}}, "read-only", "on-request"),
+    ],
+)
+async def test_a_resume_goes_back_to_the_users_permissions(around, config, theirs, sandbox, policy):
+    config.update(theirs)
+    given = configured(await CODEX.command(around, launch(conversation="one")))
+    assert (given["sandbox_mode"], given["approval_policy"]) == (sandbox, policy)
+
+
+@pytest.mark.parametrize(("arguments", "theirs"), [([], "Be brief."), (["-p", "work"], "Be formal.")])
+async def test_instructions_follow_the_users_own(around, config, arguments, theirs):
+    config["developer_instructions"] = "Be brief."
+    around.files["/home/ada/.codex/work.config.toml"] = 'developer_instructions = "Be formal."'
+    command = await CODEX.command(around, launch(*arguments, instructions="Review."))
+    assert configured(command)["developer_instructions"] == f"{theirs}\n\nReview."

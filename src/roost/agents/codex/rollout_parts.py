@@ -89,8 +89,10 @@ class RolloutParts:
         if self._viewed and self._viewed.id == key:
             pictures = self._notebook.pictures(at, *_images_in(answer, "output"))
             self._notebook.put(replace(self._viewed, pictures=pictures))
-        if state == "interrupted":
+        if state == "interrupted" and (call := self._notebook.running_call(key)):
             self._cut_off.add(key)
+            if call.action == "edit":  # a patch takes no time, so it was at its dialog
+                state = "refused"
         self._notebook.change_call(key, state=state, output=output[0].lstrip("\n") if output else told)
 
     def _planned(self, key: str, at: float, steps: tuple[Step, ...]) -> None:
