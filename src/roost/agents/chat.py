@@ -21,7 +21,7 @@ from roost.model.activity import (
     Worked,
 )
 from roost.model.errors import Refusal
-from roost.model.intents import Answer, Outgoing, Write
+from roost.model.intents import Answer, Delivery, Outgoing, Write
 from roost.model.journal import Entry
 from roost.model.transcript import Notice
 from roost.model.usage import Cost, Finding
@@ -90,19 +90,19 @@ class Chat(ABC):
     def explain(self, entry: Entry) -> str:
         return headline(text_at(entry.data, "text") or text_at(entry.data, "finding", "what"))
 
-    def say(self, message: Outgoing) -> Write | None:
+    def say(self, message: Outgoing) -> Delivery | None:
         if not self._is_ready or self._owed or self.requests:
             return None
         if self.is_in_turn:
             return self.steering(message) if message.now else None
         return self.prompting(message)
 
-    def answer(self, answer: Answer) -> Write:
+    def answer(self, answer: Answer) -> Delivery:
         if not self.requests:
             raise Refusal("The agent no longer waits for an answer.", hint="See `roost inbox` again.")
         return self.answering(self._first, answer)
 
-    def interrupt(self) -> Write | None:
+    def interrupt(self) -> Delivery | None:
         return self.interrupting() if self.is_in_turn or self.requests else None
 
     def owed(self) -> Mapping[str, Write]:
@@ -173,14 +173,14 @@ class Chat(ABC):
         """What begins a turn."""
 
     @abstractmethod
-    def steering(self, message: Outgoing) -> Write | None:
+    def steering(self, message: Outgoing) -> Delivery | None:
         """What joins the running turn, or None if it must wait. The turn may end before it arrives."""
 
     @abstractmethod
-    def answering(self, request: OpenRequest, answer: Answer) -> Write: ...
+    def answering(self, request: OpenRequest, answer: Answer) -> Delivery: ...
 
     @abstractmethod
-    def interrupting(self) -> Write | None: ...
+    def interrupting(self) -> Delivery | None: ...
 
     @property
     def _first(self) -> OpenRequest:

@@ -149,7 +149,7 @@ class TerminalReader(Reader, Protocol):
 class ChatReader(Reader, Protocol):
     """Its transcript comes from the protocol. Of any files that it names, only the usage is taken."""
 
-    def say(self, message: Outgoing) -> Write | None:
+    def say(self, message: Outgoing) -> Delivery | None:
         """None if it must wait: for the start, for an answer, or without `now` for the turn to end."""
 
     def owed(self) -> Mapping[str, Write]:
