@@ -3,10 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
+from roost.agents.acp import probes
+from roost.agents.acp.chat import AcpChat
+from roost.agents.acp.command import command_for
 from roost.agents.acp.known import KNOWN, Known
 from roost.agents.harness import (
     ChatReader,
     Command,
+    Gleaning,
     Handover,
     HarnessFacts,
     Launch,
@@ -19,6 +23,13 @@ from roost.agents.harness import (
 from roost.model.errors import Refusal
 from roost.model.options import Options
 from roost.model.usage import Cost
+
+
+class _NoRecord:
+    """The protocol doesn't tell where an agent keeps its own."""
+
+    def read(self, line: Mapping[str, Any]) -> list[Gleaning]:
+        return []
 
 
 class AcpAgent:
@@ -36,16 +47,16 @@ class AcpAgent:
         )
 
     async def version(self, around: Surroundings) -> str | None:
-        return None
+        return await probes.version(around)
 
     async def sign_in(self, around: Surroundings, options: Options) -> SignIn:
         return SignIn(None, "")  # it tells only when a conversation begins
 
     async def models(self, around: Surroundings) -> list[Model]:
-        return []
+        return await probes.models(around, self.facts)
 
     async def command(self, around: Surroundings, launch: Launch) -> Command:
-        raise NotImplementedError
+        return command_for(self.facts.title, around, launch)
 
     async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
         return None
@@ -54,13 +65,13 @@ class AcpAgent:
         raise Refusal(f"{self.facts.title} can't be given a history.", hint="Brief it in a first message.")
 
     def reader(self) -> TerminalReader:
-        raise NotImplementedError
+        raise Refusal(f"{self.facts.title} runs only as a chat.", hint="Give --chat.")
 
     def chat_reader(self) -> ChatReader:
-        raise NotImplementedError
+        return AcpChat()
 
     def transcript_reader(self) -> TranscriptReader:
-        raise NotImplementedError
+        return _NoRecord()
 
     def costs(self, metrics: Mapping[str, Any]) -> list[Cost]:
         return []

@@ -1,0 +1,32 @@
+"""The command that starts an ACP agent. All of roost's options go to its reader."""
+
+from roost.agents.harness import Command, Launch, Surroundings
+from roost.agents.nesting import without_enclosing_agent
+
+
+def command_for(title: str, around: Surroundings, launch: Launch) -> Command:
+    options = launch.options
+    notices = []
+    if options.fast:
+        notices.append(f"roost knows no fast mode of {title}, so --fast is ignored.")
+    if options.approvals in ("ask", "edits"):
+        notices.append(f"{title} itself decides what needs a permission; roost can ask only about that.")
+    servers = []
+    if launch.bridge:
+        servers.append({"name": "roost", "command": launch.bridge[0], "args": launch.bridge[1:], "env": []})
+    return Command(
+        argv=(*around.program, *options.arguments),
+        environment=without_enclosing_agent(around.environment),
+        notices=tuple(notices),
+        setup={
+            "folder": around.folder,
+            "worktree": launch.worktree,
+            "conversation": launch.conversation,
+            "servers": servers,
+            "model": options.model,
+            "effort": options.effort,
+            "approvals": options.approvals,
+            "readonly": options.readonly,
+            "instructions": options.instructions,
+        },
+    )
