@@ -12,7 +12,7 @@ from roost.agents.pi.probes import full_id
 from roost.agents.pi.reports import STATUS_KEY, conversation_in, model_in, outcome_in
 from roost.agents.pi.stream import Stream
 from roost.model.activity import Blocked, TurnEnded
-from roost.model.intents import Answer, Outgoing, Write
+from roost.model.intents import Answer, Delivery, Outgoing, Write
 
 # Before a leading slash, so that pi runs no command and expands no template. The extension takes it off.
 SLASH_GUARD = "\N{WORD JOINER}"
@@ -37,7 +37,7 @@ class PiChat(Chat):
         self._announced: list[str] = []  # the requests that were open at the extension's last `dialog`
         self._wanted_models: dict[str, str] = {}  # by the id of the commands that bring the change about
 
-    def say(self, message: Outgoing) -> Write | None:
+    def say(self, message: Outgoing) -> Delivery | None:
         """pi runs commands side by side, and turns down a prompt while an extension has it compact."""
         must_wait = self._wanted_models or self._stranded or (self._is_compacting and not self._is_running)
         return None if must_wait else super().say(message)
