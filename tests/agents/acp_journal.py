@@ -61,5 +61,3 @@ def in_a_turn(abilities=None, **options):
     journal.open({"loadSession": True} if abilities is None else abilities)
     journal.say("Go")
     return journal
-
-

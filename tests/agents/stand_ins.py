@@ -58,9 +58,12 @@ class Journal:
     """Each method adds an entry, and returns the events that the reader makes of it."""
 
     def __init__(self, harness):
-        self.reader = harness.reader()
+        self.reader = self.reader_of(harness)
         self.count = 0
         self.now = 0.0
+
+    def reader_of(self, harness):
+        return harness.reader()
 
     def add(self, kind, **data):
         self.count += 1
@@ -86,10 +89,12 @@ class ChatJournal(Journal):
 
     def __init__(self, harness, setup):
         super().__init__(harness)
-        self.reader = harness.chat_reader()
         self.sent = []  # each of roost's lines, parsed
         self._gleaned = {}
         self.add("started", pid=1, holder_pid=2, setup=json.loads(json.dumps(setup)))
+
+    def reader_of(self, harness):
+        return harness.chat_reader()
 
     def add(self, kind, **data):
         events = super().add(kind, **data)

@@ -2,19 +2,16 @@
 
 import base64
 import json
-from dataclasses import replace
 
 import pytest
 
-from roost.agents.acp.command import command_for
-from roost.agents.registry import adapter_of
 from roost.model.activity import Blocked, ConversationChanged, Heard, ModelReported, Ready, TurnEnded, Worked
 from roost.model.errors import Refusal
 from roost.model.intents import Answer, Attachment, Outgoing
 from roost.model.transcript import Notice, Plan, ToolCall, Words
 from roost.model.usage import Cost, Response
 from tests.agents.acp_journal import in_a_turn, select, started
-from tests.agents.stand_ins import WORKTREE, Around, launch
+from tests.agents.stand_ins import WORKTREE
 
 PNG = Attachment("image/png", base64.b64encode(b"\x89PNG\r\n\x1a\n" + bytes(20)).decode())
 MODELS = select("model", "small", "large")

@@ -80,12 +80,12 @@ class AcpChat(AcpSession):
             if request := self.requests.pop(_key(params.get("requestId")), None):
                 self.owe(self.next_key(), _cancelled(request.message))
         elif method == "session/update" and params.get("sessionId") == self.session:
-            self._hear_update(table_at(params, "update"), at)
+            self.hear_update(table_at(params, "update"), at)
 
     def note_sent(self, message: Document, at: float) -> None:
         method, params = text_at(message, "method"), table_at(message, "params")
         if method == "session/prompt":
-            self._note_prompt(text_at(message, "id"), params, at)
+            self.note_prompt(text_at(message, "id"), params, at)
         elif method == "session/cancel":
             self.scribe.is_cancelled = True
             self._reasons.clear()
@@ -105,7 +105,7 @@ class AcpChat(AcpSession):
         if usage := table_at(reply, "result", "usage"):
             model = self.model.model if self.model else None
             self.notebook.responded(response_in(usage, f"{text_at(reply, 'id')}@{at}", at, model))
-        self.conclude(self.outcome_of(reply, at))
+        self._conclude(self.outcome_of(reply, at))
 
     def outcome_of(self, reply: Document, at: float) -> TurnEnded | Blocked:
         if self.scribe.is_cancelled:  # some agents then reply with an error
@@ -117,36 +117,12 @@ class AcpChat(AcpSession):
             self.remark(at, why)
         return TurnEnded(self.scribe.last_message)
 
-    def conclude(self, outcome: TurnEnded | Blocked) -> None:
-        reasons, self._reasons = self._reasons, []
-        if reasons and isinstance(outcome, TurnEnded):
-            self.notebook.close_all()
-            self.scribe.begin_turn()
-            key = self.next_key()
-            self.owe(key, self._prompt(Outgoing(key, "\n\n".join(reasons))))
-        else:
-            self.turn_ended(outcome)
-
     def has_stored_the_conversation(self) -> None:
         """Agents store none before its first message."""
         if self.can_continue:
             self.conversation = ConversationChanged(self.session)
 
-    def note_cost(self, update: Document) -> None:
-        if cost := self._bill.cost_in(update):
-            self.spent(cost)
-
-    def permission_in(self, call: Document) -> Blocked:
-        return permission_for(text_at(call, "kind") or "tool", subject_of(call))
-
-    def _prompt(self, message: Outgoing) -> Document:
-        has_them = self.takes_a_system_prompt or self._has_prompted or self.setup.get("conversation")
-        instructions = "" if has_them else text_at(self.setup, "instructions")
-        takes_images = bool(value_at(self.abilities, "promptCapabilities", "image"))
-        params = prompt_for(message, instructions, takes_images=takes_images)
-        return messages.request(message.key, "session/prompt", {"sessionId": self.session, **params})
-
-    def _note_prompt(self, key: str, prompt: Document, at: float) -> None:
+    def note_prompt(self, key: str, prompt: Document, at: float) -> None:
         self.prompts.add(key)
         self.turn_began()
         self.heard(words_of(prompt))  # the protocol has no receipt before the turn's end
@@ -154,17 +130,17 @@ class AcpChat(AcpSession):
         if value_at(prompt, "_meta", LACKS_IMAGES):
             self.remark(at, "The agent takes no images, so it got the message without them.")
 
-    def _hear_update(self, update: Document, at: float) -> None:
+    def hear_update(self, update: Document, at: float) -> None:
         match update.get("sessionUpdate"):
             case "config_option_update":
                 self.note_choices(update)
-            case "usage_update":
-                self.note_cost(update)
+            case "usage_update" if cost := self._bill.cost_in(update):
+                self.spent(cost)
             case "notice":
                 self.remark(
                     at, ": ".join(filter(None, (text_at(update, key) for key in ("title", "description"))))
                 )
-            case _ if not self.is_in_turn:
+            case _ if not self.prompts:
                 pass  # the history that a loaded conversation replays
             case "compaction_update" if update.get("status") == "completed":
                 self.remark(at, "The conversation was compacted.")
@@ -172,6 +148,17 @@ class AcpChat(AcpSession):
                 self._has_prompted = True
                 self.has_stored_the_conversation()
                 self.scribe.note(update, at)
+
+    def hear_permission(self, asked: Document, at: float) -> None:
+        call = self.scribe.asked_about(table_at(asked, "params", "toolCall"), at)
+        decision = approvals.standing_decision(self.setup, call)
+        if decision and (outcome := approvals.outcome_of(decision, asked)):
+            self.owe(self.next_key(), messages.reply(asked, outcome))
+            if decision == "deny":
+                self.scribe.refused(text_at(call, "toolCallId"))
+        else:
+            blocked = permission_for(text_at(call, "kind") or "tool", subject_of(call))
+            self.requests[_key(asked["id"])] = OpenRequest(blocked, asked)
 
     def _hear_request(self, asked: Document, at: float) -> None:
         method, params = asked["method"], table_at(asked, "params")
@@ -182,16 +169,24 @@ class AcpChat(AcpSession):
         elif method == _FORM:
             self.requests[_key(asked["id"])] = OpenRequest(asking(forms.questions_of(params)), asked)
         else:
-            self._hear_permission(asked, self.scribe.asked_about(table_at(params, "toolCall"), at))
+            self.hear_permission(asked, at)
 
-    def _hear_permission(self, asked: Document, call: Document) -> None:
-        decision = approvals.standing_decision(self.setup, call)
-        if decision and (outcome := approvals.outcome_of(decision, asked)):
-            self.owe(self.next_key(), messages.reply(asked, outcome))
-            if decision == "deny":
-                self.scribe.refused(text_at(call, "toolCallId"))
+    def _prompt(self, message: Outgoing) -> Document:
+        has_them = self.takes_a_system_prompt or self._has_prompted or self.setup.get("conversation")
+        instructions = "" if has_them else text_at(self.setup, "instructions")
+        takes_images = bool(value_at(self.abilities, "promptCapabilities", "image"))
+        params = prompt_for(message, instructions, takes_images=takes_images)
+        return messages.request(message.key, "session/prompt", {"sessionId": self.session, **params})
+
+    def _conclude(self, outcome: TurnEnded | Blocked) -> None:
+        reasons, self._reasons = self._reasons, []
+        if reasons and isinstance(outcome, TurnEnded):
+            self.notebook.close_all()
+            self.scribe.begin_turn()
+            key = self.next_key()
+            self.owe(key, self._prompt(Outgoing(key, "\n\n".join(reasons))))
         else:
-            self.requests[_key(asked["id"])] = OpenRequest(self.permission_in(call), asked)
+            self.turn_ended(outcome)
 
 
 def _key(request_id: object) -> str:

@@ -27,7 +27,7 @@ class Scribe:
 
     def begin_turn(self) -> None:
         self.last_message, self.is_cancelled = "", False
-        self._stream = None
+        self.end_words()
         self._calls.clear()
         self._refused.clear()
 
@@ -43,7 +43,7 @@ class Scribe:
             case "tool_call" | "tool_call_update":
                 self._update_call(update, at)
             case "plan":
-                self.plan(list_at(update, "entries"), at)
+                self._plan(list_at(update, "entries"), at)
 
     def asked_about(self, call: Document, at: float) -> Document:
         """All that is known of the call in a request for permission, which may be the first word of it."""
@@ -57,17 +57,18 @@ class Scribe:
             self.notebook.change_call(known[0], state="refused")
             self._refused.add(call_id)
 
-    def plan(self, entries: Iterable[object], at: float) -> None:
+    def end_words(self) -> None:
+        if self._stream:
+            self.notebook.close(self._stream[0])
+        self._stream = None
+
+    def _plan(self, entries: Iterable[object], at: float) -> None:
         steps = tuple(
             Step(text_at(each, "content"), text_at(each, "status") == "completed") for each in entries
         )
         if steps != self._steps:
             self._steps = steps
             self.notebook.put(Plan(self._next_part(), at, steps))
-
-    def write_call(self, part: ToolCall, fields: Document) -> None:
-        """For an adapter that knows more of its agent's tools than the protocol tells."""
-        self.notebook.put(part)
 
     def _chunk(self, kind: Literal["agent", "reasoning"], update: Document, at: float) -> None:
         if text_at(update, "content", "type") == "image":
@@ -103,13 +104,10 @@ class Scribe:
             diff_of(fields) or (earlier.diff if earlier else ""),
             self.notebook.pictures(at, *images_of(fields)),
         )
-        self.write_call(part, fields)
+        self.notebook.put(part)
 
     def _next_part(self) -> str:
-        """Whatever comes next ends the text that was streaming."""
-        if self._stream:
-            self.notebook.close(self._stream[0])
-        self._stream = None
+        self.end_words()
         self._parts += 1
         return f"part-{self._parts}"
 

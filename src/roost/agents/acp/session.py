@@ -59,9 +59,6 @@ class AcpSession(Chat):
         }
         return {topic: wish for topic, wish in wishes.items() if wish}
 
-    def lacks(self, topic: Topic, wish: str) -> None:
-        self.remark(self.now, f"The agent offers no {topic} {wish}, so it keeps its own.")
-
     @property
     def can_continue(self) -> bool:
         return self._way_to_continue is not None
@@ -152,7 +149,7 @@ class AcpSession(Chat):
             wish, choice = self._wishes.pop(topic), self.choices.get(topic)
             # A list of models may be only the usual ones, so the agent is left to judge a model.
             if not choice or (topic != "model" and wish not in choice.offered):
-                self.lacks(topic, wish)
+                self.remark(self.now, f"The agent offers no {topic} {wish}, so it keeps its own.")
             elif wish != choice.current:
                 method, params = choosing(topic, choice, wish)
                 self._ask(method, params | {"sessionId": self.session}, partial(self._chosen, topic, wish))
