@@ -17,7 +17,8 @@ from roost.store.migrations.versions import v0001_core
 async def test_the_migrations_make_exactly_the_tables(tmp_path):
     await Store(str(tmp_path / "db")).close()
     with create_engine(f"sqlite:///{tmp_path}/db").connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+        options = {"include_name": lambda name, *_: not (name or "").startswith("passage_words")}
+        assert compare_metadata(MigrationContext.configure(connection, opts=options), tables.metadata) == []
 
 
 async def test_a_newer_database_is_refused_and_untouched(tmp_path):

@@ -7,6 +7,7 @@ import os
 import signal
 from collections.abc import Callable
 
+from roost.holder.lines import Lines
 from roost.holder import descendants, frames, protocol
 from roost.holder.audience import Audience
 from roost.holder.child import Child
@@ -54,8 +55,10 @@ class Holder:
         descendants.adopt_orphans()
         self._listen_for_signals()
         self.child = Child(loop, spec, f"{record.private_folder}/{spec.stdin}" if spec.stdin else None)
-        journal.append("started", pid=self.child.pid, holder_pid=os.getpid())
-        self.child.on_output = self._take_output
+        setup = {} if spec.setup is None else {"setup": spec.setup}
+        journal.append("started", pid=self.child.pid, holder_pid=os.getpid(), **setup)
+        self._lines = Lines(journal)
+        self.child.on_output = self._take_protocol if setup else self._take_output
         self.audience = Audience(
             self.child, self.screen, record, (spec.columns, spec.rows), spec.client_backlog
         )
@@ -103,6 +106,12 @@ class Holder:
 
     def _pace(self) -> None:
         self.child.set_reading(reading=not self._awaits_reader and self.audience.keeps_up)
+
+    def _take_protocol(self, kind: int, printed: bytes) -> None:
+        if kind == frames.STDOUT:
+            self._lines.feed(printed)
+        else:
+            self._take_output(kind, printed)
 
     def _take_output(self, kind: int, printed: bytes) -> None:
         is_echo = len(printed) <= _LONGEST_ECHO and printed.isascii() and _ESC not in printed
@@ -167,6 +176,7 @@ class Holder:
         if self.has_ended or self._status is None:  # it is another user's now, or not quite gone
             return
         self.child.finish()
+        self._lines.finish()
         self.catch_up()
         self.audience.show(frames.STDOUT, b"", frames.STDOUT, self._sequences.finish())
         self._settling.finish()

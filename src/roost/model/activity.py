@@ -30,6 +30,7 @@ class Waiting:
 
 
 READY = Waiting("input", "Ready for a message")
+FAILURES: tuple[WaitingKind, ...] = ("limit", "capacity", "sign_in", "error")
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,12 @@ class Status:
     activity: Activity
     waiting: Waiting | None = None
     ended: Ending | None = None
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Its turn is over, well or badly, and no dialog is open."""
+        waiting = self.waiting
+        return waiting is not None and (waiting == READY or waiting.kind in ("turn_ended", *FAILURES))
 
 
 @dataclass(frozen=True)

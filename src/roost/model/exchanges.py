@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from roost.model.transcript import Picture
+
 MessageState: TypeAlias = Literal["queued", "sending", "delivered", "unconfirmed", "failed"]
 RequestKind: TypeAlias = Literal["start_session", "request_changes"]
 
@@ -23,6 +25,7 @@ class Message:
     created_at: float
     sent_at: float | None = None
     problem: str | None = None
+    pictures: tuple[Picture, ...] = ()
 
     def is_receipted_by(self, heard: str) -> bool:
         """A harness may wrap the text in tags or put a label before it. But "ok" is not in "look"."""

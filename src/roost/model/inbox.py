@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
-from roost.model.activity import READY
+from roost.model.activity import READY, Waiting
 from roost.model.exchanges import Message, Request
 from roost.model.records import Session, Worktree
 from roost.model.reports import Report
@@ -105,8 +105,8 @@ def items_of(session: Session, task: Task | None, report: Report | None) -> Iter
     if session.stage == "finished" and not course.is_superseded and (not task or task.status == "in_review"):
         summary, began = (report.claim.summary, report.created_at) if report else ("No report", since)
         yield item(f"h{course.hand_backs}", "finished", summary, began, _about(report))
-    if status.waiting and _wait_matters(session):
-        yield item(f"w{course.spell}", status.waiting.kind, status.waiting.reason, since)
+    if (wait := session.wait) and _wait_matters(session, wait.waiting):
+        yield item(f"w{wait.spell}", wait.waiting.kind, wait.waiting.reason, wait.since)
     if status.ended and not (task and task.is_settled):
         if course.left_early or (
             status.ended.how == "killed" and session.harness and session.stage == "open"
@@ -142,9 +142,9 @@ def item_for_checkpoints(worktree: Worktree, cause: str, since: float) -> Item:
     return Item(key, "checkpoint", headline, cause, since, worktree.project_id, None, None)
 
 
-def _wait_matters(session: Session) -> bool:
+def _wait_matters(session: Session, waiting: Waiting) -> bool:
     """The turn in which work is handed back ends too, and so do those of a session that is over."""
-    if session.status.waiting and session.status.waiting.kind not in ("turn_ended", "input"):
+    if waiting.kind not in ("turn_ended", "input"):
         return True
     if session.stage == "finished":
         return session.course.turns_since_hand_back > 1

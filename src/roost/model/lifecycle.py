@@ -30,6 +30,11 @@ class ProcessShowed:
 
 
 @dataclass(frozen=True)
+class MadeWay:
+    """Its process has been stopped so that another can go on, and the session never ends."""
+
+
+@dataclass(frozen=True)
 class Assigned:
     """The session was started for the task, or given it."""
 
@@ -81,6 +86,7 @@ class Closed:
 Happening: TypeAlias = (
     ProcessStarted
     | ProcessShowed
+    | MadeWay
     | Assigned
     | PickupExpected
     | PickupOverdue
@@ -101,7 +107,7 @@ def after(case: Case, session_id: str, happening: Happening, at: float) -> Case:
     before = next(session for session in case.sessions if session.id == session_id)
     rival = next((s for s in case.sessions if s.id != session_id and s.stage == "open"), None)
     session, task = _apply(before, case.task, rival, happening, at)
-    session = _with_status_shown(before, session, at)
+    session = _with_status_shown(before, _with_run(session, at), at)
     sessions = case.sessions
     if isinstance(happening, HandedBack):
         sessions = tuple(each.on_course(is_superseded=each.course.hand_backs > 0) for each in sessions)
@@ -134,6 +140,8 @@ def _apply(
             return _started(session, task, rival, process_id), task
         case ProcessShowed(process_id, event):
             return (_showed(session, task, event) if process_id == session.process_id else session), task
+        case MadeWay():
+            return (session.on_course(own=Status("starting"), question=None) if session.live else session), task
         case Assigned():
             _require_takeable(task, rival, by_user=True)
             return _reopened(session), _moved(task, "in_progress")
@@ -178,7 +186,11 @@ def _started(session: Session, task: Task | None, rival: Session | None, process
     session = _not_expected(replace(session, process_id=process_id, outside=False))
     turns = max(session.course.turns_since_hand_back, 1)  # one that handed back ended with its process
     return session.on_course(
-        own=Status("starting"), question=None, left_early=False, turns_since_hand_back=turns
+        own=Status("starting"),
+        question=None,
+        left_early=False,
+        turns_since_hand_back=turns,
+        wait_when_stopped=None,
     )
 
 
@@ -194,7 +206,8 @@ def _showed(session: Session, task: Task | None, event: AgentEvent) -> Session:
         return session.on_course(turns_since_hand_back=session.course.turns_since_hand_back + 1)
     if not own.ended:
         return session
-    session = _not_expected(session).on_course(question=None)
+    wait = session.wait if own.ended.how == "idle" else None
+    session = _not_expected(session).on_course(question=None, wait_when_stopped=wait)
     if task and session.stage == "open" and own.ended.how in ("exited", "killed"):
         return replace(session, stage="closed").on_course(left_early=not task.is_settled)
     if session.harness and session.stage == "open" and own.ended.how == "exited" and own.ended.code:
@@ -225,6 +238,14 @@ def _not_expected(session: Session) -> Session:
 
 def _moved(task: Task | None, status: TaskStatus, outcome: Outcome | None = None) -> Task | None:
     return task and replace(task, status=status, outcome=outcome)
+
+
+def _with_run(session: Session, at: float) -> Session:
+    own, began = session.own_status, session.course.run_began
+    if own.is_at_rest or own.activity in ("starting", "ended"):
+        return session.on_course(run_began=None)
+    begins = own.activity == "working" or (own.waiting and own.waiting.kind in ("permission", "question"))
+    return session.on_course(run_began=at) if begins and began is None and session.harness else session
 
 
 def _with_status_shown(before: Session, session: Session, at: float) -> Session:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class ProcessSpec:
     files: Mapping[str, str] = field(default_factory=dict)  # written to the private folder
     stdin: str | None = None  # the name of one of `files`
     terminal: bool = True  # False: pipes, with stdout and stderr kept apart
+    # Not None for a process on pipes whose stdout is a protocol. It is journalled for the protocol's reader.
+    setup: Mapping[str, Any] | None = None
     columns: int = 120
     rows: int = 40
     # Leave output unread until a client passes it through, so that client misses nothing.

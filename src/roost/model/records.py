@@ -14,6 +14,7 @@ from roost.model.tasks import Step
 
 ProcessKind: TypeAlias = Literal["agent", "command", "shell"]
 CheckpointReason: TypeAlias = Literal["launch", "turn", "change", "exit", "before", "restore"]
+StopCause: TypeAlias = Literal["idle", "successor"]
 OperationKind: TypeAlias = Literal["remove_worktree", "restore", "delete_session"]
 
 
@@ -109,6 +110,13 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Wait:
+    waiting: Waiting
+    since: float
+    spell: int
+
+
+@dataclass(frozen=True)
 class Course:
     """How a session's work is going. `lifecycle` works out the status that is shown from this."""
 
@@ -131,6 +139,10 @@ class Course:
     concerns: tuple[Note, ...] = ()  # the problems and questions among its notes, since the last hand-back
     configured_servers: tuple[str, ...] | None = None  # MCP servers, by the harness's settings
     reported_servers: tuple[str, ...] | None = None  # by the agent's own word
+    run_began: float | None = None  # None between runs
+    idle_minutes: float | None = None  # after which it was last stopped
+    wait_when_stopped: Wait | None = None  # stopping an idle agent doesn't see to what it waited for
+    picked_up: bool = False  # it is a chat that came from a terminal, to which `attach` takes it back
 
 
 @dataclass(frozen=True)
@@ -159,6 +171,8 @@ class Session:
     task_id: str | None = None
     outside: bool = False  # its agent was started without roost, which has no process of it
     course: Course = field(default_factory=Course)
+    chat: bool = False  # its agent speaks a protocol, and has no terminal
+    agent: str | None = None  # the name of the profile that it was launched with
 
     @property
     def live(self) -> bool:
@@ -167,6 +181,16 @@ class Session:
     @property
     def own_status(self) -> Status:
         return self.course.own or self.status
+
+    @property
+    def wait(self) -> Wait | None:
+        if not self.status.waiting:
+            return self.course.wait_when_stopped
+        return Wait(self.status.waiting, self.course.since or self.updated_at, self.course.spell)
+
+    @property
+    def is_in_a_run(self) -> bool:
+        return self.course.run_began is not None
 
     def on_course(self, **changes: Any) -> "Session":
         return replace(self, course=replace(self.course, **changes))
@@ -197,6 +221,8 @@ class Process:
     holder_pid: int | None = None
     ended: Ending | None = None
     ended_at: float | None = None
+    chat: bool = False
+    stopped_for: StopCause | None = None  # an intent, written before roost stops it of its own accord
 
 
 @dataclass(frozen=True)

@@ -120,6 +120,20 @@ def _seconds(key: str, default: float, about: str) -> Setting[float]:
 FOREGROUND = Setting(
     "sessions.foreground", False, "Stop a session when the command that launched it exits.", per_project=True
 )
+READONLY = Setting("sessions.readonly", False, "Launch agents in Readonly, and not in Edit.", per_project=True)
+IDLE_MINUTES = Setting(
+    "sessions.idle_minutes",
+    15.0,
+    "Minutes of doing nothing after which a chat stops; 0 is never.",
+    per_project=True,
+    most=525_600,
+)
+HISTORY_CHARACTERS = Setting(
+    "handoff.characters",
+    300_000,
+    "The longest history that a handoff carries; a longer one becomes a brief.",
+    per_project=True,
+)
 DETACH_KEY = Setting("attach.detach_key", "ctrl-]", "The key that detaches.", check=parse_key)
 BRANCH_PATTERN = Setting(
     "worktrees.branch",
@@ -167,6 +181,7 @@ EFFECT_WAIT = _seconds(
 TRANSCRIPT_PAUSE = _seconds(
     "timeouts.transcript_seconds", 1, "Time between looks at a working agent's transcript."
 )
+STREAM_PAUSE = _seconds("timeouts.stream_seconds", 0.1, "Time between updates of a message that is streaming.")
 NOTIFY_DESKTOP = Setting("notify.desktop", True, "Show desktop notifications.", per_project=True)
 NOTIFY_COMMAND = Setting(
     "notify.command", "", "A shell command to run for each notification.", per_project=True

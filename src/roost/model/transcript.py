@@ -2,15 +2,18 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeAlias, assert_never
 
 from roost.model.tasks import Step
+from roost.model.text import as_unicode
 
 Action: TypeAlias = Literal["read", "edit", "run", "search", "fetch", "delegate", "other"]
 ToolState: TypeAlias = Literal["running", "done", "failed", "refused", "interrupted"]
 AskState: TypeAlias = Literal["open", "allowed", "denied", "answered", "closed"]
 RunOutcome: TypeAlias = Literal["completed", "interrupted", "failed"]
+
+_DEEPEST = 32  # levels of a tool's input
 
 
 @dataclass(frozen=True)
@@ -145,6 +148,21 @@ def closed(part: Part) -> Part:
         case Ask(state="open"):
             return replace(part, state="closed")
     return part
+
+
+def storable(value: Any, depth: int = 0) -> Any:
+    """JSON from an agent can hold half a surrogate pair, or nest without end. UTF-8 and the API can't."""
+    if isinstance(value, str):
+        return as_unicode(value)
+    if depth > _DEEPEST:
+        return None
+    if isinstance(value, Mapping):
+        return {as_unicode(str(key)): storable(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(storable(item, depth + 1) for item in value)
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **{f.name: storable(getattr(value, f.name), depth + 1) for f in fields(value)})
+    return value
 
 
 def searchable_text(part: Part) -> str:

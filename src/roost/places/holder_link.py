@@ -8,7 +8,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from roost.holder import frames, protocol
 from roost.holder.protocol import HolderLost, MovedOn, NeverStarted
 from roost.model.errors import Unreachable
-from roost.model.intents import Delivery, Keys, Post, Reply
+from roost.model.intents import Delivery, Keys, Post, Reply, Write
 from roost.model.journal import Entry
 from roost.model.processes import Revival
 from roost.model.usage import Finding
@@ -123,6 +123,8 @@ class HolderLink:
                 await self._ask(protocol.POST, id=key, text=text, path=path)
             case Reply(request, text):
                 await self.answer(request, text)
+            case Write(text):
+                await self.send(key, text)
 
     async def show_banner(self, text: str) -> None:
         """One line of plain text, over the top row of each terminal that attaches. "" takes it away."""

@@ -104,6 +104,10 @@ class StewardLink:
         """The first `size` bytes of a file, or None if there is none to read."""
         return cast(bytes | None, await self._ask("read_start", path, size))
 
+    async def write_new(self, path: str, content: bytes) -> None:
+        """Make a private file, and its folders. Refuses if another is there."""
+        await self._ask("write_new", path, content)
+
     async def new_lines(
         self, patterns: Sequence[str], offsets: Mapping[str, int]
     ) -> list[tuple[str, int, bytes]]:

@@ -1,7 +1,8 @@
-"""Reading files for the server."""
+"""Reading and writing files for the server."""
 
 import glob
 import os
+import tempfile
 from collections.abc import Mapping, Sequence
 
 _MOST_BYTES = 64 << 20
@@ -27,6 +28,17 @@ def read_start(path: str, size: int) -> bytes | None:
     except (OSError, ValueError):
         pass
     return None
+
+
+def write_new(path: str, content: bytes) -> None:
+    """Whole or not at all, and never over another file. A repeat changes nothing."""
+    if read_start(path, len(content) + 1) == content:
+        return
+    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=os.path.dirname(path), prefix=".") as draft:
+        draft.write(content)
+        draft.flush()
+        os.link(draft.name, path)
 
 
 def new_lines(patterns: Sequence[str], offsets: Mapping[str, int]) -> list[tuple[str, int, bytes]]:

@@ -30,6 +30,7 @@ _IN_TURN: dict[str, Callable[..., object]] = {
     "untrash": trash.take_back,
     "empty_trash": trash.empty,
     "remove_folder": folders.remove,
+    "write_new": files.write_new,
     "import_bundle": bundles.import_into,
     "export_bundle": bundles.export_from,
 }

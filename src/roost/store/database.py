@@ -38,10 +38,14 @@ class Store:
         self.read = Queries(self._reader)
         self._turn = asyncio.Lock()
         self._committed = asyncio.Event()
+        self._written = asyncio.Event()
 
     @asynccontextmanager
-    async def write(self) -> AsyncIterator[Queries]:
-        """A transaction, so a change and its event commit together. Don't await inside it."""
+    async def write(self, *, quietly: bool = False) -> AsyncIterator[Queries]:
+        """A transaction, so a change and its event commit together. Don't await inside it.
+
+        One that changes only a transcript does so `quietly`: it comes many times a second.
+        """
         async with self._turn:
             try:
                 self._writer.exec_driver_sql("BEGIN IMMEDIATE")
@@ -52,7 +56,7 @@ class Store:
             finally:
                 if self._driver.in_transaction:
                     self._driver.rollback()
-                self.wake()
+                self.wake(quietly=quietly)
 
     async def _commit(self) -> None:
         commit = asyncio.ensure_future(asyncio.to_thread(self._writer.exec_driver_sql, "COMMIT"))
@@ -75,9 +79,16 @@ class Store:
         """Take this before reading, and wait on it afterwards: then no commit slips between."""
         return self._committed
 
-    def wake(self) -> None:
-        self._committed.set()
-        self._committed = asyncio.Event()
+    def next_write(self) -> asyncio.Event:
+        """The same, for quiet commits too."""
+        return self._written
+
+    def wake(self, *, quietly: bool = False) -> None:
+        self._written.set()
+        self._written = asyncio.Event()
+        if not quietly:
+            self._committed.set()
+            self._committed = asyncio.Event()
 
     async def close(self) -> None:
         async with self._turn:

@@ -5,6 +5,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, func, literal_column, or_, select
 
+from roost.store.transcript_queries import Passages
+from roost.model.profiles import Profile
 from roost.model.records import (
     Checkout,
     Checkpoint,
@@ -40,6 +42,15 @@ _HOW_IT_ENDED = func.json_extract(sessions.c.status, literal_column("'$.ended.ho
 
 class Users(Rows[User]):
     table, record = tables.users, User
+
+
+class Profiles(Rows[Profile]):
+    table, record = tables.profiles, Profile
+
+    def of(self, owner_id: str) -> list[Profile]:
+        """The default first."""
+        query = select(self.table).filter_by(owner_id=owner_id)
+        return self._all(query.order_by(self.table.c.is_default.desc(), self.table.c.name))
 
 
 class Projects(Rows[Project]):
@@ -94,7 +105,7 @@ class Sessions(Rows[Session]):
         """All that may need the user, and some that don't."""
         may_need = or_(
             _HOW_IT_ENDED.is_(None),
-            _HOW_IT_ENDED.in_(("lost", "killed")),
+            _HOW_IT_ENDED.in_(("lost", "killed", "idle")),
             sessions.c.stage == "finished",
             func.json_extract(sessions.c.course, "$.left_early") == 1,
         )
@@ -103,6 +114,13 @@ class Sessions(Rows[Session]):
     def expected_to_pick_up(self) -> list[Session]:
         is_expected = func.json_extract(sessions.c.course, "$.pickup_due").is_not(None)
         return self._all(select(sessions).where(_HOW_IT_ENDED.is_(None), is_expected))
+
+    def live_chats(self) -> list[Session]:
+        return self._all(select(sessions).where(_HOW_IT_ENDED.is_(None), sessions.c.chat))
+
+    def ended_with_messages(self) -> list[Session]:
+        queued = select(tables.messages.c.session_id).filter_by(state="queued")
+        return self._all(select(sessions).where(sessions.c.id.in_(queued), _HOW_IT_ENDED.is_not(None)))
 
     def of_task(self, task_id: str) -> list[Session]:
         """Newest first."""
@@ -222,3 +240,5 @@ class Queries:
         self.tool_results = ToolResults(connection)
         self.tokens = Tokens(connection)
         self.usage = Usages(connection)
+        self.passages = Passages(connection)
+        self.profiles = Profiles(connection)

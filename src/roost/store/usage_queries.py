@@ -28,6 +28,13 @@ class Usages:
         whose = {"process_id": process.id, "session_id": process.session_id}
         self._connection.execute(upsert, [whose | asdict(each) for each in found])
 
+    def between(self, session_id: str, after: float, until: float) -> tuple[int | None, int | None]:
+        """How many responses there were, and their tokens."""
+        tokens = responses.c.input + responses.c.cached + responses.c.output
+        query = select(func.count(), func.sum(tokens)).where(responses.c.session_id == session_id)
+        count, total = self._connection.execute(query.where(responses.c.at > after, responses.c.at <= until)).one()
+        return count or None, total
+
     def of(self, sessions: Iterable[Session], now: float) -> dict[str, Usage]:
         by_id = {session.id: session for session in sessions}
         sums = (func.sum(responses.c[name]) for name in _COUNTS)

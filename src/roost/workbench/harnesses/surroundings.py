@@ -33,6 +33,9 @@ class StewardSurroundings:
     async def read(self, path: str) -> str | None:
         return await self.steward.read(path)
 
+    async def write(self, path: str, text: str) -> None:
+        await self.steward.write_new(path, text.encode(errors="replace"))
+
 
 async def surroundings_for(
     harness: Harness, steward: StewardLink, settings: Settings, folder: str, environment: Mapping[str, str]
