@@ -88,7 +88,7 @@ hint: For a message, use `roost send ID TEXT`.
 def test_messages_wait_for_a_dialog_survive_a_restart_and_arrive_once_in_order(roost):
     session = roost.agent("ask deploy")
     assert roost.ok("send", "1", "y").transcript == snapshot(
-        "Queued. ID gets it as soon as it can take a message.\n"
+        "Queued as message 1. ID gets it as soon as it can take a message.\n"
     )
     assert roost.json("send", "1", "--now", "say urgent")["state"] == "queued"
     roost.ok("send", "1", "-", stdin="say one\nsay two")

@@ -22,7 +22,7 @@ from roost.model.text import one_line
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from roost.wire.sessions import Ended, Process, ResumeRequest, Session, Started
+    from roost.wire.sessions import Ended, Process, RunRequest, Session, Started
 
 _USUAL_DETACH_KEY = Key("]")
 _TO_BE_ON_RECORD = 5  # seconds
@@ -57,8 +57,8 @@ class Attendance:
     def _uses_pipes(self) -> bool:
         return not (self.is_agent or self.detach or self.attaches)
 
-    def request(self) -> ResumeRequest:
-        request: ResumeRequest = {
+    def request(self) -> RunRequest:
+        request: RunRequest = {
             "foreground": False if self.detach else self.foreground,
             "terminal": not self._uses_pipes,
             "awaits_reader": self.attaches or self._uses_pipes,
@@ -73,6 +73,10 @@ class Attendance:
         with ExitStack() as stack:
             if started["leashed"]:
                 stack.enter_context(hold_leash(partial(client.terminal, process)))
+            if self.attaches and session["mode"] == "chat":
+                from roost.cli.chat.view import converse
+
+                return converse(client, session, notices=notices, leashed=started["leashed"])
             if self.is_agent and self.attaches:
                 return attach_to(client, session, process, notices=notices, leashed=started["leashed"])
             for notice in notices:
@@ -101,7 +105,7 @@ class Attendance:
         else:
             ended = pass_through(dial, stdout=2 if self.as_json else 1)
         if not ended:
-            _say_detached(session, leashed=started["leashed"])
+            say_detached(session, leashed=started["leashed"])
             return 0
         wait_for_record(client, started["process"])
         if self.as_json:
@@ -121,9 +125,11 @@ def attach_to(
     preface = "".join(styled(one_line(line), "dim") + "\r\n" for line in lines)
     ended = attach(partial(client.terminal, process), key, preface=preface)
     if not ended:
-        _say_detached(session, leashed=leashed)
+        say_detached(session, leashed=leashed)
         return 0
-    wait_for_record(client, process)
+    if (on_record := wait_for_record(client, process)) and on_record["stopped_for"] == "successor":
+        note(f"Session {session['id']} goes on elsewhere. `roost attach {session['id']}` returns to it.")
+        return 0
     again = "continues it" if session["harness"] else "runs it again"
     note(f"Session {session['id']}: {describe.ending(ended)}. `roost resume {session['id']}` {again}.")
     return _status_of_agent(ended)
@@ -137,10 +143,11 @@ def detach_key(client: Client) -> Key:
         return _USUAL_DETACH_KEY
 
 
-def wait_for_record(client: Client, process: Process) -> None:
+def wait_for_record(client: Client, process: Process) -> Process | None:
     """So that the next command finds it ended."""
     with suppress(Refusal):
-        client.wait_for_process(process["id"], timeout=_TO_BE_ON_RECORD)
+        return client.wait_for_process(process["id"], timeout=_TO_BE_ON_RECORD)
+    return None
 
 
 def status_of_command(ended: Ended) -> int:
@@ -154,7 +161,7 @@ def _status_of_agent(ended: Ended | None) -> int:
     return int(bool(ended and describe.is_failure(ended)))
 
 
-def _say_detached(session: Session, *, leashed: bool) -> None:
+def say_detached(session: Session, *, leashed: bool) -> None:
     key = session["id"]
     if leashed:
         note(f"Session {key} ran in the foreground, so it stops. `roost resume {key}` continues it.")

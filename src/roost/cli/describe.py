@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 def activity(session: Session) -> tuple[str, Style]:
+    if minutes := session["idle_minutes"]:
+        return f"idle · stopped after {minutes:g} min · reply to resume", "dim"
     if ended := session["ended"]:
         return ending(ended), "red" if is_failure(ended) else "dim"
     if waiting := session["waiting"]:

@@ -38,19 +38,40 @@ worktree_flags = together(
     click.option("--branch", metavar="B", help="Work on a branch, or a worktree of yours, that exists."),
     click.option("--place", metavar="PLACE", help="Where its processes run; host by default."),
 )
-agent_flags = together(
+model_flags = together(
     click.option("--model", metavar="M", help="`roost models` lists them."),
     click.option(
         "--effort", type=click.Choice(EFFORTS), help="One that the model lacks becomes its top one."
     ),
+)
+approvals_flag = click.option(
+    "--approvals",
+    type=click.Choice(["ask", "edits", "none"]),
+    help="Ask before everything, before all but edits, or never.",
+)
+readonly_flag = click.option(
+    "--readonly/--edit", default=None, help="Let it read and change nothing, or let it edit."
+)
+mode_flag = click.option(
+    "--chat/--terminal", default=None, help="Run it as a conversation, or in its own terminal."
+)
+image_flag = click.option(
+    "--image",
+    "images",
+    metavar="F",
+    multiple=True,
+    type=click.Path(readable=False),
+    help="Send this image too.",
+)
+now_flag = click.option("--now", is_flag=True, help="Cut off a turn that is running.")
+agent_flags = together(
+    model_flags,
     click.option("--fast", is_flag=True, help="Priority processing, in Codex."),
     click.option("--ask", is_flag=True, help="The same as --approvals ask."),
-    click.option(
-        "--approvals",
-        type=click.Choice(["ask", "edits", "none"]),
-        help="Ask before everything, before all but edits, or never.",
-    ),
-    click.option("--readonly", is_flag=True, help="Let it read, and change nothing."),
+    approvals_flag,
+    readonly_flag,
+    mode_flag,
+    image_flag,
 )
 prompt_file_flag = click.option(
     "--prompt-file",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from roost.cli.arguments import Misuse, absolute, connect, current_folder, require_current_folder
+from roost.cli.arguments import Misuse, absolute, connect, current_folder, read_file, require_current_folder
 from roost.cli.attendance import Attendance
 from roost.cli.launch_flags import (
     TakesPrompt,
@@ -21,6 +21,7 @@ from roost.cli.launch_flags import (
 )
 from roost.cli.output import note
 from roost.cli.progress import progress
+from roost.client.conversations import encoded
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -72,6 +73,8 @@ def agent_request(harness: str | None, flags: Mapping[str, Any]) -> LaunchReques
         "fast": flags["fast"],
         "approvals": "ask" if flags["ask"] else flags["approvals"],
         "readonly": flags["readonly"],
+        "chat": flags["chat"],
+        "images": encoded(map(read_file, flags["images"])),
     }
     return request
 

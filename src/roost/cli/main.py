@@ -15,7 +15,8 @@ from roost.model.errors import Refusal, refusal_for
 
 _AREAS = {
     "Launch": ("claude", "codex", "opencode", "pi", "agent", "run", "task"),
-    "Who needs you": ("inbox", "next", "answer", "send", "why"),
+    "Conversations": ("transcript", "search", "send", "message", "interrupt", "set", "pickup"),
+    "Who needs you": ("inbox", "next", "answer", "why"),
     "Sessions": (
         *("sessions", "show", "attach", "rejoin", "shell", "logs", "screen", "events", "wait", "usage"),
         *("stop", "resume", "finish", "close", "delete"),
@@ -25,6 +26,7 @@ _AREAS = {
         "demo",
         "adopt",
         "projects",
+        "agents",
         "models",
         "config",
         "connect",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, Unpack, cast
 
 from roost.client import following
 from roost.client.attention import Attention
+from roost.client.conversations import Conversations
 from roost.client.http import quoted
 from roost.client.line import Line, NotRunning, with_environment
 from roost.client.tasks import Tasks
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from roost.wire.worktrees import Adopted, Change, Checkpoint, Operation, Project, Worktree
 
 
-class Client(Tasks, Attention):
+class Client(Tasks, Attention, Conversations):
     """`session` is an id, a prefix of one, or a number; `worktree` is a name, an id or a session.
 
     Whatever starts a process passes this process's environment, unless it is given another.
@@ -90,6 +91,10 @@ class Client(Tasks, Attention):
 
     def follow_events(self, session: str | None = None, *, after: int = 0) -> Iterator[Event]:
         return following.follow_events(self._line, after, session)
+
+    def follow_status(self, session: str) -> Iterator[None]:
+        """Yields at once, and again whenever its activity or mode has changed."""
+        return following.follow_status(self._line, session)
 
     def shell(self, worktree: str, **request: Unpack[ShellRequest]) -> OpenedShell:
         opened = self._json("POST", f"/worktrees/{quoted(worktree)}/shells", with_environment(request))

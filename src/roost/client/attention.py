@@ -1,4 +1,4 @@
-"""The client's methods for the inbox, messages, usage, and agents that roost didn't launch."""
+"""The client's methods for the inbox, usage, and agents that roost didn't launch."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from roost.model.intents import Decision
     from roost.wire.inbox import Answered, ConfigEdit, IssuedToken, Item, Revoked, TokenRequest, ToolRequest
     from roost.wire.reports import Total
-    from roost.wire.sessions import Message
 
 
 class Attention(Calls):
@@ -38,10 +37,6 @@ class Attention(Calls):
         """With an item's id in place of a session's, nothing is answered that has come since."""
         request = {"reference": reference, "text": text, "decision": decision, "folder": folder}
         return cast("Answered", self._json("POST", "/answer", with_environment(request)))
-
-    def send(self, session: str, text: str, *, now: bool = False) -> Message:
-        sent = self._json("POST", f"/sessions/{quoted(session)}/messages", {"text": text, "now": now})
-        return cast("Message", sent)
 
     def usage(
         self, by: Literal["session", "task", "project"] = "session", *, project: str | None = None

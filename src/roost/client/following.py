@@ -7,7 +7,7 @@ import json
 import time
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from roost.client.http import quoted
 from roost.client.line import Line
@@ -16,6 +16,7 @@ from roost.model.errors import Refusal
 if TYPE_CHECKING:
     from roost.wire.server import Event
     from roost.wire.sessions import Process, SessionDetail, Until
+    from roost.wire.transcripts import Part
 
 
 class TimedOut(Refusal):
@@ -26,8 +27,19 @@ def follow_events(
     line: Line, after: int, session: str | None, deadline: float | None = None
 ) -> Generator[Event, None, None]:
     """Each event once, in order. Raises `TimeoutError` at `deadline`, a `time.monotonic`."""
+    return _follow(line, "/events/stream", after, deadline, session=session)
+
+
+def follow_transcript(line: Line, session: str, after: int) -> Generator[list[Part], None, None]:
+    return _follow(line, f"/sessions/{quoted(session)}/transcript/stream", after, None)
+
+
+def _follow(
+    line: Line, path: str, after: int, deadline: float | None, **query: object
+) -> Generator[Any, None, None]:
+    """The data of server-sent events, going on from the last one's id when the connection breaks."""
     while True:
-        response = line.request("GET", "/events/stream", after=after, session=session)
+        response = line.request("GET", path, after=after, **query)
         with closing(response), suppress(ConnectionError):
             chunks, pending = response.chunks(), b""
             while True:
@@ -35,11 +47,20 @@ def follow_events(
                     response.set_timeout(max(deadline - time.monotonic(), 0.001))
                 if (chunk := next(chunks, None)) is None:
                     break
-                *lines, pending = (pending + chunk).split(b"\n")
-                for data in (text[5:] for text in lines if text.startswith(b"data:")):
-                    event: Event = json.loads(data)
-                    after = event["number"]
-                    yield event
+                *messages, pending = (pending + chunk).split(b"\n\n")
+                for message in messages:
+                    fields = dict(text.split(b": ", 1) for text in message.split(b"\n"))
+                    after = int(fields[b"id"])
+                    yield json.loads(fields[b"data"])
+
+
+def follow_status(line: Line, session: str) -> Iterator[None]:
+    response = line.request("GET", f"/sessions/{quoted(session)}")
+    key = response.json()["id"]
+    yield
+    for event in follow_events(line, int(response.headers["roost-event"]), key):
+        if event["type"] in ("session.activity", "session.mode"):
+            yield
 
 
 def read_logs(line: Line, session: str, *, follow: bool) -> Iterator[str]:

@@ -7,12 +7,12 @@ import os
 import signal
 from collections.abc import Callable
 
-from roost.holder.lines import Lines
 from roost.holder import descendants, frames, protocol
 from roost.holder.audience import Audience
 from roost.holder.child import Child
 from roost.holder.ending import Ender
 from roost.holder.journal import Journal
+from roost.holder.lines import Lines
 from roost.holder.loop import Loop
 from roost.holder.output import OutputLog
 from roost.holder.record import Record

@@ -35,6 +35,12 @@ class Invalid(Refusal):
     code = "invalid"
 
 
+class InATurn(Refusal):
+    """It would cut off what an agent is doing."""
+
+    code = "in_a_turn"
+
+
 class Unauthorized(Refusal):
     code = "unauthorized"
 

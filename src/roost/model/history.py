@@ -52,7 +52,9 @@ def brief(parts: Sequence[Part], files: Sequence[FileChange] | None, message: st
         "The change so far": "" if files is None else _listed(files),
         "Now": message or _NO_MESSAGE,
     }
-    opening = "You are taking over a conversation from another agent, in the same folder. This is a brief of it."
+    opening = (
+        "You are taking over a conversation from another agent, in the same folder. This is a brief of it."
+    )
     return "\n\n".join([opening, *(f"## {title}\n{text}" for title, text in sections.items() if text)])
 
 

@@ -141,7 +141,9 @@ def _apply(
         case ProcessShowed(process_id, event):
             return (_showed(session, task, event) if process_id == session.process_id else session), task
         case MadeWay():
-            return (session.on_course(own=Status("starting"), question=None) if session.live else session), task
+            return (
+                session.on_course(own=Status("starting"), question=None) if session.live else session
+            ), task
         case Assigned():
             _require_takeable(task, rival, by_user=True)
             return _reopened(session), _moved(task, "in_progress")

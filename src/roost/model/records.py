@@ -105,7 +105,7 @@ class Note:
 class Evidence:
     """What roost saw, for `roost why`."""
 
-    source: Literal["hook", "screen", "transcript", "process", "tool", "roost"]
+    source: Literal["hook", "protocol", "screen", "transcript", "process", "tool", "roost"]
     text: str
 
 
@@ -191,6 +191,11 @@ class Session:
     @property
     def is_in_a_run(self) -> bool:
         return self.course.run_began is not None
+
+    @property
+    def is_in_turn(self) -> bool:
+        """Whether stopping its agent would cut something off."""
+        return self.is_in_a_run or self.status.activity == "starting" or self.course.question is not None
 
     def on_course(self, **changes: Any) -> "Session":
         return replace(self, course=replace(self.course, **changes))

@@ -120,7 +120,9 @@ def _seconds(key: str, default: float, about: str) -> Setting[float]:
 FOREGROUND = Setting(
     "sessions.foreground", False, "Stop a session when the command that launched it exits.", per_project=True
 )
-READONLY = Setting("sessions.readonly", False, "Launch agents in Readonly, and not in Edit.", per_project=True)
+READONLY = Setting(
+    "sessions.readonly", False, "Launch agents in Readonly, and not in Edit.", per_project=True
+)
 IDLE_MINUTES = Setting(
     "sessions.idle_minutes",
     15.0,
@@ -181,7 +183,9 @@ EFFECT_WAIT = _seconds(
 TRANSCRIPT_PAUSE = _seconds(
     "timeouts.transcript_seconds", 1, "Time between looks at a working agent's transcript."
 )
-STREAM_PAUSE = _seconds("timeouts.stream_seconds", 0.1, "Time between updates of a message that is streaming.")
+STREAM_PAUSE = _seconds(
+    "timeouts.stream_seconds", 0.1, "Time between updates of a message that is streaming."
+)
 NOTIFY_DESKTOP = Setting("notify.desktop", True, "Show desktop notifications.", per_project=True)
 NOTIFY_COMMAND = Setting(
     "notify.command", "", "A shell command to run for each notification.", per_project=True

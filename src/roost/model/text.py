@@ -17,6 +17,11 @@ def one_line(text: str) -> str:
     return as_unicode(text).translate(_UNSAFE).strip()
 
 
+def as_lines(text: str) -> str:
+    """Like `one_line`, but it keeps its lines and their indentation."""
+    return "\n".join(line.translate(_UNSAFE).rstrip() for line in as_unicode(text).expandtabs(4).splitlines())
+
+
 def title_from(text: str, longest: int = 200) -> str:
     """The first line that says something."""
     line = next((line.strip() for line in text.splitlines() if line.strip()), "")

@@ -8,8 +8,10 @@ from roost.server.gate import Gate
 from roost.server.problems import HANDLERS
 from roost.server.routes import (
     agents,
+    conversations,
     events,
     inbox,
+    profiles,
     projects,
     server,
     sessions,
@@ -40,6 +42,8 @@ def create_app(serving: Serving) -> FastAPI:
         app.add_exception_handler(kind, handler)
     for routes in (
         sessions,
+        conversations,
+        profiles,
         tasks,
         inbox,
         agents,

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends
+from fastapi import Depends, Query
 from starlette.requests import HTTPConnection
 
 from roost.model.records import Session, User, Worktree
 from roost.server.views import Views
 from roost.workbench.bench import Workbench
 from roost.workbench.references import find_session, find_worktree
+
+LARGEST_NUMBER = 2**63 - 1  # that SQLite takes
+After = Annotated[int, Query(ge=0, le=LARGEST_NUMBER)]
 
 # Each is `async`, or FastAPI would call it in a thread, and the database belongs to the event loop.
 

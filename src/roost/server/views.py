@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from functools import cache
 
+from roost.agents.registry import adapter_of
 from roost.model import changes, records
 from roost.model.activity import Ending, Waiting
 from roost.model.exchanges import Message
 from roost.model.text import as_unicode
 from roost.model.usage import Usage
 from roost.server.report_views import file_view, image_view, moment, report_view, step_views, usage_view
+from roost.server.transcript_views import picture_views
 from roost.wire import server, worktrees
 from roost.wire import sessions as wire
 from roost.workbench.bench import Workbench
@@ -51,17 +53,25 @@ class Views:
             "path": worktree.path,
             "branch": self._branch_and_base(worktree.id)[0],
             "harness": session.harness,
+            "agent": session.agent,
+            "mode": "chat" if session.chat else "terminal",
+            "picked_up": course.picked_up,
             "model": options.model,
             "effort": options.effort,
             "reported": {"model": session.reported_model, "effort": session.reported_effort},
             "fast": options.fast,
             "approvals": options.approvals,
             "readonly": options.readonly,
+            "enforces_readonly": bool(
+                session.harness and adapter_of(session.harness).facts.enforces_readonly
+            ),
             "arguments": [as_unicode(argument) for argument in options.arguments],
             "conversation": session.conversation,
             "activity": status.activity,
             "waiting": _waiting(waiting) if waiting else None,
             "ended": _ended(status.ended),
+            "in_turn": session.is_in_turn,
+            "idle_minutes": course.idle_minutes if status.ended and status.ended.how == "idle" else None,
             "stage": session.stage,
             "archived": session.archived,
             "usage": usage_view(usage),
@@ -102,6 +112,7 @@ class Views:
             "now": message.now,
             "state": "queued" if message.state == "sending" else message.state,
             "problem": message.problem,
+            "images": picture_views(message.session_id, message.pictures),
             "created_at": moment(message.created_at),
         }
 
@@ -118,6 +129,7 @@ class Views:
             "started_at": moment(process.started_at),
             "ended_at": moment(process.ended_at) if process.ended_at else None,
             "ended": _ended(process.ended),
+            "stopped_for": process.stopped_for,
         }
 
     def started(self, started: Started) -> wire.Started:

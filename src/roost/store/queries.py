@@ -5,7 +5,6 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, func, literal_column, or_, select
 
-from roost.store.transcript_queries import Passages
 from roost.model.profiles import Profile
 from roost.model.records import (
     Checkout,
@@ -34,6 +33,7 @@ from roost.store.tables import (
     worktrees,
 )
 from roost.store.task_queries import Images, Reports, Tasks
+from roost.store.transcript_queries import Passages
 from roost.store.usage_queries import Usages
 
 # Spelled out, not bound, so that SQLite recognises the expression of its index.
@@ -164,6 +164,11 @@ class Processes(Rows[Process]):
 
     def live(self, **equal: Any) -> list[Process]:
         return self._all(select(processes).filter_by(ended_at=None, **equal).order_by(processes.c.started_at))
+
+    def beside_the_agents(self, worktree_id: str) -> list[Process]:
+        """Those that support a worktree's sessions, and are no session's own."""
+        query = select(processes).filter_by(worktree_id=worktree_id)
+        return self._all(query.where(processes.c.kind.not_in(("agent", "command"))))
 
     def ended_since(self, moment: float) -> list[Process]:
         return self._all(select(processes).where(processes.c.ended_at >= moment))

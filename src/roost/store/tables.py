@@ -1,27 +1,20 @@
 """The schema as it is now. Changing it takes a migration; a test compares the two."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import TypeAdapter
 from sqlalchemy import (
     Boolean,
     Column,
-    Dialect,
     Float,
-    ForeignKey,
     Index,
     Integer,
     MetaData,
     Table,
     Text,
-    TypeDecorator,
     text,
 )
 
-from roost.store.columns import Json, identifier, key_link, link, owner, required
-from roost.model.transcript import Part, Picture
 from roost.model.activity import Ending, Status
 from roost.model.changes import FileChange, Snapshot
 from roost.model.options import Options
@@ -29,7 +22,8 @@ from roost.model.processes import Address
 from roost.model.records import Course, KeptEnvironment
 from roost.model.reports import Claim, Feedback
 from roost.model.tasks import Details
-
+from roost.model.transcript import Part, Picture
+from roost.store.columns import Json, identifier, key_link, link, owner, required
 
 metadata = MetaData()
 

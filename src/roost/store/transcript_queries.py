@@ -42,8 +42,12 @@ class Passages(Rows[Passage]):
         query = select(func.max(passages.c.revision)).where(passages.c.session_id == session_id)
         return self._connection.execute(query).scalar() or 0
 
-    def of(self, session_id: str, *, last: int | None = None, before: Passage | None = None) -> list[Passage]:
+    def of(
+        self, session_id: str, *, last: int | None = None, before: Passage | None = None, after: int = 0
+    ) -> list[Passage]:
         query = select(passages).filter_by(session_id=session_id)
+        if after:
+            query = query.where(passages.c.revision > after)
         if before:
             query = query.where(tuple_(*_IN_ORDER) < tuple_(literal(before.at), literal(before.number)))
         return self._all(query.order_by(*_LAST_FIRST).limit(last))[::-1]

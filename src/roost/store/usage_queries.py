@@ -32,7 +32,9 @@ class Usages:
         """How many responses there were, and their tokens."""
         tokens = responses.c.input + responses.c.cached + responses.c.output
         query = select(func.count(), func.sum(tokens)).where(responses.c.session_id == session_id)
-        count, total = self._connection.execute(query.where(responses.c.at > after, responses.c.at <= until)).one()
+        count, total = self._connection.execute(
+            query.where(responses.c.at > after, responses.c.at <= until)
+        ).one()
         return count or None, total
 
     def of(self, sessions: Iterable[Session], now: float) -> dict[str, Usage]:

@@ -6,9 +6,10 @@ from typing_extensions import TypedDict
 
 from roost.model.activity import Activity, How, Stage, WaitingKind
 from roost.model.options import Approvals, Effort
-from roost.model.records import ProcessKind
+from roost.model.records import ProcessKind, StopCause
 from roost.wire.reports import Image, Report, Step, Usage
 from roost.wire.shapes import request
+from roost.wire.transcripts import Picture
 
 Until: TypeAlias = Literal["working", "waiting", "ended", "finished"]
 
@@ -50,17 +51,23 @@ class Session(TypedDict):
     path: str
     branch: str | None
     harness: str | None  # None for a plain command
+    agent: str | None  # the Agent that it was launched with
+    mode: Literal["terminal", "chat"]
+    picked_up: bool  # a chat that came from a terminal
     model: str | None  # None leaves it to the harness
     effort: Effort | None
     reported: Reported
     fast: bool
     approvals: Approvals | None
     readonly: bool
+    enforces_readonly: bool  # False: its harness can't be held to that
     arguments: list[str]
     conversation: str | None
     activity: Activity
     waiting: Waiting | None
     ended: Ended | None
+    in_turn: bool  # starting, working, or asking: a restart would cut something off
+    idle_minutes: float | None  # after which it was stopped, if it has ended as `idle`
     stage: Stage
     archived: bool
     usage: Usage
@@ -85,6 +92,7 @@ class Process(TypedDict):
     started_at: str
     ended_at: str | None
     ended: Ended | None
+    stopped_for: StopCause | None  # when roost stopped it by itself
 
 
 class Message(TypedDict):
@@ -94,6 +102,7 @@ class Message(TypedDict):
     now: bool
     state: Literal["queued", "delivered", "unconfirmed", "failed"]
     problem: str | None
+    images: list[Picture]
     created_at: str
 
 
@@ -101,10 +110,40 @@ class Message(TypedDict):
 class MessageRequest(TypedDict):
     text: str
     now: NotRequired[bool]  # steer the turn that is running
+    images: NotRequired[list[str]]  # each in base64
+    environment: NotRequired[dict[str, str] | None]  # for resuming a chat, should the server lack its own
+
+
+@request
+class MessageEdit(TypedDict, total=False):
+    text: str
+    now: bool
+
+
+class Interrupted(TypedDict):
+    session: Session
+    interrupted: bool  # False: no turn was running
+
+
+@request
+class OptionsRequest(TypedDict, total=False):
+    """What is left out stays as it is."""
+
+    model: str | None
+    effort: Effort | None
+    approvals: Approvals
+    readonly: bool
+    now: bool  # a running turn may be cut off
+    environment: dict[str, str] | None
+
+
+class Adjusted(TypedDict):
+    session: Session
+    notices: list[str]
 
 
 class Evidence(TypedDict):
-    source: Literal["hook", "screen", "transcript", "process", "tool", "roost"]
+    source: Literal["hook", "protocol", "screen", "transcript", "process", "tool", "roost"]
     text: str
 
 
@@ -148,21 +187,31 @@ class ShellRequest(_Start, total=False):
     new: bool  # even if one was left open
 
 
-@request
-class ResumeRequest(_Start, total=False):
+class RunRequest(_Start, total=False):
     prompt: str | None
     foreground: bool | None  # None leaves it to the setting
+    chat: bool | None  # None: a terminal for a launch, and as before for a resume
+    model: str | None
+    effort: Effort | None
 
 
 @request
-class LaunchRequest(ResumeRequest, total=False):
-    harness: str | None  # None runs `arguments` as a command
+class ResumeRequest(RunRequest, total=False):
+    """A live session is restarted if this changes something."""
+
+    harness: str | None  # or an Agent, to hand it to
+    brief: bool  # begin another conversation, with a brief in place of the history
+    now: bool  # a running turn may be cut off
+
+
+@request
+class LaunchRequest(RunRequest, total=False):
+    harness: str | None  # or an Agent, or `default`. None runs `arguments` as a command.
     arguments: list[str]
-    model: str | None
-    effort: Effort | None
+    images: list[str]  # for the prompt, each in base64
     fast: bool
     approvals: Approvals | None
-    readonly: bool
+    readonly: bool | None  # None leaves it to the Agent and the setting
     project: str | None
     folder: str | None  # where the user stands
     name: str | None

@@ -13,7 +13,7 @@ class Picture(TypedDict):
     media_type: str
 
 
-class _Part(TypedDict):
+class Place(TypedDict):
     number: int  # the same when it changes
     revision: int  # rises with each change to the transcript
     at: str
@@ -21,14 +21,14 @@ class _Part(TypedDict):
     harness: str | None
 
 
-class Words(_Part):
+class Words(Place):
     kind: Literal["user", "agent", "reasoning"]
     text: str
     images: list[Picture]
     streaming: bool
 
 
-class ToolCall(_Part):
+class ToolCall(Place):
     kind: Literal["tool"]
     name: str  # the harness's own
     action: Action
@@ -40,25 +40,26 @@ class ToolCall(_Part):
     images: list[Picture]
 
 
-class Plan(_Part):
+class Plan(Place):
     kind: Literal["plan"]
     steps: list[Step]
 
 
-class Notice(_Part):
+class Notice(Place):
     kind: Literal["notice"]
     text: str
 
 
-class Ask(_Part):
+class Ask(Place):
     kind: Literal["permission", "question"]
+    item: str  # of the inbox, by which to answer it
     text: str
     choices: list[str]
     state: AskState
     answer: str | None
 
 
-class Summary(_Part):
+class Summary(Place):
     """None is "not reported"."""
 
     kind: Literal["summary"]

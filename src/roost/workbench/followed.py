@@ -3,19 +3,25 @@
 import asyncio
 from dataclasses import dataclass, field
 
-from roost.agents.harness import Reader
+from roost.agents.harness import ChatReader, Reader, TerminalReader
 from roost.places.holder_link import HolderLink
 
 
 @dataclass
 class Followed:
     link: HolderLink
-    reader: Reader | None  # None for a command or a shell
+    terminal: TerminalReader | None = None
+    chat: ChatReader | None = None
     position: int = 0  # the last entry that `reader` has read
     is_current: bool = False  # it has read all that there was when the following began
     sent: set[str] = field(default_factory=set)  # the ids of what the holder has sent
     open_calls: set[int] = field(default_factory=set)  # the entries of those that its turn still waits for
     _stirred: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def reader(self) -> Reader | None:
+        """None for a command or a shell."""
+        return self.terminal or self.chat
 
     def next_stir(self) -> asyncio.Event:
         """Take this before looking, and wait on it afterwards."""

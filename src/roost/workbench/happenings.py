@@ -5,11 +5,13 @@ from typing import Any
 
 from roost.model.activity import Waiting
 from roost.model.exchanges import Question
+from roost.model.intents import Answer
 from roost.model.lifecycle import Asking, Case, Happening, after
 from roost.model.records import Evidence, Session
 from roost.model.tasks import Task
 from roost.store.queries import Queries
 from roost.workbench.events import Doer, announce
+from roost.workbench.transcripts.outline import note_answer, outline
 
 IN_ITS_TERMINAL, IN_ROOST = "answered in its terminal", "answered in roost"
 
@@ -24,9 +26,10 @@ def happen(
     db: Queries, at: float, doer: Doer, session_id: str, happening: Happening, grounds: Grounds | None = None
 ) -> Session:
     """Returns the session as it is afterwards."""
-    before = case_of(db, db.sessions.get(id=session_id))
+    before = case_of(db, was := db.sessions.get(id=session_id))
     keep(db, at, doer, before, after(before, session_id, happening, at), grounds)
-    return db.sessions.get(id=session_id)
+    outline(db, at, was, session := db.sessions.get(id=session_id), happening)
+    return session
 
 
 def show_question(db: Queries, at: float, doer: Doer, session_id: str, clears_by: str) -> Session:
@@ -39,6 +42,9 @@ def show_question(db: Queries, at: float, doer: Doer, session_id: str, clears_by
 
 def answer_question(db: Queries, at: float, doer: Doer, question: Question, text: str, how: str) -> Session:
     db.questions.change(question, state="answered", answer=text)
+    asker = db.sessions.get(id=question.session_id)
+    if asker.status.waiting == asker.course.question:
+        note_answer(db, asker, Answer(text=text))
     session = show_question(db, at, doer, question.session_id, how)
     announce(db, at, doer, "question.answered", session, question=question.id, answer=text)
     return session

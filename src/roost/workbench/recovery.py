@@ -16,7 +16,9 @@ from roost.workbench.deadlines import meet_deadlines
 from roost.workbench.inbox.notify import keep_notifying
 from roost.workbench.keep_awake import keep_awake
 from roost.workbench.processes.follow import follow
+from roost.workbench.sessions.idling import tend_chats
 from roost.workbench.sessions.launch import forget_unstarted
+from roost.workbench.sessions.succession import give_up_on_successor
 from roost.workbench.undo.expiry import expire_hourly
 from roost.workbench.undo.undo import take_back
 from roost.workbench.worktrees.create import discard_worktree
@@ -30,6 +32,8 @@ async def recover(bench: Workbench) -> None:
     for session in read.sessions.live([project.id for project in read.projects.all()]):
         if not session.process_id:
             await _attempt("forget a session that never started", forget_unstarted(bench, session))
+        elif (process := read.processes.get(id=session.process_id)).stopped_for == "successor":
+            await _attempt(f"take back the restart of {session.id}", give_up_on_successor(bench, process))
     for worktree in read.worktrees.half_made():
         await _attempt(f"take back the worktree {worktree.name}", discard_worktree(bench, worktree))
     for operation in reversed(read.operations.in_state("doing", "undoing")):
@@ -51,6 +55,7 @@ async def recover(bench: Workbench) -> None:
     bench.in_background(keep_awake(bench))
     bench.in_background(meet_deadlines(bench))
     bench.in_background(keep_notifying(bench))
+    bench.in_background(tend_chats(bench))
 
 
 async def _finish(bench: Workbench, operation: Operation) -> None:

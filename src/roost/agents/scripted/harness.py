@@ -1,15 +1,14 @@
 """The adapter for `program.py`."""
 
-import glob
 import json
-import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any
 
-from roost.agents.documents import parse_json
 from roost.agents.harness import (
+    ChatReader,
     Command,
+    Handover,
     HarnessFacts,
     Launch,
     Model,
@@ -18,13 +17,10 @@ from roost.agents.harness import (
     TerminalReader,
     TranscriptReader,
 )
-from roost.agents.scripted.program import LINE_BREAK
-from roost.model.activity import AgentEvent, Blocked, ConversationChanged, Heard, Ready, TurnEnded, Worked
-from roost.model.intents import Answer, Delivery, Keys, Reply
-from roost.model.journal import Entry
+from roost.agents.scripted.readers import ScriptedChat, ScriptedRecord, ScriptedTerminal
+from roost.model.errors import Refusal
 from roost.model.options import Options
-from roost.model.text import one_line
-from roost.model.usage import Cost, Finding, Response
+from roost.model.usage import Cost
 
 _PROGRAM = files(__package__).joinpath("program.py").read_text(encoding="utf-8")
 
@@ -54,7 +50,8 @@ class Scripted:
     async def command(self, around: Surroundings, launch: Launch) -> Command:
         folder, options = launch.private_folder, launch.options
         chosen = {"model": options.model, "effort": options.effort, "approvals": options.approvals}
-        ignored = {"--fast": options.fast, "--readonly": options.readonly}
+        chosen["instructions"] = options.instructions
+        switches = {"--chat": launch.chat, "--readonly": options.readonly}
         return Command(
             argv=(
                 *around.program,
@@ -64,83 +61,28 @@ class Scripted:
                 f"--history={launch.conversation or f'{folder}/history'}",
                 "--settings=" + " ".join(f"{name}={value}" for name, value in chosen.items() if value),
                 *([f"--prompt={folder}/prompt"] if launch.prompt else []),
+                *(flag for flag, is_on in switches.items() if is_on),
                 *options.arguments,
             ),
             environment=around.environment,
             files={"agent.py": _PROGRAM, "prompt": launch.prompt or ""},
-            notices=tuple(f"The scripted agent ignores {flag}." for flag, given in ignored.items() if given),
+            notices=("The scripted agent ignores --fast.",) if options.fast else (),
         )
 
     def reader(self) -> TerminalReader:
-        return _Reader()
+        return ScriptedTerminal()
+
+    def chat_reader(self) -> ChatReader:
+        return ScriptedChat()
+
+    async def take_over(self, around: Surroundings, handover: Handover) -> str:
+        raise Refusal("It has no model to read a history.", hint="Give it a brief.")
 
     def transcript_reader(self) -> TranscriptReader:
-        return _Tally()
+        return ScriptedRecord()
 
     async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
         return around.environment.get("SCRIPTED_MCP_SERVERS", "").split()
 
     def costs(self, metrics: Mapping[str, Any]) -> list[Cost]:
-        return []
-
-
-class _Reader:
-    def __init__(self) -> None:
-        self._history: str | None = None
-        self._is_at_rest = False
-
-    def read(self, entry: Entry) -> list[AgentEvent]:
-        if entry.kind != "hook":
-            return []
-        events = self._events_of(parse_json(entry.data["payload"]))
-        if events:
-            last = events[-1]
-            self._is_at_rest = last != Worked() and not (
-                isinstance(last, Blocked) and last.kind == "permission"
-            )
-        return events
-
-    def explain(self, entry: Entry) -> str:
-        return one_line(entry.data["payload"])[:200]
-
-    def deliver(self, text: str, *, now: bool) -> Delivery | None:
-        line = LINE_BREAK.join(map(one_line, text.splitlines()))
-        return Keys(line + "\r", r"\n>\Z") if self._is_at_rest else None
-
-    def answer(self, answer: Answer) -> Delivery:
-        return Keys("n\r" if answer.decision == "deny" else "y\r", r"\[y/n\]\Z")
-
-    def leftovers(self) -> Sequence[Reply]:
-        return ()
-
-    def transcripts(self) -> Sequence[str]:
-        return [f"{glob.escape(posixpath.dirname(self._history))}/tally.jsonl"] if self._history else []
-
-    def _events_of(self, payload: object) -> list[AgentEvent]:
-        match payload:
-            case {"event": "ready"}:
-                return [Ready()]
-            case {"event": "turn", "text": str(history), "more": str(message)}:
-                self._history = history
-                return [ConversationChanged(history), Heard(message), Worked()]
-            case {"event": "permission", "text": str(action)}:
-                return [Blocked("permission", action)]
-            case {"event": "settled"}:
-                return [Worked()]
-            case {
-                "event": "failed",
-                "text": "limit" | "capacity" | "sign_in" | "error" as kind,
-                "more": str(why),
-            }:
-                return [Blocked(kind, why)]
-            case {"event": "done", "text": str(said)}:
-                return [TurnEnded(said)]
-        return []
-
-
-class _Tally:
-    def read(self, line: Mapping[str, Any]) -> list[Response | Finding]:
-        match line:
-            case {"id": str(key), "at": float(at)}:
-                return [Response(key, at, "script", input=60, cached=40, output=10)]
         return []

@@ -2,6 +2,7 @@ from typing import Any
 
 import click
 
+from roost.cli.arguments import complete_agent
 from roost.cli.launch_flags import (
     TakesPrompt,
     agent_flags,
@@ -13,20 +14,22 @@ from roost.cli.launching import launch_agent
 
 
 @click.command(cls=TakesPrompt)
-@click.argument("harness", metavar="NAME")
+@click.argument("harness", metavar="[NAME]", default="default", shell_complete=complete_agent)
 @click.argument("prompt", metavar="[PROMPT] [-- ARGUMENTS]", required=False)
 @prompt_file_flag
 @worktree_flags
 @agent_flags
 @attendance_flags
 def agent(harness: str, **flags: Any) -> int:
-    """Start an agent by its name.
+    """Start one of your Agents, or any harness, by its name.
 
-    NAME is claude, codex, opencode, pi, or scripted: the demo's stand-in, which needs no key.
+    NAME is an Agent from `roost agents`, or `default`; claude, codex, opencode or pi; an agent that speaks
+    ACP, such as gemini; or scripted, the demo's stand-in, which needs no key. Flags win over an Agent's own.
 
     \b
     Examples:
-      roost agent codex "Fix the failing test"
+      roost agent reviewer "Review this change" --worktree login
+      roost agent gemini "Fix the failing test"
       roost agent scripted "write hello.txt Hello"
     """
     return launch_agent(harness, flags)

@@ -7,8 +7,11 @@ import click
 
 from roost.cli import describe
 from roost.cli.arguments import connect, session_argument, session_named
-from roost.cli.attendance import attach_to, has_terminal
+from roost.cli.attendance import Attendance, attach_to, has_terminal, say_detached
+from roost.cli.commands.resume import start_again
+from roost.cli.launch_flags import now_flag
 from roost.client import Client, Refusal
+from roost.model.errors import InATurn
 
 if TYPE_CHECKING:
     from roost.wire.sessions import SessionDetail
@@ -16,24 +19,34 @@ if TYPE_CHECKING:
 
 @click.command()
 @session_argument
-def attach(reference: str | None) -> int:
+@click.option(
+    "--chat/--terminal", default=None, help="For a chat: follow it line by line, or move it into a terminal."
+)
+@now_flag
+def attach(reference: str | None, chat: bool | None, now: bool) -> int:
     """Show a session's terminal, and type into it.
 
     Ctrl+] detaches (the setting attach.detach_key). Several terminals can attach at once, and the last to
     type sets the size.
 
+    A chat is shown line by line. One that was picked up from a terminal goes back there, once its turn has
+    ended.
+
     \b
     Examples:
       roost attach 12
       roost attach login
+      roost attach 12 --terminal
     """
     client = connect()
-    return attach_to_session(client, session_named(client, reference))
+    return attach_to_session(client, session_named(client, reference), chat=chat, now=now)
 
 
-def attach_to_session(client: Client, session: SessionDetail) -> int:
-    key = session["id"]
-    if ended := session["ended"]:
+def attach_to_session(
+    client: Client, session: SessionDetail, *, chat: bool | None = None, now: bool = False
+) -> int:
+    key, is_chat = session["id"], session["mode"] == "chat"
+    if (ended := session["ended"]) and not is_chat:
         raise Refusal(
             f"The session {key} has ended: {describe.ending(ended)}.",
             hint=f"`roost resume {key}` continues it, and `roost screen {key}` shows its last screen.",
@@ -46,9 +59,33 @@ def attach_to_session(client: Client, session: SessionDetail) -> int:
         raise Refusal(
             "Attaching needs a terminal.", hint=f"Use `roost logs -f {key}` or `roost screen {key}`."
         )
+    if is_chat and (chat is False or (chat is None and session["picked_up"])):
+        return _take_into_terminal(client, session, now=now)
+    if is_chat:
+        from roost.cli.chat.view import converse
+
+        return converse(client, session)
+    if chat:
+        raise Refusal(f"The session {key} runs in a terminal.", hint=f"`roost pickup {key}` makes it a chat.")
     process = next((each for each in session["processes"] if each["id"] == session["process"]), None)
     if not process:
         raise Refusal(f"The session {key} is still starting.", hint="Try again in a moment.")
     if process["pid"] == os.getsid(0):
         raise Refusal(f"This terminal is the session {key} itself.", hint="Attach from another terminal.")
     return attach_to(client, session, process)
+
+
+def _take_into_terminal(client: Client, session: SessionDetail, *, now: bool) -> int:
+    from roost.cli.chat.view import ChatView
+
+    attendance = Attendance(is_agent=True)
+    while True:
+        try:
+            started = start_again(client, session, attendance, {"chat": False, "now": now})
+        except InATurn:
+            notice = "It moves into this terminal when its turn has ended. Ctrl+C ends that now."
+            if ChatView(client, session).run([notice], until=lambda now: not now["in_turn"]):
+                say_detached(session, leashed=False)
+                return 0
+        else:
+            return attendance.attend(client, started)

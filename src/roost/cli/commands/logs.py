@@ -7,11 +7,13 @@ from roost.cli.output import print_json
 @click.command()
 @session_argument
 @click.option("-f", "--follow", is_flag=True, help="Go on until the process ends.")
+@click.option("--raw", is_flag=True, help="For a chat: what its harness printed on stderr.")
 @json_option
-def logs(reference: str | None, follow: bool, as_json: bool) -> None:
+def logs(reference: str | None, follow: bool, raw: bool, as_json: bool) -> None:
     """Print a session's output as plain text.
 
-    For an agent that redraws its screen, `roost screen` is easier to read.
+    For an agent that redraws its screen, `roost screen` is easier to read. A chat's output is its
+    transcript.
 
     \b
     Examples:
@@ -21,7 +23,13 @@ def logs(reference: str | None, follow: bool, as_json: bool) -> None:
     if follow and as_json:
         raise Misuse("--json prints one value, so it can't follow.", hint="Give only one of them.")
     client = connect()
-    pieces = client.logs(session_named(client, reference)["id"], follow=follow)
+    session = session_named(client, reference)
+    if session["mode"] == "chat" and not raw:
+        from roost.cli.chat.log import as_text
+
+        pieces = as_text(client, session["id"], follow=follow)
+    else:
+        pieces = client.logs(session["id"], follow=follow)
     if as_json:
         print_json({"text": "".join(pieces)})
         return

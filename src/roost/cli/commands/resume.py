@@ -1,18 +1,29 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
 from roost.cli.arguments import Misuse, connect, session_argument, session_named
 from roost.cli.attendance import Attendance
-from roost.cli.launch_flags import TakesPrompt, attendance_flags, passed_on, prompt_file_flag, read_prompt
+from roost.cli.launch_flags import (
+    TakesPrompt,
+    attendance_flags,
+    mode_flag,
+    model_flags,
+    now_flag,
+    passed_on,
+    prompt_file_flag,
+    read_prompt,
+)
 from roost.cli.output import complain, note, print_json, say
 from roost.cli.progress import progress
 from roost.client import Client, Refusal
 
 if TYPE_CHECKING:
-    from roost.wire.sessions import Session, Started
+    from roost.wire.sessions import ResumeRequest, Session, Started
+
+_CHANGES = ("harness", "brief", "model", "effort", "chat", "now")
 
 
 @click.command(cls=TakesPrompt)
@@ -20,26 +31,39 @@ if TYPE_CHECKING:
 @click.argument("prompt", required=False)
 @prompt_file_flag
 @click.option("--lost", is_flag=True, help="Bring back every session that a reboot took, detached.")
+@click.option(
+    "--with", "harness", metavar="HARNESS", help="Hand it to this harness or Agent, with its history."
+)
+@click.option("--brief", is_flag=True, help="Begin a new conversation, with a brief in place of the history.")
+@model_flags
+@mode_flag
+@now_flag
 @attendance_flags
 def resume(
     reference: str | None, prompt: str | None, prompt_file: str | None, lost: bool, **flags: Any
 ) -> int:
     """Continue an ended session, with its conversation and options.
 
-    A plain command is run again.
+    A live one is restarted if a flag changes something. A plain command is run again.
 
     \b
     Examples:
       roost resume 12
       roost resume 12 "Now update the docs" --detach
+      roost resume 12 --with codex
       roost resume --lost
     """
+    if any(flags[name] == "" for name in _CHANGES):
+        raise Misuse("--with or --model is empty.", hint="Give it a value, or leave it out.")
     if passed_on():
         raise Misuse(
             "A session keeps the arguments that it was launched with.", hint="Leave out those after --."
         )
     client = connect()
+    changes = cast("ResumeRequest", {name: flags[name] for name in _CHANGES})
     if lost:
+        if any(flags[name] not in (None, False) for name in _CHANGES) or flags["chat"] is False:
+            raise Misuse("--lost brings sessions back as they were.", hint="Run `roost resume --lost`.")
         if reference or prompt_file or flags["foreground"]:
             raise Misuse(
                 "--lost takes no session, prompt or --foreground.", hint="Run `roost resume --lost`."
@@ -47,15 +71,14 @@ def resume(
         return _resume_lost(client, as_json=flags["as_json"])
     message = read_prompt(prompt, prompt_file)
     session = session_named(client, reference)
-    attendance = Attendance.of(flags, is_agent=bool(session["harness"]))
-    return attendance.attend(client, start_again(client, session, attendance, message))
+    attendance = Attendance.of(flags, is_agent=bool(session["harness"] or flags["harness"]))
+    return attendance.attend(client, start_again(client, session, attendance, changes | {"prompt": message}))
 
 
 def start_again(
-    client: Client, session: Session, attendance: Attendance, prompt: str | None = None
+    client: Client, session: Session, attendance: Attendance, more: ResumeRequest | None = None
 ) -> Started:
-    request = attendance.request()
-    request["prompt"] = prompt
+    request = cast("ResumeRequest", {**attendance.request(), **(more or {})})
     with progress(f"Resuming {session['id']}"):
         return client.resume(session["id"], **request)
 

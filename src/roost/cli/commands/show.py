@@ -38,7 +38,11 @@ def show(reference: str | None, as_json: bool) -> None:
         print_section(f"Its last note: {said['kind']}", [said["text"]])
     print_section("Images", (f"{image['path']}  {image['caption']}" for image in session["images"]))
     print_section(
-        "Messages", (f"{each['state']:12} {title_from(each['text'])}" for each in session["messages"])
+        "Messages",
+        (
+            f"{each['number']:<4} {each['state']:12} {title_from(each['text'])}"
+            for each in session["messages"]
+        ),
     )
     if session["report"]:
         print_report(session["report"])
@@ -55,6 +59,11 @@ def _facts(session: Session) -> dict[str, Cell | None]:
         flag for flag, given in (("--fast", session["fast"]), ("--readonly", session["readonly"])) if given
     ]
     flags += ["--approvals", session["approvals"]] if session["approvals"] else []
+    flags += (
+        ["(its harness can't enforce --readonly)"]
+        if session["readonly"] and not session["enforces_readonly"]
+        else []
+    )
     is_agent = bool(session["harness"])
     return {
         "session": f"{session['id']} (#{session['number']})",
@@ -68,7 +77,11 @@ def _facts(session: Session) -> dict[str, Cell | None]:
         "worktree": session["worktree"],
         "branch": session["branch"],
         "path": session["path"],
+        "agent": session["agent"],
         "harness": session["harness"],
+        "mode": ("chat, picked up from a terminal" if session["picked_up"] else "chat")
+        if session["mode"] == "chat"
+        else None,
         "model": model if is_agent else None,
         "effort": effort if is_agent else None,
         "usage": describe.usage(session["usage"]) if is_agent or session["outside"] else None,

@@ -3,18 +3,15 @@
 import json
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import APIRouter, Header, Response
 
-from roost.server.context import Actor, Bench, View
+from roost.server.context import LARGEST_NUMBER, Actor, After, Bench, View
 from roost.server.streams import Stream
 from roost.wire.server import Event
 from roost.workbench.events import read_events
 from roost.workbench.references import find_session
 
 router = APIRouter(tags=["events"])
-
-_LARGEST = 2**63 - 1  # that SQLite takes
-After = Annotated[int, Query(ge=0, le=_LARGEST)]
 
 
 @router.get("/events")
@@ -32,7 +29,7 @@ async def follow_events(
     view: View,
     after: After = 0,
     session: str | None = None,
-    last_event_id: Annotated[int, Header(ge=0, le=_LARGEST)] = 0,
+    last_event_id: Annotated[int, Header(ge=0, le=LARGEST_NUMBER)] = 0,
 ) -> Stream:
     """Server-sent events. Follow from the `Roost-Event` header of any earlier response."""
     named = find_session(bench, actor, session) if session else None

@@ -1,5 +1,7 @@
 """Launching sessions, reading them, and ending them."""
 
+from collections.abc import Mapping
+
 from fastapi import APIRouter, Response
 
 from roost.model.options import Options
@@ -8,10 +10,11 @@ from roost.server.routes.terminals import connection_of
 from roost.server.streams import Stream
 from roost.wire import sessions as wire
 from roost.wire.worktrees import Operation
-from roost.workbench.messages.send import send
 from roost.workbench.processes.output import read_logs, read_screen
 from roost.workbench.references import find_session
 from roost.workbench.sessions import delete, launch, listing, resume, stages, stop
+from roost.workbench.sessions.changes import Change
+from roost.workbench.transcripts.pictures import decoded
 from roost.workbench.worktrees.choose import Wish
 
 router = APIRouter(tags=["sessions"])
@@ -35,7 +38,7 @@ def launch_request(body: wire.LaunchRequest) -> launch.Request:
         effort=body.get("effort"),
         fast=body.get("fast", False),
         approvals=body.get("approvals"),
-        readonly=body.get("readonly", False),
+        readonly=bool(body.get("readonly")),
         arguments=tuple(body.get("arguments", ())),
     )
     wish = Wish(
@@ -56,6 +59,9 @@ def launch_request(body: wire.LaunchRequest) -> launch.Request:
         environment=body.get("environment"),
         connection=connection_of(body),
         foreground=body.get("foreground"),
+        chat=body.get("chat"),
+        readonly=body.get("readonly"),
+        images=tuple(decoded(body.get("images", ()))),
     )
 
 
@@ -83,23 +89,16 @@ async def stop_session(bench: Bench, actor: Actor, view: View, session: TheSessi
 async def resume_session(
     bench: Bench, actor: Actor, view: View, session: TheSession, body: wire.ResumeRequest
 ) -> wire.Started:
-    started = await resume.resume(
-        bench,
-        actor,
-        session,
-        prompt=body.get("prompt"),
-        environment=body.get("environment"),
-        connection=connection_of(body),
-        foreground=body.get("foreground"),
+    options = {name: value for name in ("model", "effort") if (value := body.get(name))}
+    why_a_brief = "You asked for one." if body.get("brief") else None
+    change = Change(body.get("harness"), body.get("chat"), options, why_a_brief, body.get("now", False))
+    environment: Mapping[str, str] | None = body.get("environment")
+    if session.live and not change.agent:
+        environment = resume.in_its_own_environment(bench, session, environment).environment
+    how = resume.Resumption(
+        body.get("prompt"), environment, connection_of(body), body.get("foreground"), change
     )
-    return view.started(started)
-
-
-@router.post("/sessions/{session_id}/messages", status_code=201)
-async def send_message(
-    bench: Bench, actor: Actor, view: View, session: TheSession, body: wire.MessageRequest
-) -> wire.Message:
-    return view.message(await send(bench, actor, session, body["text"], now=body.get("now", False)))
+    return view.started(await resume.resume(bench, actor, session, how))
 
 
 @router.post("/sessions/{session_id}/finish")

@@ -9,7 +9,7 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from roost.holder import protocol
 from roost.model.errors import Refusal
 from roost.server.context import Actor, Bench, TheWorktree, View
-from roost.wire.sessions import OpenedShell, Process, ResumeRequest, ShellRequest
+from roost.wire.sessions import OpenedShell, Process, RunRequest, ShellRequest
 from roost.workbench.processes import shell
 from roost.workbench.processes.output import dial_terminal, find_process
 from roost.workbench.processes.start import Connection
@@ -18,7 +18,7 @@ from roost.workbench.references import find_session
 router = APIRouter(tags=["terminals"])
 
 
-def connection_of(body: ResumeRequest | ShellRequest) -> Connection:
+def connection_of(body: RunRequest | ShellRequest) -> Connection:
     usual = Connection()
     return Connection(
         terminal=body.get("terminal", usual.terminal),

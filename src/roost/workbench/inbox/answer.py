@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 
 from roost.model.errors import Invalid, Refusal
@@ -12,18 +11,20 @@ from roost.model.options import Options
 from roost.model.records import Session, User
 from roost.model.settings import EFFECT_WAIT
 from roost.model.text import as_unicode, listed
-from roost.places.holder_link import MovedOn
 from roost.workbench.access import authorize_in, visible_projects
 from roost.workbench.bench import Workbench
-from roost.workbench.events import announce, until, wait_at_most
+from roost.workbench.events import announce, until
 from roost.workbench.happenings import IN_ROOST, answer_question
-from roost.workbench.messages.send import queue, see_off, send
+from roost.workbench.messages.insist import insist
+from roost.workbench.messages.queueing import queue, stir
+from roost.workbench.messages.send import see_off, send
 from roost.workbench.processes.start import Connection
 from roost.workbench.references import find_session
 from roost.workbench.sessions import launch
 from roost.workbench.tasks.review import send_back
 from roost.workbench.tasks.start import start_task
 from roost.workbench.tools.asking import is_awaited
+from roost.workbench.transcripts.outline import note_answer
 from roost.workbench.worktrees.choose import Wish
 
 _ITEM_OF_A_SESSION = re.compile(r"(?P<session>\w+)-(?P<sort>[whnm])(?P<number>\d+)")
@@ -51,7 +52,7 @@ async def answer(
         return await _decide(bench, actor, request, given, environment)
     session, is_its_wait = _session_meant(bench, actor, reference, folder)
     authorize_in(bench, actor, "change", session.project_id)
-    waiting = session.status.waiting
+    waiting = session.wait.waiting if session.wait else None
     kind = waiting.kind if waiting else None
     if waiting and waiting == session.course.question and not given.decision:
         summary = await _answer_question(
@@ -73,7 +74,7 @@ async def answer(
     elif (
         kind in ("turn_ended", "input") and given.text and not given.decision and session.stage != "finished"
     ):
-        message = await send(bench, actor, session, given.text, now=False)
+        message = await send(bench, actor, session, given.text, now=False, environment=environment)
         summary = f"Sent it as a message, which is {message.state.replace('sending', 'queued')}"
     else:
         raise _nothing_to_answer(session, given)
@@ -93,7 +94,7 @@ def _session_meant(
             "That item is no question or permission.",
             hint=f"Reply with `roost send {session.id} TEXT`, or to a report with `roost task answer`.",
         )
-    if str(session.course.spell) != item["number"]:
+    if str(session.wait.spell if session.wait else session.course.spell) != item["number"]:
         raise Refusal("That is no longer what the session waits for.", hint="See `roost inbox` again.")
     return session, True
 
@@ -114,40 +115,31 @@ async def _answer_question(bench: Workbench, actor: User, question: Question, gi
 
 
 async def _answer_the_harness(bench: Workbench, actor: User, session: Session, given: Answer) -> str:
-    waiting, followed = session.status.waiting, bench.followed.get(session.process_id or "")
+    waiting = session.status.waiting
     assert waiting
     if waiting.kind == "permission" and not given.decision:
         raise Invalid(
             f"{session.id} asks for permission: {waiting.reason}.", hint="Give --allow, --always or --deny."
         )
-    if not followed or not followed.reader:
-        raise Refusal(f"roost can't hear the session {session.id} just now.", hint="Try again in a moment.")
 
     def has_moved_on() -> bool:
         return bench.read.sessions.get(id=session.id).course.spell != session.course.spell
 
-    patience = bench.settings.usable()[EFFECT_WAIT]
-    deadline = bench.now() + patience
-    while True:  # a dialog is drawn a moment after its hook has fired
-        stirred = followed.next_stir()
-        with suppress(MovedOn):
-            delivery = followed.reader.answer(given)
-            await followed.link.deliver(f"answer-{session.course.spell}", delivery, followed.position)
-            break
-        await wait_at_most(stirred, min(patience / 10, deadline - bench.now()))
-        if has_moved_on() or bench.now() >= deadline:
-            raise Refusal(
-                "Nothing was answered, since the agent no longer shows that dialog.",
-                hint=f"See `roost screen {session.id}`, and answer again or attach.",
-            )
+    key = f"answer-{session.course.spell}"
+    if not (delivery := await insist(bench, session, key, lambda reader: reader.answer(given), has_moved_on)):
+        raise Refusal(
+            "Nothing was answered, since the agent no longer shows that dialog.",
+            hint=f"See `roost screen {session.id}`, and answer again or attach.",
+        )
     async with bench.store.write() as db:
         announce(
             db, bench.now(), actor, "session.answered", session, decision=given.decision, text=given.text
         )
+        note_answer(db, session, given)
         if isinstance(delivery, Keys) and delivery.then_say and delivery.then_say.strip():
             queue(bench, db, actor, session, delivery.then_say, now=False)
-    followed.stir()
-    await until(bench, has_moved_on, patience)
+    stir(bench, session)
+    await until(bench, has_moved_on, bench.settings.usable()[EFFECT_WAIT])
     verbs = {"allow": "Allowed", "always": "Always allowed", "deny": "Denied", None: "Answered"}
     return f"{verbs[given.decision]}: {waiting.reason}"
 

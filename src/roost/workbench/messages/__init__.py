@@ -1,1 +1,1 @@
-"""Messages to an agent in a terminal."""
+"""Messages to an agent."""

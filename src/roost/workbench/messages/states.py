@@ -27,8 +27,29 @@ def take_receipt(db: Queries, at: float, session: Session, heard: str) -> bool:
     return False
 
 
-def fail_unsent(db: Queries, at: float, session: Session) -> None:
-    """When its process has ended."""
-    for message in db.messages.in_state("queued", "sending", session_id=session.id):
-        state: MessageState = "failed" if message.state == "queued" else "unconfirmed"
-        move(db, at, session, message, state, problem="The agent ended first.")
+def next_to_go(db: Queries, session_id: str | None) -> Message | None:
+    unsent = db.messages.in_state("queued", "sending", session_id=session_id)
+    return min(unsent, key=lambda message: (message.state != "sending", not message.now), default=None)
+
+
+def claim_next(db: Queries, session: Session) -> bool:
+    """Returns whether there is one. It can then no longer be withdrawn."""
+    if message := next_to_go(db, session.id):
+        db.messages.change(message, state="sending")
+    return message is not None
+
+
+def fail_unsent(
+    db: Queries,
+    at: float,
+    session: Session,
+    why: str = "The agent ended first.",
+    *,
+    keep_queued: bool = False,
+) -> None:
+    """When it has no process to take them."""
+    for message in db.messages.in_state(
+        "sending", *(() if keep_queued else ("queued",)), session_id=session.id
+    ):
+        has_left = message.state == "sending" and message.sent_at is not None
+        move(db, at, session, message, "unconfirmed" if has_left else "failed", problem=why)

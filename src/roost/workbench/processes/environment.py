@@ -4,7 +4,7 @@ import json
 import os
 import pwd
 import shlex
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from roost.agents.registry import HARNESSES, adapter_of
 from roost.model.errors import Refusal
@@ -53,9 +53,12 @@ def for_process(
 
 
 async def environment_to_resume(
-    bench: Workbench, session: Session, callers: Mapping[str, str] | None
+    bench: Workbench, session: Session, callers: Mapping[str, str] | None, supplied: Collection[str] = ()
 ) -> Mapping[str, str]:
-    """The caller's, but with the session's own folders of settings: its conversation is in them."""
+    """The caller's, but with the session's own folders of settings: its conversation is in them.
+
+    `supplied` names variables that are added afterwards, and so are not missing.
+    """
     kept = session.environment
     remembered = bench.environments.get(session.id)
     if callers is not None and session.outside:
@@ -68,7 +71,7 @@ async def environment_to_resume(
 
     harness = adapter_of(session.harness) if session.harness else None
     had = [name for name in harness.facts.provider_variables if name in kept.names] if harness else []
-    if callers is None and (missing := [name for name in had if name not in environment]):
+    if callers is None and (missing := [name for name in had if name not in {*environment, *supplied}]):
         raise Refusal(
             f"The session {session.id} was launched with {', '.join(missing)}, which roost does not store.",
             hint=f"Run `roost resume {session.id}` in a shell that has it.",

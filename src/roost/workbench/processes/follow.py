@@ -11,7 +11,7 @@ from roost.model.errors import Refusal
 from roost.model.journal import Entry
 from roost.model.lifecycle import Stirred
 from roost.model.records import CheckpointReason, Process
-from roost.model.settings import RETRY_DELAY, REVIVE_DELAY
+from roost.model.settings import RETRY_DELAY, REVIVE_DELAY, STREAM_PAUSE
 from roost.places.holder_link import HolderLost, NeverStarted
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.automatic import checkpoint_after
@@ -21,9 +21,11 @@ from roost.workbench.messages.courier import carry_messages
 from roost.workbench.processes.status import Seen, apply_events, seen_to_end
 from roost.workbench.processes.witness import Witness
 from roost.workbench.tools.launched import serve_call
-from roost.workbench.usage.transcripts import Transcripts
+from roost.workbench.transcripts.harvest import Harvest
+from roost.workbench.transcripts.records import Records
 
 _FIRST_MESSAGE = "first-message"
+_A_BACKLOG = 100  # entries
 
 
 def follow(bench: Workbench, process: Process) -> asyncio.Event:
@@ -52,11 +54,15 @@ class _Follower:
     def __init__(self, bench: Workbench, process: Process) -> None:
         self.bench = bench
         self.process = process
-        harness = adapter_of(process.harness) if process.harness else None
-        self.followed = bench.followed[process.id] = Followed(
-            bench.holder(process), harness.reader() if harness else None
-        )
-        self.transcripts = Transcripts(bench, process, harness, self.followed) if harness else None
+        self.followed = followed = bench.followed[process.id] = Followed(bench.holder(process))
+        self.records = None
+        if process.harness:
+            harness = adapter_of(process.harness)
+            if process.chat:
+                followed.chat = harness.chat_reader()
+            else:
+                followed.terminal = harness.reader()
+            self.records = Records(bench, process, harness, followed)
         self.witness = Witness(self.followed.reader)
         self.unanswered: dict[int, Entry] = {}  # calls that an earlier server read
         self.last_heard: float | None = None
@@ -64,18 +70,23 @@ class _Follower:
     async def run(self, caught_up: asyncio.Event) -> None:
         bench = self.bench
         errands = []
-        if self.transcripts:
-            errands.append(bench.in_background(self.transcripts.keep_reading()))
+        if self.records:
+            errands.append(bench.in_background(self.records.keep_reading()))
             errands.append(bench.in_background(carry_messages(bench, self.process, self.followed)))
+        if self.followed.terminal:
             errands.append(bench.in_background(keep_banner(bench, self.process, self.followed)))
         try:
             await self._read(caught_up)
         except HolderLost:
             why = "Its holder is gone, and the journal has no exit"
             # Not now: the machine may have been off for days, and that is no working time.
-            await self._commit([seen_to_end(self.last_heard or bench.now(), Ending("lost"), why)])
+            await self._commit(
+                [seen_to_end(self.last_heard or bench.now(), Ending("lost"), why)], self._harvest()
+            )
         except NeverStarted:
-            await self._commit([seen_to_end(bench.now(), Ending("failed"), "It has no record")])
+            await self._commit(
+                [seen_to_end(bench.now(), Ending("failed"), "It has no record")], self._harvest()
+            )
         finally:
             for errand in errands:
                 errand.cancel()
@@ -86,20 +97,31 @@ class _Follower:
         revival = revival and replace(revival, delay=bench.settings.usable()[REVIVE_DELAY])
         # From the first entry, whatever the offset: that is how the reader gets its state back.
         async for entries in followed.link.journal(0, revival):
+            was_streaming = False
             if entries:
-                await self._take_in(entries)
+                was_streaming = await self._take_in(entries)
             else:
                 while self.unanswered:
                     await serve_call(bench, self.process, self.unanswered.pop(min(self.unanswered)))
                 followed.is_current = True
                 caught_up.set()
             followed.stir()
-            if followed.is_current and followed.reader:
-                for reply in followed.reader.leftovers():
-                    with suppress(Refusal):  # it has gone by itself
-                        await followed.link.answer(reply.request, reply.text)
+            if followed.is_current:
+                await self._send_what_is_owed()
+            if was_streaming and len(entries) < _A_BACKLOG:  # or each token would take a commit
+                await asyncio.sleep(bench.settings.usable()[STREAM_PAUSE])
 
-    async def _take_in(self, entries: Sequence[Entry]) -> None:
+    async def _send_what_is_owed(self) -> None:
+        followed = self.followed
+        for reply in followed.terminal.leftovers() if followed.terminal else ():
+            with suppress(Refusal):  # it has gone by itself
+                await followed.link.answer(reply.request, reply.text)
+        for key, write in followed.chat.owed().items() if followed.chat else ():
+            with suppress(Refusal):  # the process has ended, which the journal will tell
+                await followed.link.send(key, write.text)
+
+    async def _take_in(self, entries: Sequence[Entry]) -> bool:
+        """Returns whether they added to a message that is streaming, and did nothing else."""
         sightings: list[Seen] = []
         learned: dict[str, object] = {}
         answered = {entry.data["request"] for entry in entries if entry.kind == "answered"}
@@ -109,6 +131,7 @@ class _Follower:
             if entry.number <= self.process.journal_offset:
                 if entry.kind == "call":
                     self.unanswered[entry.number] = entry
+                self._harvest()  # it was stored with the offset
                 continue
             if entry.kind == "started":
                 learned |= {"pid": entry.data["pid"], "holder_pid": entry.data["holder_pid"]}
@@ -121,17 +144,22 @@ class _Follower:
             elif keys == "" and Worked() in events:
                 learned["type_when_ready"] = None
             if entry.kind == "exit":
-                sightings.append(seen_to_end(entry.at, entry.ending(), _how_it_ended(entry)))
+                sightings.append(seen_to_end(entry.at, entry.ending(), self._how_it_ended(entry)))
             sightings += (Seen(entry.at, event, grounds) for event in events)
             if entry.kind in ("hook", "call") and self._is_overdue():
                 sightings.append(Seen(entry.at, Stirred(), grounds))
             if entry.kind == "call" and entry.number not in answered:
                 # What came before it is stored first. The call's own effect is stored with its result.
-                await self._commit(sightings, journal_offset=entry.number - 1, **learned)
+                await self._commit(sightings, self._harvest(), journal_offset=entry.number - 1, **learned)
                 sightings, learned = [], {}
                 await serve_call(self.bench, self.process, entry)
-        if sightings or learned:
-            await self._commit(sightings, journal_offset=entries[-1].number, **learned)
+        harvest = self._harvest()
+        if sightings or learned or not harvest.is_empty:
+            await self._commit(sightings, harvest, journal_offset=entries[-1].number, **learned)
+        return harvest.is_streaming and not sightings
+
+    def _harvest(self) -> Harvest:
+        return Harvest(self.process, self.followed.chat.gleanings() if self.followed.chat else ())
 
     def _read_entry(self, entry: Entry) -> list[AgentEvent]:
         followed = self.followed
@@ -149,8 +177,8 @@ class _Follower:
             events = followed.reader.read(entry)
             if any(isinstance(event, TurnEnded | Ready) for event in events):
                 followed.open_calls.clear()  # an interrupted harness leaves them open, and drops the results
-            if self.transcripts:
-                self.transcripts.note_paths()
+            if self.records:
+                self.records.note_paths()
             return events
         return [Worked()] if entry.kind == "started" else []
 
@@ -158,13 +186,17 @@ class _Follower:
         session = self.bench.read.sessions.find(id=self.process.session_id)
         return bool(session and session.course.is_overdue)
 
-    async def _commit(self, sightings: Sequence[Seen], **learned: object) -> None:
+    async def _commit(self, sightings: Sequence[Seen], harvest: Harvest, **learned: object) -> None:
         bench, process = self.bench, self.process
         kinds = {type(seen.event) for seen in sightings}
-        if self.transcripts and kinds & {TurnEnded, Exited}:
-            await self.transcripts.read()  # whoever waits for the turn then finds its tokens
-        async with bench.store.write() as db:
+        if self.records and kinds & {TurnEnded, Exited}:
+            await self.records.read()  # whoever waits for the turn then finds its tokens
+        await harvest.keep_pictures(bench)
+        is_news = sightings or harvest.has_usage or "pid" in learned
+        async with bench.store.write(quietly=not is_news) as db:
+            harvest.store(db, bench.now())
             apply_events(db, process, sightings)
+            harvest.recount(db)
             if learned:
                 process = db.processes.change(process, **learned)
         self.process = process
@@ -172,10 +204,10 @@ class _Follower:
             reason: CheckpointReason = "turn" if TurnEnded in kinds else "exit"
             bench.in_background(checkpoint_after(bench, process.worktree_id, reason, process.session_id))
 
-
-def _how_it_ended(entry: Entry) -> str:
-    ending = entry.ending()
-    how = f"signal {ending.signal}" if ending.signal else f"code {ending.code}"
-    return str(
-        entry.data.get("error") or f"It {'was stopped, and ' * (ending.how == 'stopped')}ended with {how}"
-    )
+    def _how_it_ended(self, entry: Entry) -> str:
+        ending = entry.ending()
+        how = f"signal {ending.signal}" if ending.signal else f"code {ending.code}"
+        said = f"It {'was stopped, and ' * (ending.how == 'stopped')}ended with {how}"
+        if self.process.chat and self.witness.last_printed:  # nobody has seen that on a screen
+            said += f":\n{self.witness.last_printed}"
+        return str(entry.data.get("error") or said)

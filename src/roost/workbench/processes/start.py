@@ -12,11 +12,13 @@ from roost.model.lifecycle import ProcessStarted
 from roost.model.processes import ProcessSpec
 from roost.model.records import Evidence, Process, ProcessKind, Session, User
 from roost.model.settings import CLIENT_WAIT, OUTPUT_MB, SCREEN_SETTLE, SCROLLBACK, STOP_GRACE
+from roost.model.transcript import Picture
 from roost.store.queries import Queries
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.automatic import watch
 from roost.workbench.events import announce
 from roost.workbench.happenings import Grounds, happen
+from roost.workbench.messages.queueing import queue
 from roost.workbench.processes.follow import follow
 from roost.workbench.processes.status import apply_events, seen_to_end
 from roost.workbench.worktrees.workspace import Workspace
@@ -41,6 +43,14 @@ class Connection:
 
 
 @dataclass(frozen=True)
+class Opening:
+    """A chat's first message. A terminal gets its own with the command."""
+
+    text: str
+    pictures: tuple[Picture, ...]
+
+
+@dataclass(frozen=True)
 class Run:
     id: str
     kind: ProcessKind
@@ -49,6 +59,8 @@ class Run:
     connection: Connection
     telemetry_digest: str | None = None
     with_start: Callable[[Queries], None] | None = None  # more to store, in the transaction of the start
+    chat: bool = False
+    opening: Opening | None = None
 
 
 async def start_process(
@@ -67,6 +79,7 @@ async def start_process(
         address=workspace.place.address(run.id),
         started_at=bench.now(),
         type_when_ready=run.command.type_when_ready,
+        chat=run.chat,
     )
     await watch(bench, workspace)
     async with bench.store.write() as db:
@@ -84,6 +97,10 @@ async def start_process(
             )
         if run.with_start:
             run.with_start(db)
+        if session and (opening := run.opening):
+            session = db.sessions.get(id=session.id)
+            message = queue(bench, db, actor, session, opening.text, now=False, pictures=opening.pictures)
+            db.messages.change(message, state="sending")  # ahead of any that were queued before
     try:
         await workspace.place.start(process.address, _spec(workspace, run))
     except Refusal as refusal:
@@ -103,6 +120,7 @@ def _spec(workspace: Workspace, run: Run) -> ProcessSpec:
         files=dict(command.files),
         stdin=command.stdin,
         terminal=connection.terminal,
+        setup=dict(command.setup) if run.chat else None,
         columns=connection.columns,
         rows=connection.rows,
         awaits_reader=connection.awaits_reader,

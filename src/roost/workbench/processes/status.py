@@ -1,16 +1,16 @@
 """What a process's events do to its record, its session and its messages."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
-from roost.model.activity import AgentEvent, ConversationChanged, Ending, Exited, Heard, ModelReported
-from roost.model.lifecycle import ProcessShowed, Stirred
+from roost.model.activity import AgentEvent, ConversationChanged, Ending, Exited, Heard, ModelReported, Ready
+from roost.model.lifecycle import MadeWay, ProcessShowed, Stirred
 from roost.model.records import Evidence, Process, Session
 from roost.model.text import as_unicode
 from roost.store.queries import Queries
 from roost.workbench.events import announce
 from roost.workbench.happenings import IN_ITS_TERMINAL, Grounds, answer_question, happen
-from roost.workbench.messages.states import fail_unsent, take_receipt
+from roost.workbench.messages.states import claim_next, fail_unsent, take_receipt
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,9 @@ def apply_events(db: Queries, process: Process, sightings: Iterable[Seen]) -> No
     session = db.sessions.find(id=process.session_id)
     for seen in sightings:
         if isinstance(event := seen.event, Exited):
+            process = db.processes.get(id=process.id)  # for why it was stopped
+            if (event.ending.how, process.stopped_for) == ("stopped", "idle"):
+                seen = replace(seen, event=(event := Exited(replace(event.ending, how="idle"))))
             db.processes.change(process, ended=event.ending, ended_at=seen.at, type_when_ready=None)
             about = session or db.worktrees.get(id=process.worktree_id)
             announce(db, seen.at, "roost", "process.ended", about, process=process.id, **asdict(event.ending))
@@ -50,6 +53,8 @@ def _apply(db: Queries, process: Process, session: Session, seen: Seen) -> Sessi
             announce(db, at, "agent", "session.model", session, model=model, effort=effort)
             return db.sessions.change(session, reported_model=model, reported_effort=effort)
         case Heard(text):
+            if session.unheard_prompt:
+                session = db.sessions.change(session, unheard_prompt=None)
             is_typed = not take_receipt(db, at, session, text) and seen.grounds.clears_by == IN_ITS_TERMINAL
             for question in db.questions.pending(session_id=session.id)[:1] if is_typed else ():
                 owner = db.users.get(id=session.owner_id)
@@ -57,8 +62,12 @@ def _apply(db: Queries, process: Process, session: Session, seen: Seen) -> Sessi
             return session
         case Stirred() as stirred:
             return happen(db, at, "agent", session.id, stirred, seen.grounds)
+        case Ready() if process.chat and claim_next(db, session):
+            return session  # it isn't waiting for the user
         case Exited() as exited:
-            fail_unsent(db, at, session)
+            fail_unsent(db, at, session, keep_queued=bool(process.stopped_for))
+            if process.stopped_for == "successor":
+                return happen(db, at, "roost", session.id, MadeWay(), seen.grounds)
             return happen(db, at, "roost", session.id, ProcessShowed(process.id, exited), seen.grounds)
         case event:
             return happen(db, at, "agent", session.id, ProcessShowed(process.id, event), seen.grounds)

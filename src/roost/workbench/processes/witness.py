@@ -16,6 +16,7 @@ class Witness:
         self._calls: set[int] = set()
         self._last_move: tuple[str, float] | None = None  # by a person or by roost, since the wait began
         self._is_at_a_limit = False
+        self.last_printed = ""
 
     def grounds(self, entry: Entry, events: list[AgentEvent]) -> Grounds:
         """It must be given every entry, in order."""
@@ -38,9 +39,12 @@ class Witness:
     def _evidence(self, entry: Entry) -> Evidence:
         if entry.kind == "screen":
             lines = [line.rstrip() for line in entry.data["text"].splitlines() if line.strip()]
-            return Evidence("screen", "\n".join(lines[-_LINES_OF_EVIDENCE:]))
+            self.last_printed = "\n".join(lines[-_LINES_OF_EVIDENCE:])
+            return Evidence("screen", self.last_printed)
         if self._reader and entry.kind in ("hook", "finding"):
             return Evidence("hook" if entry.kind == "hook" else "transcript", self._reader.explain(entry))
+        if self._reader and entry.kind == "line":
+            return Evidence("protocol", self._reader.explain(entry))
         if entry.kind == "started":
             return Evidence("process", f"Process {entry.data['pid']} started")
         return Evidence(

@@ -5,16 +5,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from roost.agents.harness import Harness, Surroundings
-from roost.agents.registry import harness_named
+from roost.agents.registry import adapter_of
 from roost.model.activity import Status
 from roost.model.errors import Invalid
 from roost.model.lifecycle import Closed
 from roost.model.options import Options
+from roost.model.profiles import Profile
 from roost.model.records import Course, Session, User, Worktree, new_id
-from roost.model.settings import FOREGROUND, Settings
+from roost.model.settings import FOREGROUND, READONLY, Settings
 from roost.model.shells import is_bare_shell
 from roost.model.tasks import Task
 from roost.model.text import as_unicode, title_from
+from roost.model.transcript import PictureFile
 from roost.places.registry import DEFAULT_PLACE
 from roost.store.rows import UNNUMBERED
 from roost.workbench.bench import Workbench
@@ -25,9 +27,12 @@ from roost.workbench.harnesses.preflight import preflight
 from roost.workbench.harnesses.surroundings import surroundings_for
 from roost.workbench.processes.environment import fit_for_place, kept_part, login_environment
 from roost.workbench.processes.start import Connection
+from roost.workbench.profiles import agent_named
+from roost.workbench.sessions.changes import runs_as_chat
 from roost.workbench.sessions.run import Started, expect_pickup, prepare_run, start_run
 from roost.workbench.sessions.stages import assign
 from roost.workbench.tasks.briefing import name_of
+from roost.workbench.transcripts.pictures import keep_pictures, remove_pictures
 from roost.workbench.worktrees.choose import Choosing, Wish
 from roost.workbench.worktrees.create import discard_worktree
 from roost.workbench.worktrees.origin import Origin, find_origin
@@ -36,7 +41,7 @@ from roost.workbench.worktrees.workspace import Workspace, open_workspace
 
 @dataclass(frozen=True)
 class Request:
-    harness: str | None  # None runs `options.arguments` as a command
+    harness: str | None  # or an Agent. None runs `options.arguments` as a command
     prompt: str | None
     options: Options
     project: str | None
@@ -47,21 +52,29 @@ class Request:
     foreground: bool | None  # None leaves it to the setting
     task: Task | None = None
     why: str | None = None  # for the session's first event
+    chat: bool | None = None
+    readonly: bool | None = None  # None leaves it to the Agent and the setting
+    images: tuple[PictureFile, ...] = ()
 
 
 async def launch(bench: Workbench, actor: User, request: Request, origin: Origin | None = None) -> Started:
-    harness = harness_named(request.harness, bench.settings.checked()) if request.harness else None
-    if not harness:
-        _check_command(request.options.arguments)
     bench.settings.checked()
+    name, profile = agent_named(bench, actor, request.harness) if request.harness else (None, None)
+    if not (harness := adapter_of(name) if name else None):
+        _check_command(request)
+    if request.images and not request.prompt:
+        raise Invalid("There are images, and no message to go with them.", hint="Give a prompt too.")
+    chat = runs_as_chat(name, request.chat, usually=False) if name else False
     bench.place(request.wish.place or DEFAULT_PLACE)
     notices: list[str] = []
-    environment = request.environment or await login_environment(bench)
+    own = request.environment or await login_environment(bench)
+    environment = {**own, **(profile.variables if profile else {})}
     origin = origin or await find_origin(bench, actor, request.project, request.folder, notices)
     settings = bench.settings.checked(origin.project.name)
     servers = None
     if harness:
         around = await _surroundings(bench, harness, origin, request, settings, environment)
+        request = replace(request, options=_options_of(request, profile, settings))
         request = replace(request, options=await preflight(harness, around, request.options, notices))
         if request.task and request.task.details.mcp_servers:
             servers = await harness.mcp_servers(around, request.options)
@@ -80,7 +93,9 @@ async def launch(bench: Workbench, actor: User, request: Request, origin: Origin
         worktree_id=worktree.id,
         owner_id=actor.id,
         title=title_from(as_unicode(subject or "")) or worktree.name,
-        harness=request.harness,
+        harness=name,
+        agent=profile.name if profile else None,
+        chat=chat,
         options=request.options,
         subfolder=origin.subfolder,
         environment=kept_part(environment),
@@ -92,7 +107,7 @@ async def launch(bench: Workbench, actor: User, request: Request, origin: Origin
     )
     try:
         async with open_workspace(bench, worktree.id) as workspace:
-            return await _begin(
+            started = await _begin(
                 bench,
                 actor,
                 workspace,
@@ -102,9 +117,12 @@ async def launch(bench: Workbench, actor: User, request: Request, origin: Origin
                 notices,
             )
     except Exception:
+        await remove_pictures(bench, session.id)
         if is_new:
             await _discard_if_unused(bench, worktree)
         raise
+    bench.environments[session.id] = own
+    return started
 
 
 async def forget_unstarted(bench: Workbench, session: Session) -> None:
@@ -117,8 +135,18 @@ async def forget_unstarted(bench: Workbench, session: Session) -> None:
         announce(db, bench.now(), "roost", "session.deleted", session)
 
 
-def _check_command(command: tuple[str, ...]) -> None:
-    if not command:
+def _options_of(request: Request, profile: Profile | None, settings: Settings) -> Options:
+    usually = settings[READONLY] or bool(profile and profile.options.readonly)
+    options = replace(request.options, readonly=usually if request.readonly is None else request.readonly)
+    return profile.under(options) if profile else options
+
+
+def _check_command(request: Request) -> None:
+    if request.chat or request.images:
+        raise Invalid(
+            "A command is no conversation.", hint="Name a harness, or leave out the chat and images."
+        )
+    if not (command := request.options.arguments):
         raise Invalid(
             "There is no command to run.", hint="Give one after --, as in `roost run -- make test`."
         )
@@ -154,8 +182,9 @@ async def _begin(
     notices: list[str],
 ) -> Started:
     task, name = request.task, name_of(request.task) if request.task else None
+    pictures = await keep_pictures(bench, session.id, request.images)
     run = await prepare_run(
-        bench, workspace, session, request.prompt, environment, request.connection, notices, name
+        bench, workspace, session, request.prompt, environment, request.connection, notices, name, pictures
     )
     async with bench.store.write() as db:
         session = db.sessions.add(session)
@@ -177,12 +206,10 @@ async def _begin(
             session = assign(bench, db, actor, session, task)
             run = replace(run, with_start=lambda db: expect_pickup(bench, db, session))
     try:
-        started = await start_run(bench, actor, workspace, session, run, notices)
+        return await start_run(bench, actor, workspace, session, run, notices)
     except Exception:
         await forget_unstarted(bench, session)
         raise
-    bench.environments[session.id] = environment
-    return started
 
 
 async def _discard_if_unused(bench: Workbench, worktree: Worktree) -> None:

@@ -13,15 +13,17 @@ from roost.holder.bridge import CATALOGUE
 from roost.model.lifecycle import PickupExpected
 from roost.model.records import Process, Session, User, new_id
 from roost.model.settings import PICKUP_TIMEOUT
+from roost.model.transcript import Picture
 from roost.store.queries import Queries
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import take_checkpoint
 from roost.workbench.happenings import happen
 from roost.workbench.harnesses.surroundings import surroundings_for
 from roost.workbench.processes.environment import for_process
-from roost.workbench.processes.start import Connection, Run, start_process
+from roost.workbench.processes.start import Connection, Opening, Run, start_process
 from roost.workbench.tokens import digest_of, new_secret
 from roost.workbench.tools.catalogue import catalogue
+from roost.workbench.transcripts.pictures import with_pictures_as_files
 from roost.workbench.usage.telemetry import METRICS_PATH
 from roost.workbench.worktrees.workspace import Workspace
 
@@ -43,6 +45,7 @@ async def prepare_run(
     connection: Connection,
     notices: list[str],
     name: str | None = None,
+    pictures: tuple[Picture, ...] = (),
 ) -> Run:
     """Work out the command. Nothing is stored yet, so a refusal here leaves nothing behind."""
     await workspace.require_folder()
@@ -50,16 +53,20 @@ async def prepare_run(
     harness = adapter_of(session.harness) if session.harness else None
     if harness:
         await _carry_setup(workspace, harness)
-    folder = await _starting_folder(workspace, session.subfolder, notices)
+    folder = await starting_folder(workspace, session.subfolder, notices)
     environment = for_process(environment, workspace, folder, session)
     if not harness:
         return Run(process_id, "command", Command(session.options.arguments, environment), folder, connection)
 
     address = place.address(process_id)
+    if session.chat:
+        connection = replace(connection, terminal=False, awaits_reader=False)
+    elif prompt:
+        prompt = await with_pictures_as_files(bench, place, address, session.id, prompt, pictures)
     secret = new_secret() if place.local and bench.url else None
     launch = Launch(
         options=session.options,
-        prompt=prompt,
+        prompt=None if session.chat else prompt,
         conversation=session.conversation,
         hook=place.hook_command(address),
         python=place.python,
@@ -69,12 +76,15 @@ async def prepare_run(
         bridge=place.bridge_command(address),
         name=name,
         telemetry=Telemetry(f"{bench.url}{METRICS_PATH}", secret) if secret else None,
+        chat=session.chat,
     )
     around = await surroundings_for(harness, workspace.steward, workspace.settings, folder, environment)
     command = await harness.command(around, launch)
     notices += command.notices
     command = replace(command, files={**command.files, CATALOGUE: json.dumps(catalogue())})
-    return Run(process_id, "agent", command, folder, connection, secret and digest_of(secret))
+    opening = Opening(prompt, pictures) if prompt and session.chat else None
+    digest = secret and digest_of(secret)
+    return Run(process_id, "agent", command, folder, connection, digest, chat=session.chat, opening=opening)
 
 
 async def start_run(
@@ -103,7 +113,7 @@ async def _carry_setup(workspace: Workspace, harness: Harness) -> None:
             await workspace.steward.carry(checkout.path, files)
 
 
-async def _starting_folder(workspace: Workspace, subfolder: str, notices: list[str]) -> str:
+async def starting_folder(workspace: Workspace, subfolder: str, notices: list[str]) -> str:
     top = workspace.worktree.path
     if not subfolder:
         return top

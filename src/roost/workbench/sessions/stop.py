@@ -1,7 +1,7 @@
 """Stopping a session's process and all its descendants."""
 
 from roost.model.errors import Refusal
-from roost.model.records import Session, User
+from roost.model.records import Process, Session, User
 from roost.model.settings import CATCH_UP
 from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
@@ -15,7 +15,11 @@ async def stop(bench: Workbench, actor: User, session: Session) -> Session:
         session = bench.read.sessions.get(id=session.id)
     if not session.live:
         return session
-    process = bench.read.processes.get(id=session.process_id)
+    await stop_process(bench, bench.read.processes.get(id=session.process_id))
+    return bench.read.sessions.get(id=session.id)
+
+
+async def stop_process(bench: Workbench, process: Process) -> None:
     # Nothing is written first: stopping an agent is how one keeps it from filling the disk.
     await bench.holder(process).stop()
     await until(
@@ -23,7 +27,6 @@ async def stop(bench: Workbench, actor: User, session: Session) -> Session:
     )
     if not bench.read.processes.get(id=process.id).ended:
         raise Refusal(
-            f"The session {session.id} has stopped, but roost could not write that down yet.",
+            f"The session {process.session_id} has stopped, but roost could not write that down yet.",
             hint="Run `roost doctor`; the disk may be full.",
         )
-    return bench.read.sessions.get(id=session.id)

@@ -15,9 +15,9 @@ from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
 from roost.workbench.happenings import case_of, freed_by, happen
-from roost.workbench.messages.send import queue, see_off
-from roost.workbench.processes.start import Connection
-from roost.workbench.sessions.resume import resume
+from roost.workbench.messages.queueing import queue
+from roost.workbench.messages.send import see_off
+from roost.workbench.sessions.resume import Resumption, resume
 from roost.workbench.sessions.run import expect_pickup
 from roost.workbench.sessions.stop import stop
 from roost.workbench.tasks.briefing import return_message
@@ -85,15 +85,9 @@ async def send_back(
                 notices.append("The agent gets it as soon as it can take a message.")
         else:
             await stop(bench, actor, session)
-            started = await resume(
-                *(bench, actor, session),
-                prompt=return_message(task, [*session.course.feedback, feedback]),
-                environment=environment,
-                connection=Connection(),
-                foreground=False,
-                fresh=fresh,
-                with_start=record,
-            )
+            prompt = return_message(task, [*session.course.feedback, feedback])
+            how = Resumption(prompt, environment, fresh=fresh, with_start=record)
+            started = await resume(bench, actor, session, how)
             notices += started.notices
     return Reviewed(bench.read.tasks.get(id=task.id), bench.read.sessions.get(id=session.id), notices=notices)
 

@@ -24,7 +24,8 @@ async def start_task(bench: Workbench, actor: User, task: Task, request: Request
     project = authorize_in(bench, actor, "change", task.project_id)
     async with bench.lock(task.id):
         require_free(case_of(bench.read, task))
-        harness = request.harness or task.details.assignee
+        default = bench.read.profiles.find(owner_id=actor.id, is_default=True)
+        harness = request.harness or task.details.assignee or (default.name if default else None)
         if not harness:
             raise Invalid(f"Nobody is named to do {task.key}.", hint="Add --with claude or --with codex.")
         wish, notices = request.wish, list[str]()

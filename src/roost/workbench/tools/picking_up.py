@@ -14,6 +14,7 @@ from roost.workbench.tasks.briefing import missing_servers
 from roost.workbench.tools.arguments import Environment, ReportProgress, StartTask
 from roost.workbench.tools.briefs import whole_task
 from roost.workbench.tools.call import Call, Result
+from roost.workbench.transcripts.outline import note_plan
 from roost.workbench.worktrees.workspace import open_workspace
 
 _MOST_CONCERNS = 10
@@ -62,7 +63,9 @@ async def report_progress(call: Call, given: ReportProgress) -> Result:
             steps = (
                 Step(each) if isinstance(each, str) else Step(each.step, each.done) for each in given.plan
             )
-            session = session.on_course(plan=tuple(steps))
+            earlier, session = session.course.plan, session.on_course(plan=tuple(steps))
+            if session.course.plan not in ((), earlier):
+                note_plan(db, now, session)
         if given.message.strip():
             session = _with_note(session, Note(given.kind, given.message, now))
         db.sessions.change(session, course=session.course)

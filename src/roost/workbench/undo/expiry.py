@@ -11,6 +11,7 @@ from roost.model.settings import UNDO_DAYS
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.take import refs_of
 from roost.workbench.inbox.listing import all_items
+from roost.workbench.transcripts.pictures import remove_pictures
 from roost.workbench.worktrees.remove import trash_key
 from roost.workbench.worktrees.workspace import workspace_of
 
@@ -67,6 +68,8 @@ async def _let_go(bench: Workbench, operation: Operation) -> None:
             await workspace.steward.remove_folder(process.address.record)
         for image in bench.read.images.of(session.id) if session else []:
             await asyncio.to_thread(Path(bench.home.path("images", image.file_name)).unlink, missing_ok=True)
+        if session:
+            await remove_pictures(bench, session.id)
         async with bench.store.write() as db:
             if session:
                 db.sessions.remove(session)

@@ -24,7 +24,12 @@ if TYPE_CHECKING:
 @click.command(cls=TakesPrompt)
 @task_argument
 @click.argument("prompt", metavar="[MORE] [-- ARGUMENTS]", required=False)
-@click.option("--with", "harness", metavar="HARNESS", help="Who does it; by default its assignee.")
+@click.option(
+    "--with",
+    "harness",
+    metavar="HARNESS",
+    help="A harness or an Agent; else its assignee, or the default Agent.",
+)
 @prompt_file_flag
 @worktree_flags
 @agent_flags

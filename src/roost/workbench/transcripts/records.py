@@ -1,22 +1,23 @@
-"""Reading an agent's own record, for its tokens and for what no hook tells."""
+"""Reading an agent's own record, for its transcript, its tokens and what no hook tells."""
 
 import asyncio
 from collections import defaultdict
 
 from roost.agents.documents import json_lines
-from roost.agents.harness import Harness, TranscriptReader
+from roost.agents.harness import Gleaning, Harness, TranscriptReader
 from roost.model.errors import Refusal
 from roost.model.records import Process
 from roost.model.settings import TRANSCRIPT_PAUSE
 from roost.model.usage import Finding, Response
 from roost.workbench.bench import Workbench, log
-from roost.workbench.events import announce, wait_at_most
+from roost.workbench.events import wait_at_most
 from roost.workbench.followed import Followed
+from roost.workbench.transcripts.harvest import Harvest
 
 _LOOKS_AFTER_A_STIR = 3  # a harness writes its record a little after its hook has fired
 
 
-class Transcripts:
+class Records:
     """A new server reads them from the start again, which counts nothing twice."""
 
     def __init__(self, bench: Workbench, process: Process, harness: Harness, followed: Followed) -> None:
@@ -58,19 +59,14 @@ class Transcripts:
             except Refusal as refusal:
                 log.warning("Can't read the transcript of %s: %s", self._process.id, refusal.message)
 
-    def _parse(self, path: str, lines: bytes) -> list[Response | Finding]:
-        reader, began = self._readers[path], self._process.started_at
+    def _parse(self, path: str, lines: bytes) -> list[Gleaning]:
+        reader, process = self._readers[path], self._process
         found = (each for line in json_lines(lines.decode(errors="replace")) for each in reader.read(line))
-        return [each for each in found if each.at >= began]
+        wanted = (each for each in found if not process.chat or isinstance(each, Response | Finding))
+        return [each for each in wanted if each.at >= process.started_at]
 
-    async def _keep(self, found: list[Response | Finding]) -> None:
-        if responses := [each for each in found if isinstance(each, Response)]:
-            async with self._bench.store.write() as db:
-                if session := db.sessions.find(id=self._process.session_id):
-                    before = db.usage.of([session], 0)[session.id].tokens
-                    db.usage.keep_responses(session.id, responses)
-                    if (tokens := db.usage.of([session], 0)[session.id].tokens) != before:
-                        announce(db, self._bench.now(), "agent", "session.usage", session, tokens=tokens)
-        for finding in found:
-            if isinstance(finding, Finding):
-                await self._followed.link.note(finding)
+    async def _keep(self, found: list[Gleaning]) -> None:
+        harvest = Harvest(self._process, found)
+        await harvest.keep(self._bench)
+        for finding in harvest.findings:
+            await self._followed.link.note(finding)

@@ -1,0 +1,1 @@
+"""A conversation, line by line."""

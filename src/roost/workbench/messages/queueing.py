@@ -1,0 +1,91 @@
+"""A session's queue of messages. One that is still in it can be edited or withdrawn."""
+
+from roost.model.errors import Invalid, NotFound, Refusal
+from roost.model.exchanges import Message
+from roost.model.records import Session, User
+from roost.model.text import as_unicode
+from roost.model.transcript import Picture
+from roost.store.queries import Queries
+from roost.store.rows import UNNUMBERED
+from roost.workbench.access import authorize_in, visible_projects
+from roost.workbench.bench import Workbench
+from roost.workbench.events import announce
+
+
+def queue(
+    bench: Workbench,
+    db: Queries,
+    actor: User,
+    session: Session,
+    text: str,
+    *,
+    now: bool,
+    pictures: tuple[Picture, ...] = (),
+) -> Message:
+    require_reachable(session)
+    message = db.messages.add(
+        Message(
+            UNNUMBERED, session.id, actor.id, _checked(text), now, "queued", bench.now(), pictures=pictures
+        )
+    )
+    announce(db, bench.now(), actor, "message.queued", session, message=message.number, text=message.text)
+    return message
+
+
+async def edit(bench: Workbench, actor: User, number: int, text: str | None, *, now: bool | None) -> Message:
+    async with bench.store.write() as db:
+        session, message = _queued(bench, db, actor, number)
+        text = message.text if text is None else _checked(text)
+        message = db.messages.change(message, text=text, now=message.now if now is None else now)
+        announce(db, bench.now(), actor, "message.edited", session, message=number, text=text)
+    stir(bench, session)
+    return message
+
+
+async def withdraw(bench: Workbench, actor: User, number: int) -> Message:
+    async with bench.store.write() as db:
+        session, message = _queued(bench, db, actor, number)
+        db.messages.remove(message)
+        announce(db, bench.now(), actor, "message.withdrawn", session, message=number)
+    stir(bench, session)
+    return message
+
+
+def stir(bench: Workbench, session: Session) -> None:
+    """Have its courier look at the queue."""
+    if followed := bench.followed.get(session.process_id or ""):
+        followed.stir()
+
+
+def require_reachable(session: Session) -> None:
+    """A chat that has ended is resumed for the message."""
+    key = session.id
+    if session.outside:
+        raise Refusal(f"The session {key} was started outside roost.", hint="Tell its agent where it runs.")
+    if not session.harness:
+        raise Refusal(
+            f"The session {key} is a command, not an agent.", hint=f"Type to it with `roost attach {key}`."
+        )
+    if not session.live and not session.chat:
+        raise Refusal(f"The session {key} has ended.", hint=f"Continue it with `roost resume {key} TEXT`.")
+
+
+def _checked(text: str) -> str:
+    if not text.strip():
+        raise Invalid("The message is empty.", hint="Give it some text.")
+    return as_unicode(text)
+
+
+def _queued(bench: Workbench, db: Queries, actor: User, number: int) -> tuple[Session, Message]:
+    message = db.messages.find(number=number)
+    session = db.sessions.find(id=message.session_id, deleted=False) if message else None
+    if not message or not session or session.project_id not in visible_projects(bench, actor):
+        raise NotFound(f"There is no message {number}.", hint="`roost show ID` lists a session's.")
+    authorize_in(bench, actor, "change", session.project_id)
+    if message.state != "queued":
+        state = "on its way" if message.state == "sending" else message.state
+        raise Refusal(
+            f"The message {number} has left the queue: it is {state}.",
+            hint=f"Send another with `roost send {session.id} TEXT`.",
+        )
+    return session, message

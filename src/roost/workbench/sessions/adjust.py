@@ -1,0 +1,38 @@
+"""Changing a session's model, effort, approvals, or whether it may edit."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from roost.agents.chat import model_choice
+from roost.model.errors import Refusal
+from roost.model.records import Session, User, new_id
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench
+from roost.workbench.references import find_session
+from roost.workbench.sessions.changes import Change, changed, store_change
+from roost.workbench.sessions.resume import in_its_own_environment, resume
+
+
+async def adjust(
+    bench: Workbench, actor: User, session: Session, change: Change, environment: Mapping[str, str] | None
+) -> tuple[Session, list[str]]:
+    """Returns it with any notices. A harness fixes its tools as it starts, so most changes restart it."""
+    authorize_in(bench, actor, "change", session.project_id)
+    if session.outside:
+        raise Refusal(f"The session {session.id} was started outside roost.", hint="Change it where it runs.")
+    async with bench.lock(session.worktree_id):
+        was = find_session(bench, actor, session.id)
+        if (session := changed(bench, actor, was, change)) == was:
+            return was, []
+        model = session.options.model
+        takes_it_live = was.chat and model and replace(was.options, model=model) == session.options
+        if was.live and model and takes_it_live:
+            holder = bench.holder(bench.read.processes.get(id=was.process_id))
+            await holder.note(model_choice(new_id(), bench.now(), model))
+        if takes_it_live or not was.live:
+            async with bench.store.write() as db:
+                store_change(bench, db, actor, was, session)
+            return bench.read.sessions.get(id=session.id), []
+    how = replace(in_its_own_environment(bench, was, environment), change=change)
+    started = await resume(bench, actor, was, how)
+    return started.session, started.notices

@@ -1,0 +1,37 @@
+"""Ending an agent's turn, and leaving it ready for a message."""
+
+from roost.model.errors import Refusal
+from roost.model.records import Session, User, new_id
+from roost.model.settings import EFFECT_WAIT
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench
+from roost.workbench.events import announce, until
+from roost.workbench.happenings import show_question
+from roost.workbench.messages.insist import insist
+from roost.workbench.messages.queueing import require_reachable
+
+
+async def interrupt(bench: Workbench, actor: User, session: Session) -> bool:
+    """Returns whether there was a turn to end."""
+    authorize_in(bench, actor, "change", session.project_id)
+    if session.harness and not session.outside and not session.is_in_a_run:
+        return False
+    require_reachable(session)
+
+    def is_over() -> bool:
+        return bench.read.sessions.get(id=session.id).course.run_began != session.course.run_began
+
+    if not await insist(bench, session, f"interrupt-{new_id()}", lambda reader: reader.interrupt(), is_over):
+        if is_over():
+            return False
+        raise Refusal(
+            f"The session {session.id} has no turn that roost can interrupt; it may have background work.",
+            hint=f"`roost stop {session.id}` ends all that it runs.",
+        )
+    async with bench.store.write() as db:
+        announce(db, bench.now(), actor, "session.interrupted", session)
+        for question in db.questions.pending(session_id=session.id):
+            db.questions.change(question, state="withdrawn")
+        show_question(db, bench.now(), actor, session.id, "it was interrupted")
+    await until(bench, is_over, bench.settings.usable()[EFFECT_WAIT])
+    return True

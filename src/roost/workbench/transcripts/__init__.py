@@ -1,0 +1,1 @@
+"""One transcript for each session, whatever its harnesses and modes."""
