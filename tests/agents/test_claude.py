@@ -279,6 +279,8 @@ def test_escape_is_pressed_only_in_a_turn_that_the_screen_shows(claude):
     quoting = (screens.CLAUDE_IDLE[0], f"● Press esc to cancel\n{screens.CLAUDE_IDLE[1]}")
     shown = (screens.CLAUDE_BUSY, screens.CLAUDE_PERMISSION, screens.CLAUDE_IDLE, quoting)
     assert [bool(re.search(keys.when, "\n".join(each))) for each in shown] == [True, True, False, False]
+    claude.screen((screens.CLAUDE_BUSY[0], screens.CLAUDE_BUSY[1].replace("⏵⏵", "-- INSERT --")))
+    assert (keys.keys, claude.reader.interrupt().keys) == ("\x1b", "\x03")
     assert claude.hook("Interrupt") == [TurnEnded("", interrupted=True)]
     claude.hook("Stop", background_tasks=[{"id": "server", "status": "running"}])
     assert claude.reader.interrupt() is None

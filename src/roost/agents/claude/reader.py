@@ -36,7 +36,6 @@ _EVENTS = (
     "SubagentStop",
 )
 _NEWER_EVENTS = ("PostToolUseFailure", "StopFailure", "Interrupt")
-_ESCAPE = "\x1b"
 _MAY_BE_A_COMMAND = re.compile(r"\W*[/!:]|\W*(exit|quit)\W*\Z", re.IGNORECASE)
 
 
@@ -50,6 +49,7 @@ class ClaudeReader(HookReader):
         super().__init__()
         self._inbox = Inbox()
         self._mode = ""
+        self._interrupting_key = screen.ESCAPE
         self._last_event = ""  # of the main agent
         self._waiting_hooks: set[int] = set()
         self._transcripts: dict[str, None] = {}
@@ -79,7 +79,7 @@ class ClaudeReader(HookReader):
 
     def interrupt(self) -> Delivery | None:
         if self.turns.requests or self.turns.is_running:
-            return Keys(_ESCAPE, screen.SHOWING_A_TURN)
+            return Keys(self._interrupting_key, screen.SHOWING_A_TURN)
         return None
 
     def leftovers(self) -> Sequence[Reply]:
@@ -97,6 +97,7 @@ class ClaudeReader(HookReader):
     def look(self, lines: list[str], title: str, at: float) -> Sight | None:
         line = screen.box_line(lines)
         self.box.saw(line, at, is_empty=line == screen.EMPTY_BOX)
+        self._interrupting_key = screen.interrupting_key(lines)
         return screen.sight_of(lines, title)
 
     def notice(self, entry: Entry) -> None:

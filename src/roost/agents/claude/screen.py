@@ -4,6 +4,7 @@ import re
 
 from roost.agents.sights import Busy, Dialog, Idle, Sight, first_matching
 
+ESCAPE = "\x1b"
 EMPTY_BOX = "❯"  # noqa: RUF001
 
 _RULE = r"(?:───.*|─* \S.* ─)"  # a conversation's name can take up nearly all of one
@@ -43,6 +44,11 @@ def box_line(lines: list[str]) -> str | None:
     """The message box, if it has one line and is not set to run a command."""
     box = _box(lines)
     return box[0] if box and len(box) == 1 and box[0].startswith(EMPTY_BOX) else None
+
+
+def interrupting_key(lines: list[str]) -> str:
+    """Escape, unless that would only leave vim's insert mode. Ctrl-C does more harm if it comes too late."""
+    return "\x03" if _box(lines) and "-- INSERT --" in "".join(lines[_rules(lines)[-1] :]) else ESCAPE
 
 
 def showing_box(line: str) -> str:
