@@ -14,21 +14,13 @@ def test_a_subagents_tokens_count(sessions, agent):
 
 
 def test_claudes_cost_adds_up_over_a_restart_and_a_resume(roost, sessions, claude):
-    def dollars():
-        """At the prices of its model, for a million tokens of each kind."""
-        return (
-            sum(
-                4 * t.fresh + 5 * t.cache_written + 0.2 * t.cached + 20 * t.output
-                for t in claude.model.reported
-            )
-            / 1e6
-        )
-
     session = sessions.turn(claude, "Hello", "--model", "claude-opus-5-6")
-    session.until(lambda shown: shown["usage"]["cost"] == pytest.approx(dollars()))
+    session.until(lambda shown: shown["usage"]["cost"] == pytest.approx(claude.dollars_at_opus_prices()))
     roost.ok("server", "restart")
     session.stop_and_resume("Again")
-    assert session.until(lambda shown: shown["usage"]["cost"] == pytest.approx(dollars()))
+    assert session.until(
+        lambda shown: shown["usage"]["cost"] == pytest.approx(claude.dollars_at_opus_prices())
+    )
 
 
 def test_codexs_cost_is_not_reported(sessions, codex):

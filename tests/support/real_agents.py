@@ -56,6 +56,11 @@ class RealClaude(RealAgent):
     def trust(self, folder):
         self.remember(projects={str(folder): {"hasTrustDialogAccepted": True}})
 
+    def dollars_at_opus_prices(self):
+        """For all that the model has reported. The prices are for a million tokens of each kind."""
+        reported = self.model.reported
+        return sum(4 * t.fresh + 5 * t.cache_written + 0.2 * t.cached + 20 * t.output for t in reported) / 1e6
+
     def subscribe(self):
         """Only an account with a plan is told when its limit resets."""
         self.environment["CLAUDE_CODE_OAUTH_TOKEN"] = self.environment.pop(self.key_variable)
