@@ -34,6 +34,7 @@ from roost.model.errors import Invalid, Refusal, Unauthorized
 VERSION = 1
 LARGEST_SIDE = 4096  # of a terminal, in cells
 A_BURST_OF_TYPING = 2  # seconds after a `typed` entry in which more keys leave none
+SECOND_LOOK = 45  # seconds after the start at which the screen is journalled, even if nothing has changed
 
 ATTACH = "attach"
 PASS_THROUGH = "pass_through"

@@ -4,6 +4,7 @@ import time
 
 from roost.holder.journal import Journal
 from roost.holder.loop import Loop
+from roost.holder.protocol import SECOND_LOOK
 from roost.holder.screen import Screen
 
 # A clock on the screen settles every second, for days. So entries draw on an allowance that refills slowly.
@@ -19,9 +20,10 @@ class Settling:
         self._screen = screen
         self._journal = journal
         self._quiet = quiet
-        self._last: tuple[str, str] = ("", "")
+        self._last: tuple[str, str] | None = ("", "")
         self._paid_until = 0.0
         self._glimpses_left = 0
+        loop.call_later(SECOND_LOOK, self._look_again)
 
     def stir(self) -> None:
         if not self._loop.is_due(self._settle):
@@ -33,6 +35,12 @@ class Settling:
     def finish(self) -> None:
         self._loop.cancel(self._settle)
         self._loop.cancel(self._glimpse)
+        self._loop.cancel(self._look_again)
+        self._write()
+
+    def _look_again(self) -> None:
+        """A journal's reader has no clock, so only this tells it that a start has stalled."""
+        self._last = None
         self._write()
 
     def _glimpse(self) -> None:
