@@ -76,7 +76,9 @@ async def test_the_users_inline_settings_are_kept():
     ("files", "rule"),
     [
         ({}, "ask"),
+        ({USERS_FILE: "// nothing yet\n"}, "ask"),
         ({USERS_FILE: {"permission": "allow"}}, None),
+        ({USERS_FILE: '{"port": {env:PORT}, "permission": "allow"}'}, None),
         ({f"{WORKTREE}/.opencode/opencode.jsonc": '// ours\n{"permissions": [{"action": "*"}]}'}, None),
     ],
 )
@@ -84,6 +86,26 @@ async def test_commands_need_permission_unless_the_user_has_rules(files, rule):
     command = await Opencode().command(around(files=files), launch())
     assert settings_of(command)["permission"].get("bash") == rule
     assert told(command)["limits"] == {}
+
+
+async def test_readonly_keeps_the_approvals_for_what_it_leaves():
+    command = await Opencode().command(around(), launch(readonly=True, approvals="ask"))
+    assert told(command)["limits"] == {"edit": "deny", "bash": "deny", "webfetch": "ask", "websearch": "ask"}
+
+
+async def test_an_effort_alone_goes_with_the_users_model():
+    command = await Opencode().command(
+        around(files={USERS_FILE: {"model": "a/b#low"}}), launch(effort="high")
+    )
+    assert settings_of(command)["model"] == "a/b#high"
+
+
+async def test_instructions_are_added_to_the_users():
+    place = around(FIRST, environment={INLINE: '{"instructions": ["theirs.md"]}'})
+    command = await Opencode().command(place, launch(instructions="Be {env:brief}."))
+    theirs, ours = settings_of(command)["instructions"]
+    assert theirs == "theirs.md"
+    assert command.files[ours.removeprefix(f"{PRIVATE}/")] == "Be {env:brief}."
 
 
 async def test_what_is_not_honoured_is_said():
@@ -109,6 +131,11 @@ async def test_what_is_not_honoured_is_said():
 async def test_what_cannot_work_is_refused(wanted, environment):
     with pytest.raises(Invalid):
         await Opencode().command(around(environment=environment), wanted)
+
+
+async def test_settings_that_version_2_would_silently_ignore_are_refused():
+    with pytest.raises(Invalid, match=USERS_FILE):
+        await Opencode().command(around(files={USERS_FILE: '{"model": '}), launch())
 
 
 async def test_a_list_of_models_that_fails_says_why():

@@ -3,21 +3,26 @@
 import asyncio
 import json
 import re
-import secrets
 from dataclasses import asdict, dataclass
 
 from roost.agents.arguments import Arguments
-from roost.agents.documents import Document, merged
+from roost.agents.documents import Document, merged, text_at
 from roost.agents.harness import Command, Launch, Surroundings
 from roost.agents.nesting import without_enclosing_agent
-from roost.agents.opencode.grammar import GRAMMAR
+from roost.agents.opencode.grammar import GRAMMAR, MODEL, new_conversation
 from roost.agents.opencode.permissions import permissions_for
 from roost.agents.opencode.probes import is_version_1
-from roost.agents.opencode.settings import INLINE, has_permission_rules, inline_settings, users_settings
-from roost.agents.opencode.wiring import PLUGIN_FILES, PLUGIN_FOLDER, wiring
+from roost.agents.opencode.settings import (
+    INLINE,
+    has_permission_rules,
+    inline_settings,
+    refuse_broken,
+    settings_files,
+    settings_in,
+)
+from roost.agents.opencode.wiring import plugin_files, wiring
 from roost.model.errors import Invalid
 
-_MODEL = re.compile(r"(?P<providerID>[^/]+)/(?P<modelID>[^#]+)(#(?P<variant>.+))?")
 _STAND_IN = "The first message, from roost"
 
 
@@ -34,7 +39,10 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
     arguments = Arguments(GRAMMAR, around.program, options.arguments)
     _refuse_what_cannot_work(around, arguments)
     inline = inline_settings(around)
-    is_first, settings = await asyncio.gather(is_version_1(around), users_settings(around))
+    is_first, files = await asyncio.gather(is_version_1(around), settings_files(around))
+    if not is_first:
+        refuse_broken(files)
+    settings = settings_in(around, files)
 
     model = _chosen_model(options.model, arguments)
     permissions = permissions_for(options, arguments, user_has_rules=has_permission_rules(around, settings))
@@ -49,7 +57,7 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
     effort = options.effort or (model and model["variant"])
     if name and is_first:
         flags.append(f"--model={name}")
-    elif name:
+    elif not is_first and (name := name or (effort and text_at(settings, "model").partition("#")[0])):
         ours["model"] = f"{name}#{effort}" if effort else name
 
     for_the_plugin = opening.for_the_plugin | {
@@ -66,7 +74,7 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
     return Command(
         argv=(*arguments.program, *arguments.flags(), *flags),
         environment=without_enclosing_agent(around.environment) | {INLINE: json.dumps(merged(inline, ours))},
-        files=PLUGIN_FILES | {f"{PLUGIN_FOLDER}/launch.json": json.dumps(for_the_plugin)},
+        files=plugin_files(launch, for_the_plugin),
         notices=tuple(arguments.notices),
     )
 
@@ -89,12 +97,12 @@ def _chosen_model(option: str | None, arguments: Arguments) -> re.Match[str] | N
     if option:
         arguments.yields("--model", "--model")
     name = next(reversed(arguments.take("--model")), option)
-    if name and not _MODEL.fullmatch(name):
+    if name and not MODEL.fullmatch(name):
         raise Invalid(
             f"opencode names a model as PROVIDER/MODEL, which {name!r} is not.",
             hint="See `roost models opencode`.",
         )
-    return _MODEL.fullmatch(name or "")
+    return MODEL.fullmatch(name or "")
 
 
 def _opening_of_version_1(launch: Launch) -> _Opening:
@@ -110,7 +118,7 @@ def _opening_of_version_1(launch: Launch) -> _Opening:
 
 
 def _opening_of_version_2(launch: Launch) -> _Opening:
-    conversation = launch.conversation or f"ses_{secrets.token_hex(13)}"
+    conversation = launch.conversation or new_conversation()
     # Without --standalone the turn runs in a shared server, which has neither our settings nor our `stop`.
     flags = ("--standalone", f"--session={conversation}")
     return _Opening(flags, {"conversation": conversation, "prompt": launch.prompt})

@@ -19,6 +19,14 @@ _CODES: dict[WaitingKind, re.Pattern[str]] = {
 }
 
 
+def delay(payload: Document) -> Blocked:
+    """A provider has told it to try again much later. Version 1 doesn't pass on the status."""
+    failed = failure(payload)
+    return Blocked(
+        "limit" if failed.kind == "error" else failed.kind, failed.reason, count_at(payload, "until") / 1000
+    )
+
+
 def failure(payload: Document) -> Blocked:
     by_code = (kind for kind, sign in _CODES.items() if sign.fullmatch(text_at(payload, "code")))
     kind = _STATUSES.get(count_at(payload, "status")) or next(by_code, "error")

@@ -1,8 +1,11 @@
 """opencode's command line, of both versions."""
 
 import re
+import secrets
 
 from roost.agents.arguments import Grammar
+
+MODEL = re.compile(r"(?P<providerID>[^/]+)/(?P<modelID>[^#]+)(#(?P<variant>.+))?")
 
 GRAMMAR = Grammar(
     program=re.compile(r"(opencode(2|-ai)?|cli)(@.+|\.exe)?"),
@@ -23,3 +26,7 @@ GRAMMAR = Grammar(
     texts=frozenset({"--agent", "--model", "--prompt", "--server", "--session"}),
     lists=frozenset({"--cors"}),
 )
+
+
+def new_conversation() -> str:
+    return f"ses_{secrets.token_hex(13)}"

@@ -5,6 +5,7 @@ from typing import Any
 
 from roost.agents.harness import (
     Command,
+    Handover,
     HarnessFacts,
     Launch,
     Model,
@@ -15,9 +16,11 @@ from roost.agents.harness import (
 )
 from roost.agents.opencode import probes
 from roost.agents.opencode.command import command_for
+from roost.agents.opencode.handover import take_over
 from roost.agents.opencode.reader import OpencodeReader
 from roost.agents.opencode.settings import servers_in, users_settings
-from roost.agents.opencode.usage import OpencodeUsage, costs_in
+from roost.agents.opencode.transcript import OpencodeTranscript
+from roost.agents.opencode.usage import costs_in
 from roost.model.options import Options
 from roost.model.usage import Cost
 
@@ -65,11 +68,14 @@ class Opencode:
     async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
         return servers_in(await users_settings(around))
 
+    async def take_over(self, around: Surroundings, handover: Handover) -> str:
+        return await take_over(around, handover)
+
     def reader(self) -> TerminalReader:
         return OpencodeReader()
 
     def transcript_reader(self) -> TranscriptReader:
-        return OpencodeUsage()
+        return OpencodeTranscript()
 
     def costs(self, metrics: Mapping[str, Any]) -> list[Cost]:
         return costs_in(metrics)

@@ -6,6 +6,7 @@ from roost.agents.arguments import Arguments
 from roost.model.options import Options
 
 _ASK_FOR_COMMANDS = {"bash": "ask", "webfetch": "ask", "websearch": "ask"}
+_READONLY = {"edit": "deny", "bash": "deny"}
 
 
 @dataclass(frozen=True)
@@ -16,9 +17,13 @@ class Permissions:
 
 
 def permissions_for(options: Options, arguments: Arguments, *, user_has_rules: bool) -> Permissions:
-    if options.readonly:
-        denied = {"edit": "deny", "bash": "deny"}
-        return Permissions(denied, denied, auto=options.approvals == "none")
+    chosen = _approvals(options, arguments, user_has_rules=user_has_rules)
+    if not options.readonly:
+        return chosen
+    return Permissions(chosen.rules | _READONLY, chosen.limits | _READONLY, chosen.auto)
+
+
+def _approvals(options: Options, arguments: Arguments, *, user_has_rules: bool) -> Permissions:
     if options.approvals == "none":
         return Permissions(auto=True)
     if options.approvals is None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from roost.agents.documents import Document, merged, parse_json, table_at, value_at
@@ -13,12 +14,34 @@ INLINE = "OPENCODE_CONFIG_CONTENT"
 _NAMES = ("opencode.json", "opencode.jsonc")
 _STRING = r'("(?:[^"\\]|\\.)*")'
 _COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?\*/", re.DOTALL)
+_SUBSTITUTION = re.compile(rf"{_STRING}|\{{(?:env|file):[^}}]*\}}")
 _LAST_COMMA = re.compile(rf"{_STRING}|,(?=\s*[]}}])")
 
 
 async def users_settings(around: Surroundings) -> Document:
-    texts = await asyncio.gather(*map(around.read, _files(around)))
-    return merged(*(_parse(text or "") or {} for text in (*texts, around.environment.get(INLINE))))
+    return settings_in(around, await settings_files(around))
+
+
+async def settings_files(around: Surroundings) -> dict[str, str]:
+    """The texts of those that exist, by path."""
+    paths = _files(around)
+    texts = await asyncio.gather(*map(around.read, paths))
+    return {path: text for path, text in zip(paths, texts, strict=True) if text}
+
+
+def settings_in(around: Surroundings, files: Mapping[str, str]) -> Document:
+    return merged(
+        *(_parse_file(text) or {} for text in (*files.values(), around.environment.get(INLINE, "")))
+    )
+
+
+def refuse_broken(files: Mapping[str, str]) -> None:
+    """Version 2 starts without such a file: without its rules, and on a free model on the internet."""
+    for path, text in files.items():
+        if _COMMENT.sub(r"\1", text).strip() and _parse_file(text) is None:
+            raise Invalid(
+                f"opencode would ignore {path}, which is not a JSON object.", hint="Correct it, or remove it."
+            )
 
 
 def inline_settings(around: Surroundings) -> Document:
@@ -68,3 +91,8 @@ def _files(around: Surroundings) -> list[str]:
 
 def _parse(text: str) -> Document | None:
     return parse_json(_LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text)))
+
+
+def _parse_file(text: str) -> Document | None:
+    """A substitution may stand for a number, outside any quotes."""
+    return _parse(_SUBSTITUTION.sub(lambda found: found[1] or "null", _COMMENT.sub(r"\1", text)))

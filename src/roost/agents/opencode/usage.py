@@ -3,26 +3,22 @@
 from collections.abc import Mapping
 from typing import Any
 
-from roost.agents.documents import count_at, table_at, text_at, time_at
+from roost.agents.documents import count_at, table_at, text_at
 from roost.agents.requests import headline
-from roost.model.usage import Cost, Finding, Response
+from roost.model.usage import Cost, Response
 
 
-class OpencodeUsage:
-    def read(self, line: Mapping[str, Any]) -> list[Response | Finding]:
-        key, at, tokens = text_at(line, "id"), time_at(line, "at"), table_at(line, "tokens")
-        if not key or at is None or not tokens:
-            return []
-        return [
-            Response(
-                id=key,
-                at=at,
-                model=headline(text_at(line, "model")) or None,
-                input=count_at(tokens, "input") + count_at(tokens, "cache", "write"),
-                cached=count_at(tokens, "cache", "read"),
-                output=count_at(tokens, "output") + count_at(tokens, "reasoning"),
-            )
-        ]
+def response_in(line: Mapping[str, Any], key: str, at: float) -> Response | None:
+    if not (tokens := table_at(line, "tokens")):
+        return None
+    return Response(
+        id=key,
+        at=at,
+        model=headline(text_at(line, "model")) or None,
+        input=count_at(tokens, "input") + count_at(tokens, "cache", "write"),
+        cached=count_at(tokens, "cache", "read"),
+        output=count_at(tokens, "output") + count_at(tokens, "reasoning"),
+    )
 
 
 def costs_in(export: Mapping[str, Any]) -> list[Cost]:

@@ -1,5 +1,6 @@
-"""roost's plugin and MCP server in opencode's settings, for one launch."""
+"""roost's plugin, MCP server and instructions in opencode's settings, for one launch."""
 
+import json
 from importlib.resources import files
 from pathlib import PurePosixPath
 
@@ -13,12 +14,23 @@ PLUGIN_FILES = {
     if source.name.endswith(".js")
 }
 
+_INSTRUCTIONS = f"{PLUGIN_FOLDER}/instructions.md"
 _LONGEST_WAIT = 2_000_000_000  # milliseconds; a timer takes no more than 2**31
+
+
+def plugin_files(launch: Launch, for_the_plugin: Document) -> dict[str, str]:
+    """The files that `wiring` refers to."""
+    return PLUGIN_FILES | {
+        f"{PLUGIN_FOLDER}/launch.json": json.dumps(for_the_plugin),
+        _INSTRUCTIONS: launch.options.instructions,
+    }
 
 
 def wiring(launch: Launch, rules: dict[str, str], *, is_version_1: bool) -> Document:
     plugin = PurePosixPath(launch.private_folder, PLUGIN_FOLDER, "first.js" if is_version_1 else "")
     settings: Document = {"plugin": [plugin.as_uri()], "permission": rules | {"roost_*": "allow"}}
+    if launch.options.instructions and is_version_1:  # version 2 ignores this key, so its plugin adds them
+        settings["instructions"] = [f"{launch.private_folder}/{_INSTRUCTIONS}"]
     if not launch.bridge:
         return settings
     server = {"type": "local", "command": list(launch.bridge)}

@@ -1,5 +1,6 @@
 // The plugin for opencode 1.
 
+import * as parts from "./first_parts.js";
 import { launch, tell } from "./holder.js";
 import { count } from "./usage.js";
 import * as watch from "./watch.js";
@@ -9,7 +10,10 @@ export const Roost = async ({ client, directory }) => {
   if (!watch.isOurs(directory)) return restraints;
 
   const outcomes = new Map();
+  // Those that this process asked for, and whether each is a summary. A fork tells of the old ones again.
+  const responses = new Map();
   let unshown = null;
+  let outdated = null; // the model that a resumed conversation remembers
 
   // The client that a plugin gets has no methods for some of these.
   async function call(method, url, body) {
@@ -20,6 +24,27 @@ export const Roost = async ({ client, directory }) => {
 
   const show = (sessionID) => call("post", "/tui/select-session", { sessionID });
 
+  async function lastMessage(session) {
+    const history = await call("get", `/session/${session}/message`);
+    return history.findLast(({ info }) => info.role === "user")?.info;
+  }
+
+  async function prepare() {
+    if (launch.conversation) outdated = (await lastMessage(launch.conversation))?.model;
+  }
+
+  /** Its terminal goes back to the remembered model, so the launch's holds until the user picks a third. */
+  function current(model) {
+    if (!outdated) return model;
+    const isAnother = launch.model && !isSameModel(launch.model, outdated);
+    const variant = launch.effort ?? (isAnother ? undefined : outdated.variant);
+    const chosen = { ...outdated, ...launch.model, variant };
+    const isLike = (other) => isSameModel(model, other) && model.variant === other.variant;
+    if (isLike(outdated) || isLike(chosen)) return chosen;
+    outdated = null;
+    return model;
+  }
+
   async function message({ text }) {
     let session = watch.conversation();
     if (!session) {
@@ -27,9 +52,8 @@ export const Roost = async ({ client, directory }) => {
       await show(session);
     }
     // Without these it would go back to its default agent, which may be allowed more.
-    const history = await call("get", `/session/${session}/message`);
-    const last = history.findLast(({ info }) => info.role === "user")?.info;
-    const { agent, model } = last ?? launch;
+    const last = await lastMessage(session);
+    const { agent, model } = last ? { agent: last.agent, model: current(last.model) } : launch;
     await call("post", `/session/${session}/prompt_async`, {
       agent: agent ?? undefined,
       model: model ? { providerID: model.providerID, modelID: model.modelID } : undefined,
@@ -38,12 +62,27 @@ export const Roost = async ({ client, directory }) => {
     });
   }
 
-  function notice(type, about) {
+  async function interrupt({ sessions, dialogs }) {
+    await Promise.all(sessions.map((session) => call("post", `/session/${session}/abort`)));
+    // They would stay on the screen, where an "allow" could still start the tool.
+    for (const { kind, id } of dialogs) {
+      const rejected =
+        kind === "question"
+          ? call("post", `/question/${id}/reject`)
+          : call("post", `/permission/${id}/reply`, { reply: "reject" });
+      await rejected.catch(() => {}); // one rejection settles all of a conversation's
+    }
+  }
+
+  function notice(type, about, eventId) {
     const session = about.sessionID;
     switch (type) {
       case "session.created":
         return watch.created(about.info.id, about.info.parentID);
       case "session.status":
+        if (about.status.type === "retry") {
+          return watch.willRetry(session, about.status.next, { error: about.status.message });
+        }
         return about.status.type === "idle" || watch.working(session);
       case "session.error":
         return noteError(session, about.error);
@@ -51,7 +90,13 @@ export const Roost = async ({ client, directory }) => {
         watch.rested(session, outcomes.get(session) ?? {});
         return outcomes.delete(session);
       case "message.part.updated":
-        return noteText(about.part);
+        return notePart(about.part);
+      case "message.part.delta":
+        return parts.noteDelta(about);
+      case "todo.updated":
+        return watch.record(session, "plan", eventId ?? `plan-${Date.now()}`, { todos: about.todos });
+      case "session.compacted":
+        return watch.record(session, "compacted", eventId ?? `compacted-${Date.now()}`);
       case "message.updated":
         return noteResponse(about.info);
       case "permission.asked":
@@ -67,27 +112,35 @@ export const Roost = async ({ client, directory }) => {
 
   function noteError(session, error) {
     if (!session || outcomes.get(session)?.error) return; // the first has the cause
-    if (error.name === "MessageAbortedError") return outcomes.delete(session);
+    if (error.name === "MessageAbortedError") return outcomes.set(session, { interrupted: true });
     const { message, statusCode } = error.data ?? {};
     outcomes.set(session, { error: message || error.name, code: error.name, status: statusCode });
   }
 
-  function noteText({ type, sessionID, text, time }) {
-    if (type === "text" && time?.end) outcomes.set(sessionID, { last_assistant_message: text });
+  function notePart(part) {
+    const { type, sessionID, messageID, text, time } = part;
+    if (responses.get(messageID)?.isSummary !== false) return;
+    if (type === "text" && time?.end && !outcomes.get(sessionID)?.interrupted) {
+      outcomes.set(sessionID, { last_assistant_message: text });
+    }
+    parts.notePart(part);
   }
 
-  function noteResponse({ role, id, providerID, modelID, time, tokens, cost, error }) {
-    if (role !== "assistant" || !time.completed) return;
-    if (!error || tokens.input) count(id, `${providerID}/${modelID}`, tokens, cost);
+  function noteResponse({ role, id, providerID, modelID, time, tokens, cost, summary }) {
+    if (role !== "assistant") return;
+    if (!time.completed) return responses.set(id, { isSummary: summary === true });
+    if (responses.has(id)) count(id, `${providerID}/${modelID}`, tokens, cost);
     // Its terminal misses the first request if it is still being drawn.
     if (unshown) show(unshown).catch(() => {});
     unshown = null;
   }
 
   watch.begin({
+    prepare,
     parentOf: async (session) => (await call("get", `/session/${session}`)).parentID,
     orders: {
       message,
+      interrupt,
       permission: ({ id, reply, text }) =>
         call("post", `/permission/${id}/reply`, { reply, message: text ?? undefined }),
       question: ({ id, answers }) =>
@@ -97,24 +150,33 @@ export const Roost = async ({ client, directory }) => {
 
   return {
     ...restraints,
-    event: async ({ event }) => void notice(event.type, event.properties),
-    "chat.message": async ({ sessionID }, { message, parts }) => {
+    event: ({ event }) => watch.tolerating(() => notice(event.type, event.properties, event.id)),
+    "tool.execute.before": async ({ sessionID, callID, tool }, { args }) =>
+      watch.toolWillRun(sessionID, callID, tool, args),
+    "chat.message": async ({ sessionID }, { message, parts: given }) => {
       // Other plugins add context in messages that start no turn.
-      if (parts.every((part) => part.synthetic) || (await watch.isSubagent(sessionID))) return;
-      const texts = parts.filter((part) => part.type === "text" && !part.synthetic);
+      if (given.every((part) => part.synthetic) || (await watch.isSubagent(sessionID))) return;
+      const texts = given.filter((part) => part.type === "text" && !part.synthetic);
       if (launch.stand_in && texts[0]?.text === launch.stand_in.shown) {
         texts[0].text = launch.stand_in.meant;
         // In the place of a model that it doesn't have, its terminal takes another, and goes ahead.
         Object.assign(message.model, launch.model);
       }
+      if (sessionID === launch.conversation) message.model = { ...current(message.model) };
       if (launch.effort) message.model.variant ??= launch.effort;
       outcomes.delete(sessionID);
-      watch.heard(sessionID, texts.map((part) => part.text).join("\n"));
+      const text = texts.map((part) => part.text).join("\n");
+      parts.noteMessage(sessionID, message.id, text, given);
+      watch.heard(sessionID, text);
       const { providerID, modelID, variant } = message.model;
       tell("Model", { session: sessionID, model: `${providerID}/${modelID}`, effort: variant });
     },
   };
 };
+
+function isSameModel(one, other) {
+  return one.providerID === other.providerID && one.modelID === other.modelID;
+}
 
 async function unwire(_, { env }) {
   env.OPENCODE_CONFIG_CONTENT = launch.users_config;

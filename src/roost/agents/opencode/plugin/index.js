@@ -1,7 +1,9 @@
 // The plugin for opencode 2's server. Its terminal loads tui.js.
 
+import { readFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
-import { launch, tell } from "./holder.js";
+import { beside, launch, tell } from "./holder.js";
+import * as parts from "./second_parts.js";
 import { count } from "./usage.js";
 import * as watch from "./watch.js";
 
@@ -17,8 +19,15 @@ export default {
     await opencode.shell.hook("create.before", ({ env }) => {
       env.OPENCODE_CONFIG_CONTENT = launch.users_config;
     });
+    const instructions = readFileSync(beside("instructions.md"), "utf8");
+    if (instructions) {
+      await opencode.session.hook("context", ({ system }) => system.push({ type: "text", text: instructions }));
+    }
     if (!watch.isOurs(opencode.location.directory)) return;
 
+    await opencode.tool.hook("execute.before", ({ sessionID, id, tool, input }) =>
+      watch.toolWillRun(sessionID, id, tool, input),
+    );
     const unloaded = new AbortController();
     follow(opencode, unloaded.signal);
     watch.begin({
@@ -26,6 +35,7 @@ export default {
       parentOf: async (sessionID) => (await opencode.session.get({ sessionID })).parentID,
       orders: {
         message: ({ text }) => message(opencode, text),
+        interrupt: (order) => interrupt(opencode, order),
         permission: ({ session, id, reply, text }) =>
           opencode.permission.reply({
             sessionID: session,
@@ -39,8 +49,17 @@ export default {
   },
 };
 
-/** A turn doesn't wait for MCP servers, and would begin without roost's tools. */
 async function prepare(opencode) {
+  const sessionID = watch.conversation();
+  const resumed = sessionID && (await opencode.session.get({ sessionID }).catch(() => null));
+  // It would go on with the model that the conversation remembers.
+  const model = resumed && (await chosenModel(opencode, resumed.model));
+  if (model) await opencode.session.switchModel({ sessionID, model });
+  await toolsHaveLoaded(opencode);
+}
+
+/** A turn doesn't wait for MCP servers, and would begin without roost's tools. */
+async function toolsHaveLoaded(opencode) {
   const deadline = Date.now() + TIME_TO_START;
   while (launch.has_tools && Date.now() < deadline) {
     const ours = (await opencode.mcp.list()).data.find(({ name }) => name === "roost");
@@ -56,9 +75,18 @@ async function message(opencode, text) {
   await opencode.session.prompt({ sessionID, text });
 }
 
-async function chosenModel(opencode) {
+/** A permission stays on the screen unless it is rejected first. A form closes by itself. */
+async function interrupt(opencode, { sessions, dialogs }) {
+  for (const { session, id } of dialogs.filter(({ kind }) => kind === "permission")) {
+    // One rejection settles all of a conversation's.
+    await opencode.permission.reply({ sessionID: session, requestID: id, decision: "reject" }).catch(() => {});
+  }
+  await Promise.all(sessions.map((sessionID) => opencode.session.interrupt({ sessionID })));
+}
+
+async function chosenModel(opencode, remembered) {
   if (!launch.model && !launch.effort) return undefined;
-  const { providerID, modelID, id } = launch.model ?? (await opencode.model.default()).data;
+  const { providerID, modelID, id } = launch.model ?? remembered ?? (await opencode.model.default()).data;
   return { providerID, id: id ?? modelID, ...(launch.effort && { variant: launch.effort }) };
 }
 
@@ -67,28 +95,34 @@ async function follow(opencode, signal) {
   const said = new Map();
   const permissions = new Map();
 
-  async function notice(type, about) {
+  async function notice(type, about, eventId) {
     const session = about.sessionID;
     switch (type) {
       case "session.created":
         return watch.created(session, about.parentID);
       case "session.inbox.enqueued":
         if (about.item.type !== "user" || (await watch.isSubagent(session))) return;
+        parts.noteMessage(session, about.inboxID, about.item.payload);
         return watch.heard(session, about.item.payload.text);
       case "session.execution.started":
         said.delete(session);
         return watch.working(session);
       case "session.execution.succeeded":
         return watch.rested(session, { last_assistant_message: said.get(session) });
-      case "session.execution.interrupted":
-        return watch.rested(session, {});
+      case "session.execution.interrupted": // a denial ends a turn in this way too, for another reason
+        return watch.rested(session, { interrupted: about.reason === "user" });
       case "session.execution.failed": {
         const { message, type: code, status } = about.error;
         return watch.rested(session, { error: message || code, code, status });
       }
+      case "session.retry.scheduled": {
+        const { message, type: code, status } = about.error;
+        return watch.willRetry(session, about.at, { error: message || code, code, status });
+      }
       case "session.text.ended":
         return said.set(session, about.text);
       case "session.step.started": {
+        watch.working(session);
         const { providerID, id, variant } = about.model;
         const now = { model: `${providerID}/${id}`, effort: variant };
         if (JSON.stringify(now) !== JSON.stringify(models.get(session))) tell("Model", { session, ...now });
@@ -97,6 +131,9 @@ async function follow(opencode, signal) {
       case "session.step.ended":
       case "session.step.failed":
         return count(about.assistantMessageID, models.get(session)?.model, about.tokens, about.cost);
+      case "session.compaction.ended":
+      case "session.compaction.failed":
+        return count(eventId, models.get(session)?.model, about.tokens, about.cost);
       case "shell.created":
         return about.info.metadata?.sessionID && watch.working(about.info.id);
       case "shell.exited":
@@ -117,9 +154,9 @@ async function follow(opencode, signal) {
     }
   }
 
-  for await (const { type, data } of opencode.event.subscribe({ signal })) {
-    // An event of a shape that a later version has changed must not end the others.
-    await notice(type, data ?? {}).catch(() => {});
+  for await (const { id, type, data } of opencode.event.subscribe({ signal })) {
+    await watch.tolerating(() => parts.noteEvent(type, data, id));
+    await watch.tolerating(() => notice(type, data, id));
   }
 }
 

@@ -9,7 +9,8 @@ const counted = new Set();
 const dollars = {};
 
 export function count(id, model, tokens, cost) {
-  if (!tokens || counted.has(id)) return;
+  // Without tokens there was no response: it failed at once, or stands for a command of the user's.
+  if (!tokens || !(tokens.input || tokens.output || tokens.cache?.read) || counted.has(id)) return;
   counted.add(id);
   appendFileSync(usageFile, `${JSON.stringify({ id, at: new Date().toISOString(), model, tokens })}\n`);
   // A cost of 0 is also what it says of a model whose price it doesn't know.

@@ -3,21 +3,27 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { beside, launch, takeOrders, tell } from "./holder.js";
+import { replacedFile, transcriptFile, write } from "./transcript.js";
 import { usageFile } from "./usage.js";
 
 const TIME_FOR_A_RECEIPT = 30_000;
 const TIME_TO_APPROVE_BY_ITSELF = 10_000;
 const TIME_TO_WAKE = 2_000;
+const TIME_TO_BEGIN_A_TURN = 5_000;
+const A_LONG_DELAY = 90_000; // longer than its own pauses between tries
 
 // opencode loads a plugin anew when its settings change, and once more for every other folder.
 const shared = (globalThis[Symbol.for("roost")] ??= {
   conversation: launch.conversation,
   subagents: new Map(),
   busy: new Set(),
+  delayed: new Set(),
+  interrupted: new Set(), // by roost
   settled: new Set(),
 });
 
 export const conversation = () => shared.conversation;
+export const isInterrupted = (session) => shared.interrupted.has(session);
 
 /** False in an opencode that this one started, and for a folder that isn't the launch's. */
 export function isOurs(folder) {
@@ -39,7 +45,7 @@ export async function begin(driver) {
   const isFirst = !shared.driver;
   shared.driver = driver;
   if (!isFirst) return;
-  tell("Loaded", { usage: usageFile });
+  tell("Loaded", { session: shared.conversation, usage: usageFile, transcript: transcriptFile });
   try {
     await driver.prepare?.();
     if (launch.prompt) await obey({ kind: "message", text: launch.prompt });
@@ -52,8 +58,21 @@ export async function begin(driver) {
 
 async function obey(order) {
   const heard = new Promise((resolve) => (shared.onHeard = resolve));
+  if (order.kind === "interrupt") {
+    await shared.turnBegan; // just after a message it would find no turn to end
+    for (const session of order.sessions) if (shared.busy.has(session)) shared.interrupted.add(session);
+  }
   await shared.driver.orders[order.kind](order);
   if (order.kind === "message") await Promise.race([heard, pause(TIME_FOR_A_RECEIPT, null, { ref: false })]);
+}
+
+/** An event of a shape that a later version has changed must not end the others, or fail a turn. */
+export async function tolerating(takeIn) {
+  try {
+    await takeIn();
+  } catch {
+    // It is skipped.
+  }
 }
 
 export function created(session, parent) {
@@ -65,20 +84,42 @@ export async function isSubagent(session) {
   return shared.subagents.get(session);
 }
 
+/** Adds a line to the transcript, unless it is a subagent's. */
+export function record(session, kind, id, fields) {
+  if (session === shared.conversation || shared.subagents.get(session) === false) write(kind, id, fields);
+}
+
+export function toolWillRun(session, call, tool, input) {
+  const text = replacedFile(shared.folder, tool, input);
+  if (text !== null) record(session, "replaces", call, { text });
+}
+
 export function heard(session, text) {
   shared.conversation = session;
+  if (!shared.busy.has(session)) {
+    const began = new Promise((resolve) => (shared.onBusy = resolve));
+    shared.turnBegan = Promise.race([began, pause(TIME_TO_BEGIN_A_TURN, null, { ref: false })]);
+  }
   tell("Message", { session, prompt: text });
   shared.onHeard?.();
 }
 
 export function working(session) {
-  if (!shared.busy.has(session)) tell("Busy", { session });
+  if (shared.delayed.delete(session) || !shared.busy.has(session)) tell("Busy", { session });
   shared.busy.add(session);
+  if (session === shared.conversation) shared.onBusy?.();
+}
+
+export function willRetry(session, until, cause) {
+  if (until - Date.now() < A_LONG_DELAY) return;
+  shared.delayed.add(session);
+  tell("Delayed", { session, until: Math.round(until), ...cause });
 }
 
 export function rested(session, outcome) {
   if (!shared.busy.delete(session) && !outcome.error) return;
-  const say = () => shared.busy.has(session) || tell("Idle", { session, ...outcome });
+  const interrupted = shared.interrupted.delete(session) || outcome.interrupted;
+  const say = () => shared.busy.has(session) || tell("Idle", { session, ...outcome, interrupted });
   // The end of background work wakes the agent, so its turn would read as ended for a moment.
   if (session === shared.conversation || shared.busy.has(shared.conversation)) say();
   else setTimeout(say, TIME_TO_WAKE).unref();
