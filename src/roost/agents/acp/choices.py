@@ -8,6 +8,8 @@ from roost.agents.documents import Document, list_at, table_at, text_at
 
 Topic: TypeAlias = Literal["mode", "model", "effort"]
 
+DEFAULT = "default"  # the value that leaves a choice to the agent
+
 _TOPICS: dict[str, Topic] = {"mode": "mode", "model": "model", "thought_level": "effort", "effort": "effort"}
 
 

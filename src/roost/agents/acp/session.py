@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from roost.agents.acp import messages
 from roost.agents.acp.approvals import mode_for
-from roost.agents.acp.choices import Choice, Topic, choices_in, choosing
+from roost.agents.acp.choices import DEFAULT, Choice, Topic, choices_in, choosing
 from roost.agents.acp.failures import failure, is_not_found
 from roost.agents.chat import Chat
 from roost.agents.documents import Document, list_at, table_at, text_at, value_at
@@ -81,7 +81,7 @@ class AcpSession(Chat):
         self.choices |= choices_in(document)
         model, effort = (self.choices.get(topic) for topic in ("model", "effort"))
         if model and not self._wishes and not self._sequels:
-            level = effort.current if effort and effort.current != "default" else ""
+            level = effort.current if effort and effort.current != DEFAULT else ""
             self.model = ModelReported(headline(model.current) or None, headline(level) or None)
 
     def _ask(self, method: str, params: Document, sequel: Sequel) -> None:
@@ -149,7 +149,8 @@ class AcpSession(Chat):
             wish, choice = self._wishes.pop(topic), self.choices.get(topic)
             # A list of models may be only the usual ones, so the agent is left to judge a model.
             if not choice or (topic != "model" and wish not in choice.offered):
-                self.remark(self.now, f"The agent offers no {topic} {wish}, so it keeps its own.")
+                if wish != DEFAULT:
+                    self.remark(self.now, f"The agent offers no {topic} {wish}, so it keeps its own.")
             elif wish != choice.current:
                 method, params = choosing(topic, choice, wish)
                 self._ask(method, params | {"sessionId": self.session}, partial(self._chosen, topic, wish))
