@@ -81,6 +81,8 @@ class Chat(ABC):
                 self.note_sent(message, entry.at)
         elif entry.kind == "finding" and text_at(entry.data, "finding", "what") == _MODEL_CHOSEN:
             self.change_model(text_at(entry.data, "finding", "text"), f"model-{entry.number}")
+        else:
+            self.notice(entry)
         changes = [now for now, then in zip(self._known(), before, strict=True) if now and now != then]
         if first_request is not None and self.requests and first_request not in self.requests:
             # The next request is another wait, even if it reads the same.
@@ -151,6 +153,9 @@ class Chat(ABC):
         self.notebook.put(Notice(f"notice-{self._notices}", at, text))
 
     # What a subclass knows
+
+    def notice(self, entry: Entry) -> None:  # noqa: B027
+        """Take in any other entry, such as a hook's."""
 
     @abstractmethod
     def begin(self, at: float) -> None:
