@@ -43,6 +43,10 @@ def log(event):
         print(json.dumps(entry), file=file)
 
 
+def words(text):
+    return schema.AgentMessageChunk(content=schema.TextContentBlock(text=text))
+
+
 class StandIn:
     def __init__(self):
         self.chosen = {category: values[0] for category, values in OFFERED.items()}
@@ -70,7 +74,7 @@ class StandIn:
 
     async def load_session(self, cwd, session_id, mcp_servers, **_):
         self.session, self.folder, self.servers = session_id, Path(cwd), mcp_servers
-        await self.tell(acp.update_agent_message_text("From the history."))
+        await self.tell(words("From the history."))
         return schema.LoadSessionResponse(config_options=self.options())
 
     async def set_config_option(self, config_id, value, **_):
@@ -84,26 +88,26 @@ class StandIn:
         self.cancelled.clear()
         text = "".join(block.text for block in prompt if block.type == "text")
         verb, _, rest = text.splitlines()[-1].partition(" ")
-        await self.tell(acp.update_agent_thought_text("Let me see."))
+        await self.tell(schema.AgentThoughtChunk(content=schema.TextContentBlock(text="Let me see.")))
         deed = {"write": self.write, "ask": self.ask, "tools": self.tools, "hang": self.hang}.get(verb)
         answer = await deed(rest) if deed else " ".join(self.chosen.values())
         if self.cancelled.is_set():
             return schema.PromptResponse(stop_reason="cancelled")
         for chunk in answer.partition(" "):
-            await self.tell(acp.update_agent_message_text(chunk))
+            await self.tell(words(chunk))
         usage = schema.Usage(total_tokens=15, input_tokens=10, output_tokens=5)
         return schema.PromptResponse(stop_reason="end_turn", usage=usage)
 
     async def write(self, name):
         path = self.folder / name
-        diff = acp.tool_diff_content(str(path), "hello\n")
-        await self.tell(acp.start_tool_call("call", "Write", kind="edit", content=[diff]))
+        diff = schema.FileEditToolCallContent(path=str(path), new_text="hello\n")
+        await self.tell(schema.ToolCallStart(tool_call_id="call", title="Write", kind="edit", content=[diff]))
         call = schema.ToolCallUpdate(tool_call_id="call")
         asked = await self.client.request_permission(session_id=self.session, tool_call=call, options=OPTIONS)
         is_allowed = getattr(asked.outcome, "option_id", "").startswith("#allow")
         if is_allowed:
             path.write_text("hello\n")
-        await self.tell(acp.update_tool_call("call", status="completed" if is_allowed else "failed"))
+        await self.tell(schema.ToolCallProgress(tool_call_id="call", status="completed" if is_allowed else "failed"))
         return "I wrote it." if is_allowed else "I may not."
 
     async def ask(self, question):
@@ -123,7 +127,7 @@ class StandIn:
         return f"{server.name} has {wanted}." if wanted in names else f"There is only {names}."
 
     async def hang(self, _):
-        await self.tell(acp.start_tool_call("call", "Wait", kind="execute", status="in_progress"))
+        await self.tell(schema.ToolCallStart(tool_call_id="call", title="Wait", kind="execute", status="in_progress"))
         await self.cancelled.wait()
 
     async def tell(self, update):

@@ -9,6 +9,8 @@ def command_for(title: str, around: Surroundings, launch: Launch) -> Command:
     notices = []
     if options.fast:
         notices.append(f"roost knows no fast mode of {title}, so --fast is ignored.")
+    if options.readonly:
+        notices.append(f"roost can't enforce Readonly on {title}: it can only deny what it is asked.")
     if options.approvals in ("ask", "edits"):
         notices.append(f"{title} itself decides what needs a permission; roost can ask only about that.")
     servers = []

@@ -17,7 +17,7 @@ from roost.model.journal import Entry
 
 Sequel: TypeAlias = Callable[[Document], None]  # takes the agent's whole reply
 
-_FORGOTTEN = "The agent no longer has this conversation. Resume the session to brief it anew."
+_FORGOTTEN = "The agent no longer has this conversation. Stop and resume the session to brief it anew."
 
 
 class AcpSession(Chat):
@@ -138,7 +138,7 @@ class AcpSession(Chat):
         blocked = failure(error)
         if blocked.kind == "sign_in":
             way = f" ({self._way_to_sign_in})" if self._way_to_sign_in else ""
-            reason = f"{blocked.reason.rstrip('.')}. Sign in{way}, and then resume the session."
+            reason = f"{blocked.reason.rstrip('.')}. Sign in{way}, then stop and resume the session."
             blocked = replace(blocked, reason=reason)
         self.turn_ended(blocked)
 
