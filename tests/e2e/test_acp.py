@@ -87,7 +87,10 @@ def test_readonly_is_best_effort_and_an_agent_that_forgets_is_briefed(roost, hea
 def test_a_message_waits_for_the_login(roost):
     session, _ = launch(roost, "Hello", traits=["signed-out"])
     assert waiting(roost, session) == snapshot(
-        ("sign_in", "Authentication required. Sign in (Run `stand-in login`), then stop and resume the session.")
+        (
+            "sign_in",
+            "Authentication required. Sign in (Run `stand-in login`), then stop and resume the session.",
+        )
     )
     roost.ok("config", "set", "acp.mine.command", command(roost))
     roost.ok("stop", session["id"])

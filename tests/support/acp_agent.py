@@ -107,7 +107,9 @@ class StandIn:
         is_allowed = getattr(asked.outcome, "option_id", "").startswith("#allow")
         if is_allowed:
             path.write_text("hello\n")
-        await self.tell(schema.ToolCallProgress(tool_call_id="call", status="completed" if is_allowed else "failed"))
+        await self.tell(
+            schema.ToolCallProgress(tool_call_id="call", status="completed" if is_allowed else "failed")
+        )
         return "I wrote it." if is_allowed else "I may not."
 
     async def ask(self, question):
@@ -127,7 +129,9 @@ class StandIn:
         return f"{server.name} has {wanted}." if wanted in names else f"There is only {names}."
 
     async def hang(self, _):
-        await self.tell(schema.ToolCallStart(tool_call_id="call", title="Wait", kind="execute", status="in_progress"))
+        await self.tell(
+            schema.ToolCallStart(tool_call_id="call", title="Wait", kind="execute", status="in_progress")
+        )
         await self.cancelled.wait()
 
     async def tell(self, update):

@@ -215,5 +215,6 @@ class HarnessFacts:
     mcp_client: str = ""  # a part of the name by which it introduces itself to an MCP server
     has_terminal: bool = True  # False: it runs only as a chat
     enforces_readonly: bool = True
+    lists_efforts: bool = True  # False: `models` may leave them out, and the agent judges an effort itself
     reports_each_response: bool = True  # False: one `Response` stands for a whole run
     real: bool = True  # False keeps it out of `doctor` and `models`

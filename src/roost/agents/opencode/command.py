@@ -9,6 +9,7 @@ from roost.agents.arguments import Arguments
 from roost.agents.documents import Document, merged, text_at
 from roost.agents.harness import Command, Launch, Surroundings
 from roost.agents.nesting import without_enclosing_agent
+from roost.agents.opencode.chat_command import as_chat
 from roost.agents.opencode.grammar import GRAMMAR, MODEL, new_conversation
 from roost.agents.opencode.permissions import permissions_for
 from roost.agents.opencode.probes import is_version_1
@@ -71,12 +72,14 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
         "telemetry": launch.telemetry and asdict(launch.telemetry),
         "users_config": around.environment.get(INLINE, ""),
     }
-    return Command(
+    command = Command(
         argv=(*arguments.program, *arguments.flags(), *flags),
         environment=without_enclosing_agent(around.environment) | {INLINE: json.dumps(merged(inline, ours))},
         files=plugin_files(launch, for_the_plugin),
         notices=tuple(arguments.notices),
     )
+    setup = {"folder": around.folder, "is_version_1": is_first}
+    return as_chat(command, launch, arguments, for_the_plugin, setup) if launch.chat else command
 
 
 def _refuse_what_cannot_work(around: Surroundings, arguments: Arguments) -> None:

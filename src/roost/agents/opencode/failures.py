@@ -4,7 +4,7 @@ import re
 
 from roost.agents.documents import Document, count_at, text_at
 from roost.agents.requests import headline
-from roost.model.activity import Blocked, WaitingKind
+from roost.model.activity import Blocked, TurnEnded, WaitingKind
 
 _STATUSES: dict[int, WaitingKind] = {
     401: "sign_in",
@@ -17,6 +17,13 @@ _CODES: dict[WaitingKind, re.Pattern[str]] = {
     "sign_in": re.compile(r"ProviderAuthError|provider\.auth"),
     "limit": re.compile(r"provider\.(quota|.*-limit)"),
 }
+
+
+def outcome(payload: Document) -> TurnEnded | Blocked:
+    """Of a turn that has come to rest."""
+    if text_at(payload, "error"):
+        return failure(payload)
+    return TurnEnded(text_at(payload, "last_assistant_message"), payload.get("interrupted") is True)
 
 
 def delay(payload: Document) -> Blocked:

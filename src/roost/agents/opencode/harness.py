@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from roost.agents.harness import (
+    ChatReader,
     Command,
     Handover,
     HarnessFacts,
@@ -15,6 +16,7 @@ from roost.agents.harness import (
     TranscriptReader,
 )
 from roost.agents.opencode import probes
+from roost.agents.opencode.chat import OpencodeChat
 from roost.agents.opencode.command import command_for
 from roost.agents.opencode.handover import take_over
 from roost.agents.opencode.reader import OpencodeReader
@@ -73,6 +75,9 @@ class Opencode:
 
     def reader(self) -> TerminalReader:
         return OpencodeReader()
+
+    def chat_reader(self) -> ChatReader:
+        return OpencodeChat()
 
     def transcript_reader(self) -> TranscriptReader:
         return OpencodeTranscript()

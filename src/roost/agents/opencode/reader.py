@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from roost.agents.documents import Document, count_at, list_at, text_at
 from roost.agents.hooks import HookReader
-from roost.agents.opencode.failures import delay, failure
+from roost.agents.opencode.failures import delay, failure, outcome
 from roost.agents.opencode.screen import sight_of
 from roost.agents.requests import (
     answers_to,
@@ -25,7 +25,7 @@ from roost.agents.requests import (
 from roost.agents.sights import Busy, Sight
 from roost.agents.turns import MAIN, Request
 from roost.holder.protocol import SECOND_LOOK
-from roost.model.activity import Blocked, ConversationChanged, Heard, Ready, TurnEnded
+from roost.model.activity import Blocked, ConversationChanged, Heard, Ready
 from roost.model.intents import Answer, Delivery, Reply
 from roost.model.journal import Entry
 
@@ -142,10 +142,7 @@ class OpencodeReader(HookReader):
             return
         if text_at(payload, "error"):
             self._busy.clear()  # the user must hear of a failure now
-            self.turns.ended(failure(payload))
-        else:
-            interrupted = payload.get("interrupted") is True
-            self.turns.ended(TurnEnded(text_at(payload, "last_assistant_message"), interrupted))
+        self.turns.ended(outcome(payload))
 
     def _order(self, kind: str, **fields: object) -> Reply:
         return Reply(self._listeners.get(kind, _NO_ENTRY), json.dumps({"kind": kind, **fields}))

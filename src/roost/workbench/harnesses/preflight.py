@@ -23,7 +23,7 @@ async def require_sign_in(harness: Harness, around: Surroundings, options: Optio
 
 async def _models_if_needed(harness: Harness, around: Surroundings, options: Options) -> list[Model]:
     try:
-        return await harness.models(around) if options.effort else []
+        return await harness.models(around) if options.effort and harness.facts.lists_efforts else []
     except Refusal:
         return []  # then the harness judges the effort itself
 

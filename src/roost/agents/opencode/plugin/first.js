@@ -180,6 +180,7 @@ function isSameModel(one, other) {
 
 async function unwire(_, { env }) {
   env.OPENCODE_CONFIG_CONTENT = launch.users_config;
+  if (launch.is_chat) env.OPENCODE_SERVER_PASSWORD = ""; // with it, a command could answer permissions
 }
 
 /** Merged settings can't do this: an agent's own rules come last, and a rule of ours would replace a denial. */

@@ -86,7 +86,11 @@ export async function isSubagent(session) {
 
 /** Adds a line to the transcript, unless it is a subagent's. */
 export function record(session, kind, id, fields) {
-  if (session === shared.conversation || shared.subagents.get(session) === false) write(kind, id, fields);
+  if (session !== shared.conversation && shared.subagents.get(session) !== false) return;
+  if (!launch.is_chat) return write(kind, id, fields);
+  // A chat's reader has only the journal, and has the user's words and the pieces of a text already.
+  if (kind === "user" || fields?.more !== undefined) return;
+  tell("Recorded", { line: { kind, id, at: new Date().toISOString(), ...fields } });
 }
 
 export function toolWillRun(session, call, tool, input) {
@@ -127,6 +131,9 @@ export function rested(session, outcome) {
 
 export function permissionAsked(session, id, tool, subjects, always) {
   const request = { session, id, tool_name: tool, subject: subjects.join(", "), always };
+  if (launch.approves_by_itself && launch.is_chat) { // `opencode acp` has no --auto
+    return tolerating(() => shared.driver.orders.permission({ session, id, reply: "once" }));
+  }
   const ask = () => shared.settled.has(id) || tell("Permission", request);
   // Under --auto it asks too, and answers at once, unless the user has switched that off since.
   if (launch.approves_by_itself) setTimeout(ask, TIME_TO_APPROVE_BY_ITSELF).unref();
