@@ -14,7 +14,7 @@ from roost.agents.documents import Document, parse_json, table_at, text_at
 from roost.agents.requests import Question, asking, text_in
 from roost.agents.turns import MAIN
 from roost.model.activity import AgentEvent, Blocked, ConversationChanged, ModelReported, TurnEnded
-from roost.model.intents import Answer, Outgoing, Write
+from roost.model.intents import Answer, Delivery, Outgoing, Write
 from roost.model.journal import Entry
 
 # The first word of a request's id says what it is for.
@@ -44,12 +44,12 @@ class CodexChat(Chat):
             self._transcript.hear_hook(payload, entry.at)
         return super().read(entry)
 
-    def answer(self, answer: Answer) -> Write:
+    def answer(self, answer: Answer) -> Delivery:
         if self._unanswered and not self.requests and not self.is_in_turn:
             return lines(self._saying(f"{_ANSWER} {len(self._ended)}", content_of(text_in(answer))))
         return super().answer(answer)
 
-    def interrupt(self) -> Write | None:
+    def interrupt(self) -> Delivery | None:
         return self.interrupting() if self.background else super().interrupt()
 
     def begin(self, at: float) -> None:
