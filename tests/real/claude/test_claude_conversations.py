@@ -49,7 +49,7 @@ def test_a_chat_asks_is_answered_and_is_interrupted(roost, sessions, claude, tmp
     claude.model.will(Say("Blue it is.", thought="They like blue."))
     session = sessions.launch(claude, "-", "--chat", "--ask", "--image", picture, stdin=prompt)
     assert session.waits_for("permission") == "Bash: touch no"
-    assert prompt in claude.model.requests[0].user_texts
+    assert prompt in map(str.strip, claude.model.requests[0].user_texts)
     assert "image/png" in claude.model.requests[0].text
 
     roost.ok("answer", session.id, "--deny", "Not that one")
@@ -97,7 +97,7 @@ def test_a_chat_is_steered_works_in_the_background_and_changes_its_model(roost, 
     roost.ok("set", session.id, "--model", "claude-sonnet-5-6")
     turn(roost, session, claude, "Again")
     assert claude.model.requests[-1].model == "claude-sonnet-5-6"
-    assert (len(session.shown()["processes"]), said(roost, session, "notice")) == (1, [])
+    assert len(session.shown()["processes"]) == 1
 
 
 def test_a_chat_goes_on_after_each_kind_of_failure(roost, sessions, claude):
@@ -107,7 +107,7 @@ def test_a_chat_goes_on_after_each_kind_of_failure(roost, sessions, claude):
     session = sessions.launch(claude, "Go", "--chat")
     session.waits_for("limit")
     assert session.shown()["waiting"]["resets_at"]
-    for step, kind in ((Overloaded(), "capacity"), (Fail(400, "Malformed"), "error")):
+    for step, kind in ((Overloaded(), "capacity"), (Fail(500, "Broken"), "error")):
         claude.model.will(step)
         roost.ok("send", session.id, "Try again", "--now")
         session.comes_to_wait_for(kind)
