@@ -150,6 +150,7 @@ def test_an_unknown_request_gets_an_error(working):
     [
         ({}, "failed"),
         ({"non_execution_kind": "permission-rule"}, "refused"),
+        ({"call_ended": "target_unavailable"}, "refused"),
         ({"non_execution_kind": "user-rejected", "call_ended": "stopped_during_run"}, "interrupted"),
     ],
 )
@@ -208,6 +209,17 @@ def test_a_failure_has_its_kind_and_the_next_message_goes(working, code, said, r
     assert working.ends(said, is_error=True) == [Blocked(kind, said, resets_at)]
     assert len(working.gleaned) == 1
     assert working.say("Again") == [Worked()]
+
+
+def test_an_interrupt_between_turns_is_one_too(working):
+    working.runs_in_the_background("helper")
+    assert working.ends() + working.asks() == [MAY_I_MAKE]
+    assert working.send(working.reader.interrupt()) == [INTERRUPTED]
+
+
+def test_why_a_message_reached_no_model_is_a_notice(working):
+    working.ends("Blocked by a hook", num_turns=0)
+    assert [notice.text for notice in working.all_of(Notice)] == ["Blocked by a hook"]
 
 
 def test_a_start_that_fails_says_why():

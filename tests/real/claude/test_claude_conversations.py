@@ -47,8 +47,9 @@ def test_a_chat_asks_is_answered_and_is_interrupted(roost, sessions, claude, tmp
     prompt = "/cost " + "long " * 40_000 + "end"
     claude.model.will(Run("touch no"), Run("touch yes"), Run("touch yes"), Ask("Which?", ("Red", "Blue")))
     claude.model.will(Say("Blue it is.", thought="They like blue."))
-    session = sessions.launch(claude, "-", "--chat", "--ask", "--image", picture, stdin=prompt)
+    session = sessions.launch(claude, "--prompt-file=-", "--chat", "--ask", "--image", picture, stdin=prompt)
     assert session.waits_for("permission") == "Bash: touch no"
+    assert "can_use_tool" in roost.ok("why", session.id).stdout
     assert prompt in map(str.strip, claude.model.requests[0].user_texts)
     assert "image/png" in claude.model.requests[0].text
 
@@ -149,7 +150,9 @@ def test_one_conversation_goes_through_both_modes_and_is_counted_once(roost, ses
     assert all(message in claude.model.requests[-1].text for message in messages)
     assert [part["steps"][0]["done"] for part in parts(roost, session, "plan")] == [False, True]
     assert [action for action, _ in calls(roost, session)] == ["edit", "run", "read", "edit", "delegate"]
-    assert parts(roost, session, "tool")[3]["diff"].endswith("-one\n+two\n")
+    *_, edit, delegation = parts(roost, session, "tool")
+    assert edit["diff"].endswith("-one\n+two\n")
+    assert delegation["output"] == "It works in the background."
 
 
 def test_a_chats_cost_adds_up_over_a_resume(sessions, claude):

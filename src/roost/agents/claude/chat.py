@@ -19,6 +19,7 @@ from roost.model.intents import Answer, Outgoing, Write
 from roost.model.journal import Entry
 from roost.model.usage import Cost
 
+_INTERRUPTED = TurnEnded("", interrupted=True)
 _HANDSHAKE = "initialize"
 _ROUND_TRIP = "get_binary_version"  # any request would do, and any reply
 # Beside the ids of tasks in `background`: it may be about to begin a turn by itself.
@@ -86,7 +87,9 @@ class ClaudeChat(Chat):
                 self._queued.add(key)
                 self.turn_began()
             case "control_request":
-                self._asked[text_at(message, "request_id")] = text_at(message, "request", "subtype")
+                asked = self._asked[text_at(message, "request_id")] = text_at(message, "request", "subtype")
+                if asked == "interrupt" and self.background and not self.is_in_turn:  # no result will follow
+                    self._end_the_turn(_INTERRUPTED)
             case "control_response":
                 self.requests.pop(text_at(message, "response", "request_id"), None)
 
@@ -113,8 +116,7 @@ class ClaudeChat(Chat):
             case "system":
                 self._hear_the_system(message, at)
             case "result":
-                self._add_costs(table_at(message, "model_usage_since_last_result"))
-                self._end_the_turn(self._outcome_of(message))
+                self._hear_the_result(message, at)
 
     def _hear_a_request(self, message: Document, at: float) -> None:
         key, asked = text_at(message, "request_id"), table_at(message, "request")
@@ -145,7 +147,7 @@ class ClaudeChat(Chat):
         if key in self._queued and state != "queued":
             self._queued.remove(key)
             if state in ("cancelled", "discarded", "refused") and not self._is_running:
-                self._end_the_turn(TurnEnded("", interrupted=True))
+                self._end_the_turn(_INTERRUPTED)
 
     def _hear_the_agent(self, line: Document, at: float) -> None:
         message = table_at(line, "message")
@@ -178,6 +180,13 @@ class ClaudeChat(Chat):
             case "compact_boundary":
                 self.remark(at, COMPACTED)
 
+    def _hear_the_result(self, result: Document, at: float) -> None:
+        outcome = self._outcome_of(result)
+        if isinstance(outcome, TurnEnded) and outcome.last_message and result.get("num_turns") == 0:
+            self.remark(at, outcome.last_message)  # no model's words: a hook has blocked the message, say
+        self._add_costs(table_at(result, "model_usage_since_last_result"))
+        self._end_the_turn(outcome)
+
     def _runs_on(self, model: str) -> None:
         if model:
             self.model = ModelReported(model, None)
@@ -185,7 +194,7 @@ class ClaudeChat(Chat):
     def _outcome_of(self, result: Document) -> TurnEnded | Blocked:
         said = text_at(result, "result")
         if text_at(result, "terminal_reason").startswith("aborted"):
-            return TurnEnded("", interrupted=True)
+            return _INTERRUPTED
         if not result.get("is_error"):
             return TurnEnded(said)
         said = said or "\n".join(map(text_at, list_at(result, "errors")))

@@ -15,6 +15,7 @@ COMPACTED = "Claude Code summarised the conversation so far, to make room."
 KINDS: dict[str, Literal["agent", "reasoning"]] = {"text": "agent", "thinking": "reasoning"}
 
 _ASKING_TOOLS = ("AskUserQuestion", "ExitPlanMode")
+_IN_THE_BACKGROUND = "It works in the background."  # for a subagent; the model gets a page of rules
 _SYNTHETIC = "<synthetic>"  # Claude Code's own words in the model's place
 
 
@@ -77,7 +78,7 @@ class Messages:
                 self._notebook.change_call(
                     key,
                     state=state_after(result, line),
-                    output=text_in(content),
+                    output=_IN_THE_BACKGROUND if details.get("isAsync") else text_in(content),
                     diff=applied_diff(details) or call.diff,
                     pictures=self._pictures(at, content),
                 )

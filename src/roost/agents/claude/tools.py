@@ -46,7 +46,8 @@ def state_after(result: Document, line: Document) -> ToolState:
     # A call that was cut off counts as denied too.
     if ended.startswith("stopped") or denial in ("interrupted", "cancelled"):
         return "interrupted"
-    return "refused" if denial else "failed"
+    # In Readonly, the tools that write are unavailable.
+    return "refused" if denial or ended == "target_unavailable" else "failed"
 
 
 def applied_diff(details: Document) -> str:
