@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def activity(session: Session) -> tuple[str, Style]:
-    if minutes := session["idle_minutes"]:
+    if minutes := session.get("idle_minutes"):  # the data of an event lacks it
         return f"idle · stopped after {minutes:g} min · reply to resume", "dim"
     if ended := session["ended"]:
         return ending(ended), "red" if is_failure(ended) else "dim"

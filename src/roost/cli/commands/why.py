@@ -8,6 +8,7 @@ from roost.cli.sheets import print_facts, print_section
 _LAST_CHANGES = 6
 _SOURCES = {
     "hook": "a hook of the agent's",
+    "protocol": "a line of the agent's protocol",
     "screen": "its screen",
     "transcript": "its transcript",
     "process": "its process",
