@@ -49,7 +49,7 @@ def test_another_tool_does_not_settle_a_permission(journal):
 def test_escape_at_a_permission_ends_the_turn(journal):
     journal.hook("UserPromptSubmit")
     journal.hook("PermissionRequest", **MAKE)
-    assert [type(event) for event in journal.hook("Interrupt")] == [TurnEnded]
+    assert journal.hook("Interrupt") == [TurnEnded("", interrupted=True)]
 
 
 def test_a_screen_that_lags_behind_a_hook_ends_no_turn(journal, show):
