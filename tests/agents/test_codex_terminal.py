@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from roost.agents.codex.harness import Codex
 from roost.agents.harness import Handover
+from roost.model.activity import Blocked
 from roost.model.options import Options
 from roost.model.tasks import Step
 from roost.model.transcript import Remark
@@ -99,12 +100,19 @@ def test_only_what_the_user_and_the_main_agent_said_are_words():
 
 
 async def test_a_history_is_written_to_codexs_folder_with_its_own_times():
-    around = Around(["codex"], environment={"CODEX_HOME": "/codex"})
+    settings = json.dumps({"id": "roost-question", "result": {"config": {"model_provider": "mine"}}})
+    around = Around(["codex"], {"app-server": settings}, environment={"CODEX_HOME": "/codex"})
     history = [Remark("user", "Count", 60), Remark("agent", "One\u2028two", 90)]
     thread = await Codex().take_over(around, Handover(history, Options(), "/scratch"))
     [(path, text)] = around.files.items()
     assert path == f"/codex/sessions/1970/01/01/rollout-1970-01-01T00-01-00-{thread}.jsonl"
+    assert json.loads(text.splitlines()[0])["payload"]["model_provider"] == "mine"
     assert [Remark(w.kind, w.text, w.at) for w in parts(*map(json.loads, text.splitlines()))] == history
+
+
+def test_a_conversation_that_codex_cannot_resume_is_an_error(codex):
+    shown = "› Count\n\n  🔒  Model provider unavailable\n\n  c continue in new chat"  # noqa: RUF001
+    assert codex.screen(("app", shown)) == [Blocked("error", "Model provider unavailable")]
 
 
 def test_an_interrupt_is_typed_only_into_a_turn(codex):

@@ -169,4 +169,5 @@ def test_it_takes_over_a_history_with_an_agents_instructions(roost, codex, mode)
     request = codex.model.wait_until_done()
     assert request.user_texts[-1] == "Go on"
     assert any(text.startswith("say the password is swordfish") for text in request.user_texts)
+    assert "You are Codex" in request.text
     assert "The user's own.\n\nFind fault." in request.text

@@ -5,8 +5,11 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from uuid import uuid4
 
-from roost.agents.codex.home import rollout_folder
-from roost.agents.documents import Document
+from roost.agents.arguments import Arguments
+from roost.agents.codex.app_server import read_config
+from roost.agents.codex.grammar import GRAMMAR
+from roost.agents.codex.home import rollout_folder, with_profile
+from roost.agents.documents import Document, text_at
 from roost.agents.harness import Handover, Surroundings
 from roost.model.transcript import Remark
 
@@ -23,6 +26,7 @@ async def write_rollout(around: Surroundings, handover: Handover, version: str) 
         "originator": "roost",
         "cli_version": version,
         "source": "cli",
+        "model_provider": await _provider(around, handover),
         "history_mode": "paginated",  # or it goes on in an older format, which records few tool calls
     }
     records = [(began, "session_meta", meta), *_turns(thread, handover.history)]
@@ -33,6 +37,13 @@ async def write_rollout(around: Surroundings, handover: Handover, version: str) 
     name = f"{datetime.fromtimestamp(began, UTC):%Y/%m/%d/rollout-%Y-%m-%dT%H-%M-%S}-{thread}.jsonl"
     await around.write(f"{rollout_folder(around)}/{name}", text)
     return thread
+
+
+async def _provider(around: Surroundings, handover: Handover) -> str:
+    """A conversation stays with the one that its rollout names."""
+    arguments = Arguments(GRAMMAR, around.program, handover.options.arguments)
+    config = await with_profile(around, arguments, await read_config(around, arguments))
+    return text_at(config, "model_provider") or "openai"
 
 
 def _turns(thread: str, history: Sequence[Remark]) -> Iterator[_Record]:

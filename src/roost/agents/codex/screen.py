@@ -16,6 +16,7 @@ _EFFORT = re.compile(r"^\s+\S.*? (default|minimal|low|medium|high|xhigh|max|ultr
 _TRUST = re.compile(r"Trust this folder\?|Hooks need review")
 _PERMISSION = re.compile(r"Would you like to (run|make|grant) .*\?|Allow the .* MCP server .*")
 _SIGN_IN = re.compile(r"Sign in with ChatGPT")
+_LOCKED = re.compile("\N{LOCK}  .+")  # in the place of the message box, if it can't resume
 _FORM = re.compile(r"^\s+(Question|Field) \d+/\d+")  # whose choices are indented
 _QUESTION_BESIDE_WORK = re.compile(r"^\s+\? \d+ questions?")
 _LINES_OF_A_DIALOG = 15
@@ -27,6 +28,9 @@ def sight_of(lines: list[str], title: str) -> Sight | None:
     if needs_action and (form := _form(lines, cursor)):
         asks_permission = _PERMISSION.search(form)
         return Dialog(form, "permission" if asks_permission else "question")
+    below = lines if cursor is None else lines[cursor:]
+    if locked := first_matching(_LOCKED, below):
+        return Dialog(locked.removeprefix("\N{LOCK}").strip(), "error")
     if cursor is None:
         return None
     footer, above = lines[cursor + 1 :], lines[max(cursor - _LINES_OF_A_DIALOG, 0) : cursor][::-1]
