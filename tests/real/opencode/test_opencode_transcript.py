@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.real.sessions import Session
+from tests.real.sessions import Session, press_until
 from tests.support.models.steps import Ask, Delegate, Fail, Hold, Run, Say, Write
 
 pytestmark = pytest.mark.full
@@ -77,7 +77,7 @@ def test_a_history_is_taken_over_and_a_resume_has_the_new_options(roost, opencod
     model.will(Say("Plum."))
     roost.ok("resume", session.id, "Which word?", "--with", "terse", "--detach")
     session.ends_its_turn("Plum.")
-    assert model.requests[0].user_texts[0].endswith("say The word is plum")
+    assert model.requests[0].user_texts[0].startswith("say The word is plum")
     assert model.requests[0].user_texts[-1] == "Which word?"
     assert "Use few words." in model.requests[0].text
     assert "Always be polite." in model.requests[0].text
@@ -87,8 +87,7 @@ def test_a_history_is_taken_over_and_a_resume_has_the_new_options(roost, opencod
     terminal = roost.terminal("attach", session.id)
     terminal.expect("The word is plum")
     model.will(Write("a.txt", "a"), Say("I could not."))
-    terminal.type("Write it down")
-    terminal.expect("Write it down")
+    press_until(terminal, "Write it down", lambda: "Write it down" in terminal.screen())
     terminal.type("\r")
     session.ends_its_turn("I could not.")
     assert (model.requests[-1].model, model.requests[-1].effort) == ("deep", "high")

@@ -17,7 +17,7 @@ const shared = (globalThis[Symbol.for("roost")] ??= {
   conversation: launch.conversation,
   subagents: new Map(),
   busy: new Set(),
-  delayed: new Set(),
+  delayed: new Map(), // a conversation → when it tries again, and why
   interrupted: new Set(), // by roost
   settled: new Set(),
 });
@@ -105,6 +105,7 @@ export function heard(session, text) {
     shared.turnBegan = Promise.race([began, pause(TIME_TO_BEGIN_A_TURN, null, { ref: false })]);
   }
   tell("Message", { session, prompt: text });
+  if (shared.delayed.has(session)) tell("Delayed", shared.delayed.get(session)); // a message doesn't hurry it
   shared.onHeard?.();
 }
 
@@ -116,12 +117,13 @@ export function working(session) {
 
 export function willRetry(session, until, cause) {
   if (until - Date.now() < A_LONG_DELAY) return;
-  shared.delayed.add(session);
-  tell("Delayed", { session, until: Math.round(until), ...cause });
+  shared.delayed.set(session, { session, until: Math.round(until), ...cause });
+  tell("Delayed", shared.delayed.get(session));
 }
 
 export function rested(session, outcome) {
   if (!shared.busy.delete(session) && !outcome.error) return;
+  shared.delayed.delete(session);
   const interrupted = shared.interrupted.delete(session) || outcome.interrupted;
   const say = () => shared.busy.has(session) || tell("Idle", { session, ...outcome, interrupted });
   // The end of background work wakes the agent, so its turn would read as ended for a moment.
