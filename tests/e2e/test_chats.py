@@ -123,6 +123,8 @@ hint: Save it as one of those.
     session = roost.agent("say look", "--image", picture)
     [path] = re.findall("<attached-image>(.*)<", Path(session["conversation"]).read_text())
     assert Path(path).read_bytes() == PNG
+    first = after_runs(roost, "2", 1)[0]
+    assert (first["text"], roost.client.picture(first["images"][0])) == ("say look", PNG)
 
 
 def test_readonly_and_the_model_change_between_messages_and_the_session_never_ends(roost):
@@ -140,7 +142,7 @@ def test_readonly_and_the_model_change_between_messages_and_the_session_never_en
     assert Path(session["path"], "a.txt").exists()
     assert roost.run("set", "1", "--readonly").transcript == snapshot("""\
 error: The session ID is in the middle of a turn.
-hint: Try again once it has ended, or cut it off with --now.
+hint: Try again once that is over, or cut it off with --now.
 [exit 1]\
 """)
     roost.ok("set", "1", "--model", "other")

@@ -32,7 +32,9 @@ def test_the_next_agents_first_request_has_the_history(roost, sessions, install,
     session.ends_its_turn("I remember.")
     request = second.model.requests[0]
     assert all(fact in request.text for fact in ("marmalade", "eggs: five", "nests in the ivy"))
-    assert not any("nests in the ivy" in text for text in request.user_texts)  # it is the agent's own turn
+    assert [
+        text for text in request.user_texts if "nests in the ivy" in text
+    ] == []  # it is the agent's own turn
 
     shown = session.shown()
     assert (shown["harness"], shown["path"]) == (second.name, str(session.path))

@@ -43,7 +43,13 @@ def tour(stage: Stage) -> None:
     stage.roost("checkpoints", _KEY)
     stage.roost("task", "done", _KEY)
 
-    stage.tell("4. roost won't remove unsaved work by accident, and what it removes can come back.")
+    stage.tell("4. Away from the terminal, go on with it as a chat. Every session can be read and searched.")
+    stage.roost("pickup", _KEY, "say Both birds are counted now.")
+    stage.roost("wait", _KEY, "--until", "waiting", "--timeout", "60")
+    stage.roost("transcript", _KEY, "--last", "3")
+    stage.roost("search", "len(birds)")
+
+    stage.tell("5. roost won't remove unsaved work by accident, and what it removes can come back.")
     stage.roost("stop", _KEY)
     stage.roost("worktrees", "rm", _WORKTREE, refused=True)
     stage.roost("worktrees", "rm", _WORKTREE, "--force")

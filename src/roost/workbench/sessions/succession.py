@@ -18,9 +18,10 @@ from roost.workbench.sessions.stop import stop_process
 
 def require_unoccupied(db: Queries, session: Session) -> None:
     if session.is_in_turn or any(m.sent_at for m in db.messages.in_state("sending", session_id=session.id)):
+        doing = "still starting" if session.status.activity == "starting" else "in the middle of a turn"
         raise InATurn(
-            f"The session {session.id} is in the middle of a turn.",
-            hint="Try again once it has ended, or cut it off with --now.",
+            f"The session {session.id} is {doing}.",
+            hint="Try again once that is over, or cut it off with --now.",
         )
 
 

@@ -11,7 +11,7 @@ from roost.store.queries import Queries
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
 from roost.workbench.transcripts.outline import recount
-from roost.workbench.transcripts.pictures import keep_pictures
+from roost.workbench.transcripts.pictures import keep_pictures, with_files_as_pictures
 
 
 class Harvest:
@@ -32,6 +32,8 @@ class Harvest:
                     self._costs.append(each)
                 case Finding():
                     self.findings.append(each)
+                case Words(kind="user"):
+                    self._parts[each.id] = with_files_as_pictures(each)
                 case _:
                     self._parts[each.id] = replace(each, at=self._parts.get(each.id, each).at)
 

@@ -2,15 +2,17 @@
 
 import asyncio
 import base64
+import re
 import shutil
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from roost.model.errors import Invalid, NotFound, refusal_for
 from roost.model.intents import Attachment
 from roost.model.processes import Address
 from roost.model.reports import image_type
-from roost.model.transcript import Picture, PictureFile
+from roost.model.transcript import Picture, PictureFile, Words
 from roost.places.place import Place
 from roost.steward.files import write_new
 from roost.workbench.bench import Workbench
@@ -18,6 +20,7 @@ from roost.workbench.bench import Workbench
 # The strictest of the providers' limits. An image that one refuses would fail every later turn too.
 _LARGEST = 5 * 2**20 * 3 // 4
 _MOST_IN_A_MESSAGE = 10
+_AS_A_FILE = re.compile(r"\s*<attached-image>[^<]*/([0-9a-f]{32})\.(png|jpeg|gif|webp)</attached-image>")
 
 
 def decoded(encoded: Sequence[str]) -> list[PictureFile]:
@@ -80,6 +83,12 @@ async def with_pictures_as_files(
         await place.steward.write_new(path, await content_of(bench, session_id, picture))
         text += f"\n<attached-image>{path}</attached-image>"
     return text
+
+
+def with_files_as_pictures(words: Words) -> Words:
+    """The message as its user sent it."""
+    pictures = (Picture(digest, f"image/{kind}") for digest, kind in _AS_A_FILE.findall(words.text))
+    return replace(words, text=_AS_A_FILE.sub("", words.text), pictures=(*words.pictures, *pictures))
 
 
 async def remove_pictures(bench: Workbench, session_id: str) -> None:
