@@ -265,13 +265,15 @@ LINES = st.builds(
 
 
 @given(st.lists(st.tuples(st.sampled_from(["line", "sent"]), LINES), max_size=4))
-def test_any_journal_reads_the_same_twice(entries):
+def test_any_journal_or_record_reads_the_same_twice(entries):
     def read():
         chat = Claude()
         events = [chat.add(kind, text=json.dumps(line)) for kind, line in entries]
         evidence = [
             chat.reader.explain(Entry(1, 0, kind, {"text": json.dumps(line)})) for kind, line in entries
         ]
-        return events, evidence, chat.gleaned
+        record = ClaudeCode().transcript_reader()
+        recorded = [record.read(line | {"timestamp": "2026-01-01T00:00:00Z"}) for _, line in entries]
+        return events, evidence, chat.gleaned, recorded
 
     assert read() == read()

@@ -137,8 +137,13 @@ def test_one_conversation_goes_through_both_modes_and_is_counted_once(roost, ses
         Call("Read", {"file_path": "a.txt"}),
         Write("a.txt", "two\n"),
     )
-    claude.model.will(Delegate("Look around"), *[Say("Looked.")] * 3)
+    both = [Hold(Say("Looking.")), Hold(Say("Looking."))]  # the agent and its subagent, in either order
+    claude.model.will(Delegate("Look around"), *both, Say("Looked."))
     roost.ok("send", session.id, "Delegate")
+    for hold in both:
+        hold.wait_until_reached()
+    for hold in both:
+        hold.release()
     session.ends_its_turn("Looked.")
 
     claude.model.will(Say("Back."))
