@@ -7,6 +7,7 @@ from roost.agents.pi.harness import Pi
 from roost.model.activity import Blocked, ConversationChanged, Heard, ModelReported, Ready, TurnEnded, Worked
 from roost.model.errors import Refusal
 from roost.model.intents import Answer, Attachment, Outgoing
+from roost.model.journal import Entry
 from roost.model.transcript import Notice, Words
 from roost.model.usage import Cost, Response
 from tests.agents.stand_ins import ChatJournal
@@ -183,6 +184,11 @@ def test_a_dialog_that_times_out_leaves_the_next_open_and_that_outlasts_the_turn
 def test_an_unknown_request_is_dismissed_and_an_unknown_line_skipped(working):
     assert working.asks("pickColour", "new") == working.asks("setTitle") == working.line(type="later") == []
     assert working.sent[-1] == {"type": "extension_ui_response", "id": "new", "cancelled": True}
+
+
+def test_a_report_is_evidence_in_its_own_words(resting):
+    line = {"statusKey": "roost", "statusText": json.dumps({"event": "settled", "text": "Done."})}
+    assert resting.reader.explain(Entry(1, 0, "line", {"text": json.dumps(line)})) == "settled: Done."
 
 
 def test_notices(resting):

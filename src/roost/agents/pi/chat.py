@@ -9,10 +9,11 @@ from roost.agents.documents import Document, list_at, parse_json, text_at
 from roost.agents.pi.dialogs import NEED_NO_REPLY, dismissal, reply_to, waiting_for
 from roost.agents.pi.failures import failure
 from roost.agents.pi.probes import full_id
-from roost.agents.pi.reports import STATUS_KEY, conversation_in, model_in, outcome_in
+from roost.agents.pi.reports import STATUS_KEY, conversation_in, gist_of, model_in, outcome_in
 from roost.agents.pi.stream import Stream
 from roost.model.activity import Blocked, TurnEnded
 from roost.model.intents import Answer, Delivery, Outgoing, Write
+from roost.model.journal import Entry
 
 # Before a leading slash, so that pi runs no command and expands no template. The extension takes it off.
 SLASH_GUARD = "\N{WORD JOINER}"
@@ -41,6 +42,9 @@ class PiChat(Chat):
         """pi runs commands side by side, and turns down a prompt while an extension has it compact."""
         must_wait = self._wanted_models or self._stranded or (self._is_compacting and not self._is_running)
         return None if must_wait else super().say(message)
+
+    def explain(self, entry: Entry) -> str:
+        return gist_of(_report_in(parse_json(entry.data.get("text")))) or super().explain(entry)
 
     def begin(self, at: float) -> None:
         self.owe("start", {"type": "get_state"})
@@ -143,8 +147,8 @@ class PiChat(Chat):
         key, method = text_at(request, "id"), text_at(request, "method")
         if blocked := waiting_for(request):
             self.requests[key] = OpenRequest(blocked, request)
-        elif method == "setStatus" and request.get("statusKey") == STATUS_KEY:
-            self._hear_report(parse_json(request.get("statusText")) or {}, at)
+        elif report := _report_in(request):
+            self._hear_report(report, at)
         elif method == "notify":
             self.remark(at, text_at(request, "message"))
         elif method not in NEED_NO_REPLY:
@@ -179,6 +183,11 @@ class PiChat(Chat):
             # An interrupt leaves them in pi's queue, where they would wait for some later message.
             self._stranded, self._queued = self._queued, []
             self.owe(f"{self._stranded[0]['id']}-clear", {"type": "clear_queue"})
+
+
+def _report_in(line: Document | None) -> Document:
+    is_roosts = text_at(line, "statusKey") == STATUS_KEY
+    return (parse_json(text_at(line, "statusText")) or {}) if is_roosts else {}
 
 
 def _prompt(message: Outgoing) -> Document:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 
 from roost.agents.documents import Document, parse_json, text_at
-from roost.agents.pi.reports import conversation_in, dialog_reason, model_in, outcome_in
+from roost.agents.pi.reports import conversation_in, dialog_reason, gist_of, model_in, outcome_in
 from roost.agents.requests import headline, only_in_its_terminal
 from roost.agents.turns import Standing
 from roost.model.activity import (
@@ -58,9 +58,8 @@ class PiReader:
         return [*receipts, *changes]
 
     def explain(self, entry: Entry) -> str:
-        report = parse_json(entry.data.get("payload"))
-        event, detail = text_at(report, "event"), text_at(report, "error") or text_at(report, "text")
-        return headline(f"{event}: {detail.strip()}" if detail else event or text_at(entry.data, "payload"))
+        payload = text_at(entry.data, "payload")
+        return gist_of(parse_json(payload) or {}) or headline(payload)
 
     def deliver(self, text: str, *, now: bool) -> Delivery | None:
         if not self._inbox or self._dialog or (self._state == Worked() and not now):

@@ -23,6 +23,11 @@ def outcome_in(settled: Document) -> TurnEnded | Blocked:
     return TurnEnded(text_at(settled, "text"), interrupted=settled.get("interrupted") is True)
 
 
+def gist_of(report: Document) -> str:
+    event, detail = text_at(report, "event"), text_at(report, "error") or text_at(report, "text")
+    return headline(f"{event}: {detail.strip()}" if detail else event)
+
+
 def dialog_reason(*texts: str) -> str:
     """All on one line, since the command that a dialog is about often stands below its heading."""
     return headline(" ".join(" ".join(texts).split())) or "An extension's dialog"

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 
-import { LOOK_AGAIN, lasting, wiring } from "./launch.js";
+import { LOOK_AGAIN, lasting, textOf, wiring } from "./launch.js";
 
 const LONGEST_TEMPORARY_FOLDER = 70; // bytes; a socket's whole path may have about 100
 const ESCAPE = "\x1b";
@@ -14,11 +14,13 @@ const ESCAPE = "\x1b";
 export function takeMessages(pi) {
   let isRunning = false;
   let showsDialog = false;
+  let unheard = []; // handed to pi, and not yet in the conversation
   let retry;
 
   function interrupt(ctx) {
     if (ctx.isIdle()) return;
     ctx.abort();
+    lasting.messages.unshift(...unheard.splice(0).filter(({ text }) => takeFromDraft(ctx.ui, text)));
     // The turn can't end while an extension waits for its dialog, and pi has no call that closes one.
     if (showsDialog) process.stdin.emit("data", ESCAPE);
   }
@@ -30,8 +32,9 @@ export function takeMessages(pi) {
       retry = setTimeout(handOver, LOOK_AGAIN, ctx);
       return;
     }
-    for (const { text, now } of lasting.messages.splice(0)) {
-      pi.sendUserMessage(text, { deliverAs: now ? "steer" : "followUp" });
+    for (const message of lasting.messages.splice(0)) {
+      unheard.push(message);
+      pi.sendUserMessage(message.text, { deliverAs: message.now ? "steer" : "followUp" });
     }
   }
 
@@ -45,7 +48,14 @@ export function takeMessages(pi) {
     return { action: "handled" };
   });
   pi.on("agent_start", () => void (isRunning = true));
-  pi.on("agent_end", () => void (isRunning = false));
+  pi.on("agent_end", (_, ctx) => {
+    isRunning = false;
+    if (lasting.messages.length > 0) handOver(ctx);
+  });
+  pi.on("agent_settled", () => void (unheard = []));
+  pi.on("message_end", ({ message }) => {
+    if (message.role === "user") unheard = unheard.filter(({ text }) => text !== textOf(message));
+  });
   pi.on("ui_prompt_start", () => void (showsDialog = true));
   pi.on("ui_prompt_end", () => void (showsDialog = false));
   pi.on("resources_discover", (_, ctx) => {
@@ -57,6 +67,14 @@ export function takeMessages(pi) {
     clearTimeout(retry);
     lasting.onMessage = lasting.onInterrupt = undefined;
   });
+}
+
+// At an abort pi moves its queue into the editor, where nobody who is detached would find a message.
+function takeFromDraft(ui, text) {
+  const draft = `${ui.getEditorText()}\n\n`;
+  if (!draft.includes(`${text}\n\n`)) return false;
+  ui.setEditorText(draft.replace(`${text}\n\n`, "").slice(0, -2));
+  return true;
 }
 
 // Resolves to the path of a socket that takes a line of JSON for each message or interrupt, or to null.
