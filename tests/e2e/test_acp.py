@@ -67,7 +67,7 @@ def test_a_conversation_is_held_and_continued(roost, heard):
     assert "session/load" in [message.get("method") for message in heard()]
     parts = roost.json("transcript", session["id"])
     assert [part["state"] for part in parts if part["kind"] == "tool"] == ["done", "interrupted"]
-    assert (parts[0]["text"], len(parts[0]["pictures"])) == ("/look", 1)
+    assert (parts[0]["text"], len(parts[0]["images"])) == ("/look", 1)
     assert "From the history." not in json.dumps(parts)
     assert roost.json("show", session["id"])["usage"]["tokens"] == 5 * 15
 

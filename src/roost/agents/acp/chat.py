@@ -64,8 +64,7 @@ class AcpChat(AcpSession):
 
     def interrupting(self) -> Delivery | None:
         asked = (request.message for request in self.requests.values() if "method" in request.message)
-        cancel = messages.notification("session/cancel", {"sessionId": self.session})
-        return lines(cancel, *map(_cancelled, asked))
+        return lines(messages.cancellation(self.session), *map(_cancelled, asked))
 
     def hear(self, message: Document, at: float) -> None:
         method, params = text_at(message, "method"), table_at(message, "params")

@@ -21,8 +21,8 @@ def request(key: str, method: str, params: Document) -> Document:
     return {"jsonrpc": "2.0", "id": key, "method": method, "params": params}
 
 
-def notification(method: str, params: Document) -> Document:
-    return {"jsonrpc": "2.0", "method": method, "params": params}
+def cancellation(session: str) -> Document:
+    return {"jsonrpc": "2.0", "method": "session/cancel", "params": {"sessionId": session}}
 
 
 def reply(to: Document, result: Document) -> Document:

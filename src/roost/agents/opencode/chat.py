@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 
 from roost.agents.acp.chat import AcpChat
 from roost.agents.acp.choices import DEFAULT, Topic
-from roost.agents.acp.messages import NEEDS_A_LOGIN
+from roost.agents.acp.messages import NEEDS_A_LOGIN, cancellation
 from roost.agents.chat import OpenRequest
 from roost.agents.documents import Document, list_at, parse_json, table_at, text_at, value_at
 from roost.agents.harness import Gleaning
@@ -35,6 +35,7 @@ class OpencodeChat(AcpChat):
         self._record = OpencodeTranscript()
         self._is_plugin_ready = False
         self._ending: TurnEnded | Blocked | None = TurnEnded("")  # None from a turn's start to its end
+        self._limit: Blocked | None = None  # for which roost is ending the turn
         self._is_unprompted = False  # the turn is one of which the protocol tells nothing
         self._unseen: list[str] = []  # the texts of the prompts that the plugin has yet to tell of
         self._recorded: set[str] = set()  # the ids of this turn's calls
@@ -63,11 +64,6 @@ class OpencodeChat(AcpChat):
         """Version 2's plugin first waits for roost's tools."""
         if self._is_plugin_ready and self.is_set_up:
             super().became_ready()
-
-    def say(self, message: Outgoing) -> Delivery | None:
-        if self.prompts and not self.is_in_turn:  # it waits for a limit to pass
-            return self.steering(message) if message.now else None
-        return super().say(message)
 
     def steering(self, message: Outgoing) -> Delivery | None:
         if self._is_version_1:
@@ -152,6 +148,9 @@ class OpencodeChat(AcpChat):
                 self._is_unprompted = self._is_unprompted or self._ending is not None
                 self._ending = None
                 self.turn_began()
+            case "Delayed" if is_ours and self.prompts:  # until its next try, it would take no message
+                self._limit = delay(payload)
+                self.owe(self.next_key(), cancellation(self.session))
             case "Delayed" if is_ours:
                 self.turn_ended(delay(payload))
             case "Idle" if is_ours:
@@ -188,4 +187,5 @@ class OpencodeChat(AcpChat):
     def _end_turn_if_over(self) -> None:
         if self._ending and not self.prompts:
             self._recorded.clear()
-            self.turn_ended(self._ending)
+            self.turn_ended(self._limit or self._ending)
+            self._limit = None
