@@ -21,6 +21,8 @@ _AREAS = {
         *("sessions", "show", "attach", "rejoin", "shell", "logs", "screen", "events", "wait", "usage"),
         *("stop", "resume", "finish", "close", "delete"),
     ),
+    "Review": (),
+    "Landing": (),
     "Worktrees": ("worktrees", "path", "diff", "checkpoints", "restore", "undo"),
     "Set-up": (
         "demo",

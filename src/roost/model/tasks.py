@@ -26,6 +26,14 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Proof:
+    """A command that judges a Done-when item. Only a user gives one, or takes it away."""
+
+    item: str  # its text
+    run: str
+
+
+@dataclass(frozen=True)
 class Details:
     """What people write of a task."""
 
@@ -42,6 +50,7 @@ class Details:
     place: str | None = None
     folder: str | None = None  # to work in, and not in a worktree
     mcp_servers: tuple[str, ...] = ()
+    proofs: tuple[Proof, ...] = ()
 
 
 @dataclass(frozen=True)

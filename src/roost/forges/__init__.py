@@ -1,0 +1,1 @@
+"""One adapter for each kind of host that keeps pull requests."""
