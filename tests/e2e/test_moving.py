@@ -5,7 +5,7 @@ from pathlib import Path
 from inline_snapshot import snapshot
 
 from tests.support.cli import is_gone
-from tests.support.transcripts import Gate, after_runs, shape, transcript_once
+from tests.support.transcripts import Gate, SlowToStop, after_runs, shape, transcript_once
 
 DETACH = "\x1d"
 
@@ -174,15 +174,14 @@ hint: Start an agent in its worktree with `roost claude --worktree NAME`.
 
 
 def test_a_restart_that_the_server_does_not_live_to_finish_leaves_a_session_that_can_go_on(roost):
-    roost.configure("timeouts.revive_seconds = 600\ntimeouts.stop_seconds = 600")
-    gate, told = Gate(roost), Gate(roost, "told")
-    stubborn = f"run sh -c 'trap \"echo > {told.path}; cat {gate.path}; exit\" TERM; sleep 600 & wait' >/dev/null 2>&1 &"
-    session = roost.agent(f"{stubborn}\nsay First", "--chat")
+    roost.configure("timeouts.revive_seconds = 600")
+    slow = SlowToStop(roost)
+    session = roost.agent(f"{slow.step}\nsay First", "--chat")
     restarting = roost.start("set", "1", "--readonly")
-    told.path.read_text()
+    slow.wait_until_told()
     roost.kill_server()
     assert restarting.wait(60) == 1
-    gate.open()
+    slow.let_go()
 
     roost.ok("wait", "1", "--until", "ended")
     assert not roost.json("show", "1")["readonly"]

@@ -50,3 +50,19 @@ class Gate:
 
     def open(self):
         self.path.write_text("")
+
+
+class SlowToStop:
+    """`step` leaves a child behind that outlasts a stop until it is let go."""
+
+    def __init__(self, roost):
+        roost.configure("timeouts.stop_seconds = 600")
+        self._told, self._gate = Gate(roost, "told"), Gate(roost, "held")
+        trap = f'trap "echo > {self._told.path}; cat {self._gate.path}; exit" TERM'
+        self.step = f"run sh -c '{trap}; sleep 600 & wait' >/dev/null 2>&1 &"
+
+    def wait_until_told(self):
+        self._told.path.read_text()
+
+    def let_go(self):
+        self._gate.open()

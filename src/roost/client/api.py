@@ -93,7 +93,7 @@ class Client(Tasks, Attention, Conversations):
         return following.follow_events(self._line, after, session)
 
     def follow_status(self, session: str) -> Iterator[None]:
-        """Yields at once, and again whenever its activity or mode has changed."""
+        """Yields at once, and again whenever its activity or mode has changed, or a message has gone out."""
         return following.follow_status(self._line, session)
 
     def shell(self, worktree: str, **request: Unpack[ShellRequest]) -> OpenedShell:

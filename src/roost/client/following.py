@@ -59,7 +59,7 @@ def follow_status(line: Line, session: str) -> Iterator[None]:
     key = response.json()["id"]
     yield
     for event in follow_events(line, int(response.headers["roost-event"]), key):
-        if event["type"] in ("session.activity", "session.mode"):
+        if event["type"] in ("session.activity", "session.mode", "message.delivered", "message.unconfirmed"):
             yield
 
 

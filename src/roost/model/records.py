@@ -195,7 +195,8 @@ class Session:
     @property
     def is_in_turn(self) -> bool:
         """Whether stopping its agent would cut something off."""
-        return self.is_in_a_run or self.status.activity == "starting" or self.course.question is not None
+        is_busy = self.own_status.activity in ("starting", "working")
+        return is_busy or self.is_in_a_run or self.course.question is not None
 
     def on_course(self, **changes: Any) -> "Session":
         return replace(self, course=replace(self.course, **changes))

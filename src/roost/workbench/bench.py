@@ -72,7 +72,11 @@ class Workbench:
         return self.settings.usable(self.read.projects.get(id=project_id).name)
 
     def lock(self, key: str) -> asyncio.Lock:
-        """One per id. Whoever needs several takes a task's, then a project's, then a worktree's."""
+        """One per id. Whoever needs several takes a task's, a session's, a project's, then a worktree's.
+
+        A session's is for starting and stopping its process. Nobody may wait for a process's end with a
+        worktree's, since the tool calls that come before that end in its journal need it.
+        """
         return self._locks.setdefault(key, asyncio.Lock())
 
     def in_background(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:

@@ -14,6 +14,7 @@ class Followed:
     chat: ChatReader | None = None
     position: int = 0  # the last entry that `reader` has read
     is_current: bool = False  # it has read all that there was when the following began
+    is_ahead: bool = False  # `reader` has told of a status that is not stored yet
     sent: set[str] = field(default_factory=set)  # the ids of what the holder has sent
     open_calls: set[int] = field(default_factory=set)  # the entries of those that its turn still waits for
     _stirred: asyncio.Event = field(default_factory=asyncio.Event)

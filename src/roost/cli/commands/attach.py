@@ -14,7 +14,7 @@ from roost.client import Client, Refusal
 from roost.model.errors import InATurn
 
 if TYPE_CHECKING:
-    from roost.wire.sessions import SessionDetail
+    from roost.wire.sessions import Session, SessionDetail
 
 
 @click.command()
@@ -75,6 +75,11 @@ def attach_to_session(
     return attach_to(client, session, process)
 
 
+def _is_at_rest(session: Session) -> bool:
+    """One that someone has stopped is not started again unasked."""
+    return not session["in_turn"] and not session["ended"]
+
+
 def _take_into_terminal(client: Client, session: SessionDetail, *, now: bool) -> int:
     from roost.cli.chat.view import ChatView
 
@@ -84,7 +89,7 @@ def _take_into_terminal(client: Client, session: SessionDetail, *, now: bool) ->
             started = start_again(client, session, attendance, {"chat": False, "now": now})
         except InATurn:
             notice = "It moves into this terminal when its turn has ended. Ctrl+C ends that now."
-            if ChatView(client, session).run([notice], until=lambda now: not now["in_turn"]):
+            if ChatView(client, session).run([notice], until=_is_at_rest):
                 say_detached(session, leashed=False)
                 return 0
         else:

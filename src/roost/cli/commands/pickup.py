@@ -4,7 +4,7 @@ from roost.cli.arguments import Misuse, connect, json_option, session_argument, 
 from roost.cli.launch_flags import TakesPrompt, now_flag
 from roost.cli.output import note, print_json, say
 from roost.cli.progress import progress
-from roost.model.errors import InATurn
+from roost.model.errors import InATurn, Refusal
 
 
 @click.command(cls=TakesPrompt)
@@ -28,8 +28,13 @@ def pickup(reference: str | None, text: str | None, wait: bool, now: bool, as_js
     client = connect()
     key, notices = session_named(client, reference)["id"], []
     with progress("Waiting for its turn to end" if wait else "Picking it up"):
-        for _ in client.follow_status(key):
-            if (before := client.session(key))["mode"] == "chat" and not before["ended"]:
+        for looks, _ in enumerate(client.follow_status(key)):
+            if (before := client.session(key))["ended"] and looks:
+                raise Refusal(
+                    f"The session {key} ended before its turn did, so it was not picked up.",
+                    hint=f"`roost pickup {key}` continues it as a chat.",
+                )
+            if before["mode"] == "chat" and not before["ended"]:
                 if text:
                     client.send(key, text)
                 break

@@ -70,7 +70,8 @@ async def answer(
             )
         return await _decide(bench, actor, requests[0], given, environment)
     elif kind in ("permission", "question") and waiting != session.course.question:
-        summary = await _answer_the_harness(bench, actor, session, given)
+        async with bench.lock(f"answering {session.id}"):  # the holder would drop a second in silence
+            summary = await _answer_the_harness(bench, actor, session, given)
     elif (
         kind in ("turn_ended", "input") and given.text and not given.decision and session.stage != "finished"
     ):
@@ -129,7 +130,7 @@ async def _answer_the_harness(bench: Workbench, actor: User, session: Session, g
     if not (delivery := await insist(bench, session, key, lambda reader: reader.answer(given), has_moved_on)):
         raise Refusal(
             "Nothing was answered, since the agent no longer shows that dialog.",
-            hint=f"See `roost screen {session.id}`, and answer again or attach.",
+            hint="See `roost inbox` again, or attach.",
         )
     async with bench.store.write() as db:
         announce(

@@ -29,7 +29,8 @@ async def insist(
     while not is_moot() and bench.now() < deadline:
         stirred = followed.next_stir()
         with suppress(MovedOn):
-            if followed.is_current and (delivery := worded(followed.reader)):
+            # `is_moot` asks the store, so a reader that is ahead of it may be at the next dialog or turn.
+            if followed.is_current and not followed.is_ahead and (delivery := worded(followed.reader)):
                 await followed.link.deliver(key, delivery, followed.position)
                 return delivery
         await wait_at_most(stirred, min(patience / 10, deadline - bench.now()))

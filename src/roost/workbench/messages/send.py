@@ -12,7 +12,7 @@ from roost.workbench.events import until
 from roost.workbench.messages.courier import would_take
 from roost.workbench.messages.queueing import queue, require_reachable
 from roost.workbench.messages.states import next_to_go
-from roost.workbench.sessions.idling import wake, waking_lock
+from roost.workbench.sessions.idling import wake
 from roost.workbench.transcripts.pictures import keep_pictures
 
 
@@ -30,7 +30,7 @@ async def send(
     authorize_in(bench, actor, "change", session.project_id)
     require_reachable(session)
     pictures = await keep_pictures(bench, session.id, images)
-    async with waking_lock(bench, session):
+    async with bench.lock(session.id):
         async with bench.store.write() as db:
             session = db.sessions.get(id=session.id)
             message = queue(bench, db, actor, session, text, now=now, pictures=pictures)

@@ -48,8 +48,10 @@ def fail_unsent(
     keep_queued: bool = False,
 ) -> None:
     """When it has no process to take them."""
-    for message in db.messages.in_state(
-        "sending", *(() if keep_queued else ("queued",)), session_id=session.id
-    ):
-        has_left = message.state == "sending" and message.sent_at is not None
-        move(db, at, session, message, "unconfirmed" if has_left else "failed", problem=why)
+    for message in db.messages.in_state("sending", "queued", session_id=session.id):
+        if message.state == "sending" and message.sent_at is not None:
+            move(db, at, session, message, "unconfirmed", problem=why)
+        elif keep_queued:
+            move(db, at, session, message, "queued")
+        else:
+            move(db, at, session, message, "failed", problem=why)

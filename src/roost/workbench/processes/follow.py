@@ -189,6 +189,7 @@ class _Follower:
     async def _commit(self, sightings: Sequence[Seen], harvest: Harvest, **learned: object) -> None:
         bench, process = self.bench, self.process
         kinds = {type(seen.event) for seen in sightings}
+        self.followed.is_ahead = bool(sightings)
         if self.records and kinds & {TurnEnded, Exited}:
             await self.records.read()  # whoever waits for the turn then finds its tokens
         await harvest.keep_pictures(bench)
@@ -199,7 +200,7 @@ class _Follower:
             harvest.recount(db)
             if learned:
                 process = db.processes.change(process, **learned)
-        self.process = process
+        self.process, self.followed.is_ahead = process, False
         if kinds & {TurnEnded, Exited}:
             reason: CheckpointReason = "turn" if TurnEnded in kinds else "exit"
             bench.in_background(checkpoint_after(bench, process.worktree_id, reason, process.session_id))

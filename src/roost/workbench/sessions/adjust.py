@@ -10,7 +10,7 @@ from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
 from roost.workbench.references import find_session
 from roost.workbench.sessions.changes import Change, changed, store_change
-from roost.workbench.sessions.resume import in_its_own_environment, resume
+from roost.workbench.sessions.resume import in_its_own_environment, rehearse, resume_with_lock
 
 
 async def adjust(
@@ -20,19 +20,20 @@ async def adjust(
     authorize_in(bench, actor, "change", session.project_id)
     if session.outside:
         raise Refusal(f"The session {session.id} was started outside roost.", hint="Change it where it runs.")
-    async with bench.lock(session.worktree_id):
+    async with bench.lock(session.id):
         was = find_session(bench, actor, session.id)
         if (session := changed(bench, actor, was, change)) == was:
             return was, []
-        model = session.options.model
-        takes_it_live = was.chat and model and replace(was.options, model=model) == session.options
-        if was.live and model and takes_it_live:
+        how = replace(in_its_own_environment(bench, was, environment), change=change)
+        model, notices = session.options.model, list[str]()
+        if not was.live:  # the message that resumes it would show none of the notices
+            session = await rehearse(bench, was, session, how, notices)
+        elif was.chat and was.process_id and model and replace(was.options, model=model) == session.options:
             holder = bench.holder(bench.read.processes.get(id=was.process_id))
             await holder.note(model_choice(new_id(), bench.now(), model))
-        if takes_it_live or not was.live:
-            async with bench.store.write() as db:
-                store_change(bench, db, actor, was, session)
-            return bench.read.sessions.get(id=session.id), []
-    how = replace(in_its_own_environment(bench, was, environment), change=change)
-    started = await resume(bench, actor, was, how)
-    return started.session, started.notices
+        else:
+            started = await resume_with_lock(bench, actor, was, how)
+            return started.session, started.notices
+        async with bench.store.write() as db:
+            store_change(bench, db, actor, was, session)
+        return bench.read.sessions.get(id=session.id), notices

@@ -10,19 +10,14 @@ from roost.store.queries import Queries
 from roost.workbench.bench import Workbench, log
 from roost.workbench.events import wait_at_most
 from roost.workbench.messages.states import fail_unsent, next_to_go
-from roost.workbench.sessions.resume import in_its_own_environment, resume
+from roost.workbench.sessions.resume import in_its_own_environment, resume_with_lock
 from roost.workbench.sessions.stop import stop_process
 
 _LONGEST_WAIT = 60  # seconds; the clock jumps when a laptop wakes, and the settings file is edited by hand
 
 
-def waking_lock(bench: Workbench, session: Session) -> asyncio.Lock:
-    """Taken before a worktree's."""
-    return bench.lock(f"waking {session.id}")
-
-
 async def wake(bench: Workbench, session: Session, callers: Mapping[str, str] | None) -> None:
-    """If it has ended, for the messages in its queue. They fail if it can't start."""
+    """If it has ended, for the messages in its queue, which fail if it can't start. Needs its lock."""
     try:
         process = bench.read.processes.find(id=session.process_id)
         if process and process.stopped_for == "idle" and not process.ended:
@@ -30,10 +25,10 @@ async def wake(bench: Workbench, session: Session, callers: Mapping[str, str] | 
         session = bench.read.sessions.get(id=session.id)
         if not session.live and next_to_go(bench.read, session.id):
             owner = bench.read.users.get(id=session.owner_id)
-            await resume(bench, owner, session, in_its_own_environment(bench, session, callers))
+            await resume_with_lock(bench, owner, session, in_its_own_environment(bench, session, callers))
     except Refusal as refusal:
         async with bench.store.write() as db:
-            if not db.sessions.get(id=session.id).live:  # or someone else has just resumed it
+            if not db.sessions.get(id=session.id).live:
                 fail_unsent(db, bench.now(), session, f"{refusal.message} {refusal.hint}")
 
 
@@ -58,26 +53,23 @@ async def tend_chats(bench: Workbench) -> None:
 
 async def _tend(bench: Workbench, session: Session) -> None:
     try:
-        if session.live:
+        async with bench.lock(session.id):
             await _stop_if_idle(bench, session)
-        else:
-            async with waking_lock(bench, session):
-                await wake(bench, session, None)
+            await wake(bench, session, None)
     except Exception as error:
         log.error("Tending %s: %s", session.id, error, exc_info=not isinstance(error, Refusal))
         await asyncio.sleep(bench.settings.usable()[RETRY_DELAY])
 
 
 async def _stop_if_idle(bench: Workbench, session: Session) -> None:
-    async with bench.lock(session.worktree_id):
-        async with bench.store.write() as db:
-            session = db.sessions.get(id=session.id)
-            if (due := _due(bench, db, session)) is None or due > bench.now():
-                return
-            process = db.processes.change(db.processes.get(id=session.process_id), stopped_for="idle")
-            minutes = bench.settings_in_background(session.project_id)[IDLE_MINUTES]
-            db.sessions.change(session, course=session.on_course(idle_minutes=minutes).course)
-        await stop_process(bench, process)
+    async with bench.store.write() as db:
+        session = db.sessions.get(id=session.id)
+        if (due := _due(bench, db, session)) is None or due > bench.now():
+            return
+        process = db.processes.change(db.processes.get(id=session.process_id), stopped_for="idle")
+        minutes = bench.settings_in_background(session.project_id)[IDLE_MINUTES]
+        db.sessions.change(session, course=session.on_course(idle_minutes=minutes).course)
+    await stop_process(bench, process)
 
 
 def _due(bench: Workbench, db: Queries, session: Session) -> float | None:
@@ -86,7 +78,7 @@ def _due(bench: Workbench, db: Queries, session: Session) -> float | None:
         return None
     if process.stopped_for == "idle":  # by a server that was killed before it could see that through
         return 0
-    if not session.status.is_at_rest or next_to_go(db, session.id):
+    if session.is_in_turn or not session.status.is_at_rest or next_to_go(db, session.id):
         return None
     if not (minutes := bench.settings_in_background(session.project_id)[IDLE_MINUTES]):
         return None

@@ -7,6 +7,7 @@ from roost.agents.registry import adapter_of
 from roost.model.errors import Refusal
 from roost.model.records import Session, User
 from roost.model.settings import FOREGROUND
+from roost.model.transcript import Picture
 from roost.store.queries import Queries
 from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench, log
@@ -38,27 +39,45 @@ class Resumption:
 
 async def resume(bench: Workbench, actor: User, session: Session, how: Resumption) -> Started:
     """A live one is refused unless something changes. A plain command is run again."""
+    async with bench.lock(session.id):
+        return await resume_with_lock(bench, actor, session, how)
+
+
+async def resume_with_lock(bench: Workbench, actor: User, session: Session, how: Resumption) -> Started:
+    """For a caller that holds the session's."""
     project = authorize_in(bench, actor, "change", session.project_id)
     settings, change = bench.settings.checked(project.name), how.change
     leashed = settings[FOREGROUND] if how.foreground is None else how.foreground
     how = replace(how, connection=replace(how.connection, leashed=leashed))
     notices: list[str] = []
     async with open_workspace(bench, session.worktree_id) as workspace:
-        was = find_session(bench, actor, session.id)  # as it is now that no other resume can run
+        was = find_session(bench, actor, session.id)
         session = changed(bench, actor, was, change)
         _require_resumable(bench, was, session, how)
-        await workspace.require_folder()
-        own = await environment_to_resume(bench, session, how.environment, variables_of(bench, session))
+        session, own = await _after_preflight(bench, workspace, was, session, how, notices)
         environment = {**own, **variables_of(bench, session)}
-        session = await _after_preflight(workspace, was, session, environment, notices)
         if was.live:  # what the harness would refuse must not cost the agent that runs
             await prepare_run(bench, workspace, session, None, environment, how.connection, [])
-        async with making_way(bench, actor, was, now=change.now):
-            started = await _start(bench, actor, workspace, session, how, environment, notices)
+    async with (
+        making_way(bench, actor, was, now=change.now),
+        open_workspace(bench, session.worktree_id) as workspace,
+    ):
+        started = await _start(bench, actor, workspace, session, how, environment, notices)
     bench.environments[session.id] = own
     if session.harness != was.harness and started.session.conversation:
         bench.in_background(_brief_it_if_it_cannot_start(bench, actor, started.session, how.prompt))
     return started
+
+
+async def rehearse(
+    bench: Workbench, was: Session, session: Session, how: Resumption, notices: list[str]
+) -> Session:
+    """Returns it with the options that a resume would use, and starts nothing."""
+    async with open_workspace(bench, session.worktree_id) as workspace:
+        session, own = await _after_preflight(bench, workspace, was, session, how, notices)
+        environment = {**own, **variables_of(bench, session)}
+        await prepare_run(bench, workspace, session, None, environment, how.connection, notices)
+    return session
 
 
 def in_its_own_environment(
@@ -84,18 +103,28 @@ def _require_resumable(bench: Workbench, was: Session, session: Session, how: Re
 
 
 async def _after_preflight(
-    workspace: Workspace, was: Session, session: Session, environment: Mapping[str, str], notices: list[str]
-) -> Session:
+    bench: Workbench,
+    workspace: Workspace,
+    was: Session,
+    session: Session,
+    how: Resumption,
+    notices: list[str],
+) -> tuple[Session, Mapping[str, str]]:
+    """And its environment, without its Agent's variables."""
+    await workspace.require_folder()
+    variables = variables_of(bench, session)
+    own = await environment_to_resume(bench, session, how.environment, variables)
     if not session.harness:
-        return session
-    harness, there = adapter_of(session.harness), fit_for_place(environment, local=workspace.place.local)
+        return session, own
+    harness = adapter_of(session.harness)
+    there = fit_for_place({**own, **variables}, local=workspace.place.local)
     around = await surroundings_for(
         harness, workspace.steward, workspace.settings, workspace.worktree.path, there
     )
     if (session.harness, session.options) == (was.harness, was.options):
         await require_sign_in(harness, around, session.options)
-        return session
-    return replace(session, options=await preflight(harness, around, session.options, notices))
+        return session, own
+    return replace(session, options=await preflight(harness, around, session.options, notices)), own
 
 
 async def _start(
@@ -107,17 +136,17 @@ async def _start(
     environment: Mapping[str, str],
     notices: list[str],
 ) -> Started:
-    was, prompt = bench.read.sessions.get(id=session.id), how.prompt  # with its last process's last words
-    if was.unheard_prompt and not how.change.why_a_brief:
-        notices.append("The agent never got its first message, so it gets it now.")
-        prompt = "\n\n".join(filter(None, [was.unheard_prompt, prompt]))
+    was = find_session(bench, actor, session.id)  # with its last process's last words
+    prompt, pictures = _opening(bench.read, was, how.prompt, notices)
     carried = Carried(None if how.fresh else was.conversation, prompt, "")
     why_a_brief = how.change.why_a_brief or _why_it_has_forgotten(was, session)
     if not how.fresh and (session.harness != was.harness or why_a_brief):
         carried = await carry_history(bench, workspace, session, prompt, environment, why_a_brief)
         notices.append(carried.account)
     session = replace(session, conversation=carried.conversation)
-    run = await prepare_run(bench, workspace, session, carried.prompt, environment, how.connection, notices)
+    run = await prepare_run(
+        bench, workspace, session, carried.prompt, environment, how.connection, notices, pictures=pictures
+    )
 
     def store(db: Queries) -> None:
         store_change(bench, db, actor, was, session)
@@ -137,6 +166,20 @@ async def _start(
     return await start_run(bench, actor, workspace, session, replace(run, with_start=store), notices)
 
 
+def _opening(
+    db: Queries, was: Session, prompt: str | None, notices: list[str]
+) -> tuple[str | None, tuple[Picture, ...]]:
+    """A first message that was never heard is part of it, unless it is in the queue."""
+    if not (unheard := was.unheard_prompt):
+        return prompt, ()
+    copies = [message for message in db.messages.of(was.id) if message.text == unheard]
+    if any(message.state == "queued" for message in copies):
+        return prompt, ()
+    notices.append("The agent never got its first message, so it gets it now.")
+    both = unheard if prompt in (None, "", unheard) else f"{unheard}\n\n{prompt}"
+    return both, copies[0].pictures if copies else ()
+
+
 def _why_it_has_forgotten(was: Session, session: Session) -> str | None:
     """In a terminal, a user may have cleared the conversation on purpose."""
     if not was.harness or was.harness != session.harness or was.conversation or was.unheard_prompt:
@@ -152,14 +195,19 @@ async def _brief_it_if_it_cannot_start(
     def now() -> Session:
         return bench.read.sessions.get(id=session.id)
 
-    runs = bench.read.passages.last_of_kind(session.id, "summary", 1)
+    def last_run() -> list[str]:
+        return [passage.key for passage in bench.read.passages.last_of_kind(session.id, "summary", 1)]
+
+    before = last_run()
     await until(bench, lambda: now().own_status.activity != "starting")
     ended, waiting = now().status.ended, now().status.waiting
     has_failed = (ended and ended.how == "exited" and ended.code) or (waiting and waiting.kind == "error")
-    has_run = [p.key for p in bench.read.passages.last_of_kind(session.id, "summary", 1)] != [
-        p.key for p in runs
-    ]
-    if has_failed and not has_run and now().process_id == session.process_id:
+    if has_failed and last_run() == before and now().process_id == session.process_id:
+        if any(
+            message.text == prompt
+            for message in bench.read.messages.in_state("sending", session_id=session.id)
+        ):
+            prompt = None  # it stays in the queue
         change = Change(why_a_brief="It failed to start with that history.", now=True)
         try:
             await resume(bench, actor, session, Resumption(prompt=prompt, change=change))

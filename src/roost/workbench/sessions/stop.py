@@ -11,12 +11,12 @@ from roost.workbench.events import until
 async def stop(bench: Workbench, actor: User, session: Session) -> Session:
     """Returns once it has ended. Stopping one that has ended changes nothing."""
     authorize_in(bench, actor, "change", session.project_id)
-    async with bench.lock(session.worktree_id):  # waits for a start that is under way
-        session = bench.read.sessions.get(id=session.id)
-    if not session.live:
-        return session
-    await stop_process(bench, bench.read.processes.get(id=session.process_id))
-    return bench.read.sessions.get(id=session.id)
+    async with bench.lock(session.id):
+        async with bench.lock(session.worktree_id):  # waits for a launch that is under way
+            session = bench.read.sessions.get(id=session.id)
+        if session.live:
+            await stop_process(bench, bench.read.processes.get(id=session.process_id))
+        return bench.read.sessions.get(id=session.id)
 
 
 async def stop_process(bench: Workbench, process: Process) -> None:

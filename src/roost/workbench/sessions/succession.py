@@ -29,7 +29,7 @@ def require_unoccupied(db: Queries, session: Session) -> None:
 async def making_way(bench: Workbench, actor: User, session: Session, *, now: bool) -> AsyncIterator[None]:
     """Inside it the agent and its descendants have gone, so two never write to one conversation.
 
-    The caller holds the worktree's lock, and starts the successor.
+    The caller holds the session's lock, and starts the successor.
     """
     if not session.live:
         yield
