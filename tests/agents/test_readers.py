@@ -88,7 +88,7 @@ def test_a_subagent_asks_but_neither_starts_nor_ends_a_turn(journal):
 
 def test_a_reason_is_one_harmless_line(journal):
     events = journal.hook("PermissionRequest", tool_name="Bash", tool_input={"command": "\necho \x1b[2J\nls"})
-    assert events == [Blocked("permission", "Bash: echo  [2J")]
+    assert events == [Blocked("permission", "Bash: echo  [2J \N{RETURN SYMBOL} ls")]
 
 
 def test_claude_reports_its_model_and_effort_once(claude):

@@ -21,7 +21,9 @@ def headline(text: str) -> str:
 
 
 def permission_for(tool: str, subject: str) -> Blocked:
-    return Blocked("permission", headline(f"{tool}: {subject.strip()}" if subject else tool))
+    """It has every line, or ends in an ellipsis: nobody should allow a command for its harmless beginning."""
+    lines = " \N{RETURN SYMBOL} ".join(filter(None, map(str.strip, subject.splitlines())))
+    return Blocked("permission", headline(f"{tool}: {lines}" if lines else tool))
 
 
 def questions_in(payload: Document) -> list[Question]:

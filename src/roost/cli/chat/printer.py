@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from roost.wire.transcripts import Ask, Part, Summary, ToolCall, Words
 
 _LINES_OF_A_RESULT = 8
+_LONGEST_LINE = 200
 _LABELS: dict[str, tuple[str, Style]] = {
     "user": (">", "cyan"),
     "agent": ("●", "plain"),
@@ -31,11 +32,15 @@ class Printer:
         self._plain = plain
         self._shown: dict[int, str] = {}  # by number: a text so far, or a state
         self._diffs_shown: set[int] = set()
+        self._running: dict[int, ToolCall] = {}
         self._last: int | None = None
         self._is_mid_line = False
 
     def print(self, parts: Iterable[Part]) -> None:
         for part in parts:
+            self._running.pop(part["number"], None)
+            if part["kind"] == "tool" and part["state"] == "running":
+                self._running[part["number"]] = part
             if part["kind"] == "user" or part["kind"] == "agent" or part["kind"] == "reasoning":
                 self._words(part)
             elif self._shown.get(part["number"]) != (state := str(part.get("state"))):
@@ -92,33 +97,57 @@ class Printer:
 
     def _tool_call(self, call: ToolCall, *, goes_on: bool) -> None:
         if not goes_on:
-            self.line(f"▸ {one_line(call['name'])}  {title_from(call['subject'])}".rstrip(), "bold")
+            self._heading(call, whole=self._whole)
         if call["diff"] and call["number"] not in self._diffs_shown:
             self._diffs_shown.add(call["number"])
-            self._result(
-                [line for line in call["diff"].splitlines() if line[:4] not in ("--- ", "+++ ")], is_diff=True
-            )
+            self._result(_changed_lines(call), is_diff=True, whole=self._whole)
         if call["state"] != "running" and not (call["diff"] and call["state"] == "done"):
-            self._result(call["output"].splitlines(), is_diff=False)
+            self._result(call["output"].splitlines(), is_diff=False, whole=self._whole)
         if call["images"]:
             self.line(f"  [{counted(len(call['images']), 'image')}]", "dim")
         if call["state"] not in ("running", "done"):
             self.line(f"  {call['state']}", "red")
 
-    def _result(self, lines: list[str], *, is_diff: bool) -> None:
-        shown = lines if self._whole else lines[:_LINES_OF_A_RESULT]
+    def _heading(self, call: ToolCall, *, whole: bool) -> None:
+        subject = call["subject"].strip() if whole else _shortened(call["subject"])
+        self.line(f"▸ {one_line(call['name'])}  {subject}".rstrip(), "bold")
+
+    def _result(self, lines: list[str], *, is_diff: bool, whole: bool) -> None:
+        shown = lines if whole else lines[:_LINES_OF_A_RESULT]
         for line in shown:
-            text = line if self._whole else line[:200]
+            text = line if whole or len(line) <= _LONGEST_LINE else line[: _LONGEST_LINE - 1] + "…"
             self.line(f"  {text}", _DIFF_STYLES.get(line[:1], "dim") if is_diff else "dim")
         if len(lines) > len(shown):
             self.line(f"  … {counted(len(lines) - len(shown), 'more line')}", "dim")
 
     def _ask(self, ask: Ask) -> None:
         if ask["number"] not in self._shown:
+            if (ask["kind"], ask["state"]) == ("permission", "open") and not self._whole:
+                self._what_was_left_out()
             asks = "Allow " if ask["kind"] == "permission" else ""
             self.line(f"? {asks}{ask['text']}{describe.offers(ask['choices'], None)}", "yellow")
         if ask["state"] not in ("open", "closed"):
             self.line(f"  {ask['state']}" + (f": {ask['answer']}" if ask["answer"] else ""), "dim")
+
+    def _what_was_left_out(self) -> None:
+        """A chat has no screen, so only here can the user read all that they are asked to allow."""
+        for call in self._running.values():
+            diff = _changed_lines(call)
+            is_long = len(diff) > _LINES_OF_A_RESULT or any(len(line) > _LONGEST_LINE for line in diff)
+            if is_long or _shortened(call["subject"]) != call["subject"].strip():
+                self._heading(call, whole=True)
+                self._result(diff, is_diff=True, whole=True)
+
+
+def _shortened(subject: str) -> str:
+    first = title_from(subject, _LONGEST_LINE)
+    return first if first == subject.strip() else first.removesuffix("…") + " …"
+
+
+def _changed_lines(call: ToolCall) -> list[str]:
+    """Without the names of the file, which come before its first hunk."""
+    lines = call["diff"].splitlines()
+    return lines[2:] if [line[:4] for line in lines[:2]] == ["--- ", "+++ "] else lines
 
 
 def _summed_up(summary: Summary) -> str:

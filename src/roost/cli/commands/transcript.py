@@ -9,7 +9,7 @@ from roost.cli.output import note, print_json
 @session_argument
 @click.option("-f", "--follow", is_flag=True, help="Go on as it grows, until Ctrl+C.")
 @click.option("--last", metavar="N", type=click.IntRange(1, 2**31), help="Only its last N parts.")
-@click.option("--whole", is_flag=True, help="Don't shorten the tools' results.")
+@click.option("--whole", is_flag=True, help="Don't shorten the tools' calls and results.")
 @json_option
 def transcript(reference: str | None, follow: bool, last: int | None, whole: bool, as_json: bool) -> None:
     """Print what was said and done in a session, in a terminal or a chat.
