@@ -140,7 +140,7 @@ def test_evidence_is_one_harmless_line(journal):
         "tool_name": "Bash",
         "tool_input": {"command": "a\x1b\nb"},
     }
-    assert explained("hook", payload=json.dumps(payload)) == "PermissionRequest: Bash: a"
+    assert explained("hook", payload=json.dumps(payload)) == "PermissionRequest: Bash: a  \N{RETURN SYMBOL} b"
     assert (
         explained("finding", finding={"what": "turn failed", "text": "No"})
         == "Its transcript: turn failed: No"

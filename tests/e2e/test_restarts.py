@@ -135,3 +135,30 @@ def test_a_first_message_goes_once_with_its_image_however_the_chat_goes_on(roost
     roost.ok("send", "2", "say Two")
     assert said(after_runs(roost, "2", 1)) == [("say Two", 0)]
     assert [message["state"] for message in roost.json("show", "2")["messages"]] == ["failed", "delivered"]
+
+
+def test_what_the_agent_reported_does_not_outlast_a_change_of_it(roost):
+    session = roost.agent("say hi", "--chat")
+    roost.ok("set", "1", "--model", "other")
+    roost.event(session, lambda event: event["type"] == "session.model")
+    assert roost.ok("set", "1", "--model", "default", "--approvals", "ask").transcript == snapshot(
+        "ID is in Edit, with the model default and the effort default. Its approvals are `ask`.\n"
+    )
+
+
+def test_a_chat_in_the_foreground_stops_on_leaving_though_it_was_restarted(roost):
+    terminal = roost.terminal("agent", "scripted", "say hi", "--chat", "--foreground", "--name", "w")
+    terminal.expect("── completed")
+    terminal.type("/readonly\r")
+    terminal.expect("Switched to Readonly.")
+    terminal.type("\x1d")
+    assert terminal.wait() == 0
+    assert roost.json("show", "1")["activity"] == "ended"
+
+
+def test_the_same_image_can_be_sent_twice_at_once(roost):
+    roost.agent("say hi", "--chat")
+    image = PNG + bytes(3_000_000)
+    with ThreadPoolExecutor() as pool:
+        sent = [pool.submit(roost.client.send, "1", "say look", images=[image]) for _ in range(4)]
+    assert [len(each.result()["images"]) for each in sent] == [1] * 4

@@ -1,6 +1,7 @@
 """A conversation goes from any of the four to any other, and between a terminal and a chat."""
 
 import itertools
+import shutil
 
 import pytest
 
@@ -108,4 +109,23 @@ def test_it_is_one_conversation_from_the_terminal_to_a_chat_and_back(roost, sess
     after_runs(roost, session.id, 3)
     parts = transcript_once(roost, session.id, lambda parts: ("agent", "Back again.") in shape(parts))
     assert [part["text"] for part in parts if part["kind"] in ("user", "agent")] == said
+    assert session.shown()["conversation"] == conversation
+
+
+@pytest.mark.full
+def test_the_history_follows_a_session_to_another_account_and_back(roost, sessions, install):
+    codex, other = install("codex"), roost.scratch / "other-account"
+    shutil.copytree(codex.settings_file.parent, other)
+    roost.ok("agents", "add", "spare", "--harness", "codex", "--env", f"CODEX_HOME={other}")
+    session = sessions.turn(codex, "Remember the word marmalade", "--chat")
+
+    for agent, folder in (("spare", other), ("codex", codex.settings_file.parent)):
+        codex.model.will(Say(f"Here is {agent}."))
+        done = roost.ok("resume", session.id, "Go on", "--with", agent, "--detach")
+        assert "with the whole history" in done.stderr
+        session.ends_its_turn(f"Here is {agent}.")
+        assert "marmalade" in codex.model.requests[-1].text
+        assert list(folder.rglob(f"*{session.shown()['conversation']}.jsonl"))
+    conversation = session.shown()["conversation"]
+    roost.ok("set", session.id, "--readonly")
     assert session.shown()["conversation"] == conversation

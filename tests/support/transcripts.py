@@ -59,7 +59,9 @@ class SlowToStop:
         roost.configure("timeouts.stop_seconds = 600")
         self._told, self._gate = Gate(roost, "told"), Gate(roost, "held")
         trap = f'trap "echo > {self._told.path}; cat {self._gate.path}; exit" TERM'
-        self.step = f"run sh -c '{trap}; sleep 600 & wait' >/dev/null 2>&1 &"
+        armed = Gate(roost, "armed")
+        child = f"sh -c '{trap}; sleep 600 & echo > {armed.path}; wait'"
+        self.step = f"run {child} >/dev/null 2>&1 & cat {armed.path}"
 
     def wait_until_told(self):
         self._told.path.read_text()

@@ -46,10 +46,10 @@ async def test_a_session_stored_before_there_were_tasks_opens_whole(tmp_path):
             INSERT INTO alembic_version VALUES ('0001');
             INSERT INTO sessions (
                 id, project_id, worktree_id, owner_id, title, options, subfolder, environment, status,
-                created_at, updated_at, stage, archived, deleted
+                created_at, updated_at, stage, archived, deleted, harness
             ) VALUES (
                 'a1', 'p', 'w', 'local', 'Old', '{{"model": "m"}}', '', '{{"names": [], "values": {{}}}}',
-                '{status}', 1, 2, 'open', 0, 0
+                '{status}', 1, 2, 'open', 0, 0, 'claude'
             );
         """)
     store = Store(str(tmp_path / "db"))
@@ -57,6 +57,7 @@ async def test_a_session_stored_before_there_were_tasks_opens_whole(tmp_path):
     await store.close()
     assert (session.title, session.options.model, session.task_id, session.live) == ("Old", "m", None, True)
     assert [item.reason for item in items_of(session, None, None)] == ["rm"]
+    assert session.is_in_turn
 
 
 async def test_reads_in_a_snapshot_miss_a_commit_that_lands_between_them(tmp_path):

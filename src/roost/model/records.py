@@ -1,7 +1,7 @@
 """The things that roost keeps. Times are seconds since the epoch."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
@@ -90,6 +90,10 @@ class KeptEnvironment:
 
     names: tuple[str, ...]
     values: Mapping[str, str]
+
+    def without(self, unwanted: Collection[str]) -> "KeptEnvironment":
+        values = {name: value for name, value in self.values.items() if name not in unwanted}
+        return KeptEnvironment(tuple(name for name in self.names if name not in unwanted), values)
 
 
 @dataclass(frozen=True)
@@ -195,8 +199,7 @@ class Session:
     @property
     def is_in_turn(self) -> bool:
         """Whether stopping its agent would cut something off."""
-        is_busy = self.own_status.activity in ("starting", "working")
-        return is_busy or self.is_in_a_run or self.course.question is not None
+        return self.is_in_a_run or self.status.activity == "starting" or self.course.question is not None
 
     def on_course(self, **changes: Any) -> "Session":
         return replace(self, course=replace(self.course, **changes))

@@ -32,13 +32,15 @@ def read_start(path: str, size: int) -> bytes | None:
 
 def write_new(path: str, content: bytes) -> None:
     """Whole or not at all, and never over another file. A repeat changes nothing."""
-    if read_start(path, len(content) + 1) == content:
-        return
     os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=os.path.dirname(path), prefix=".") as draft:
         draft.write(content)
         draft.flush()
-        os.link(draft.name, path)
+        try:
+            os.link(draft.name, path)
+        except FileExistsError:
+            if read_start(path, len(content) + 1) != content:
+                raise
 
 
 def new_lines(patterns: Sequence[str], offsets: Mapping[str, int]) -> list[tuple[str, int, bytes]]:

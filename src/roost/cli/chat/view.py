@@ -27,6 +27,8 @@ _EARLIER_PARTS = 40
 
 def converse(client: Client, session: Session, *, notices: Sequence[str] = (), leashed: bool = False) -> int:
     if ChatView(client, session).run(notices):
+        if leashed:  # the leash holds only its first process, and a change or a message starts another
+            client.stop(session["id"])
         say_detached(session, leashed=leashed)
     return 0
 
@@ -42,6 +44,7 @@ class ChatView:
         self._typed: list[str] = []  # which the transcript has yet to show
         self._ending: str | None = None
         self._news: queue.SimpleQueue[list[Part] | Refusal | None] = queue.SimpleQueue()
+        self._is_over = False
         self._bell, self._rope = os.pipe()
 
     def run(self, notices: Sequence[str], until: Callable[[Session], bool] | None = None) -> bool:
@@ -74,6 +77,7 @@ class ChatView:
                         if not self._interrupt():
                             return True
             finally:
+                self._is_over = True
                 self._printer.end_line()
 
     def _listen(self, source: Iterable[list[Part] | None]) -> None:
@@ -84,6 +88,8 @@ class ChatView:
         def listen() -> None:
             try:
                 for news in source:
+                    if self._is_over:
+                        return
                     ring(news)
             except Refusal as refusal:
                 ring(refusal)

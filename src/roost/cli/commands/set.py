@@ -25,15 +25,19 @@ def set(reference: str | None, now: bool, as_json: bool, **flags: Any) -> None: 
     """Change a session's model or effort, or switch it between Edit and Readonly.
 
     A chat takes another model at any time. Every other change restarts the agent with its conversation, so
-    it is made between turns. `--model default` leaves the choice to the harness.
+    it is made between turns. So does `--model default`, which leaves the choice to the harness.
 
     \b
     Examples:
       roost set 12 --readonly
       roost set 12 --edit --model opus
     """
-    if not (given := {name: value for name, value in flags.items() if value not in (None, "")}):
-        raise Misuse("There is nothing to change.", hint="Give --model, --effort, --readonly or --edit.")
+    if not (
+        given := {name: value for name, value in flags.items() if value is not None and str(value).strip()}
+    ):
+        raise Misuse(
+            "There is nothing to change.", hint="Give --model, --effort, --approvals, --readonly or --edit."
+        )
     if given.get("model") == "default":
         given["model"] = None
     client = connect()
@@ -48,4 +52,5 @@ def set(reference: str | None, now: bool, as_json: bool, **flags: Any) -> None: 
         return
     model, effort = describe.model_and_effort(session)
     access = "Readonly" if session["readonly"] else "Edit"
-    say(f"{key} is in {access}, with the model {model} and the effort {effort}.")
+    approvals = f" Its approvals are `{session['approvals']}`." if "approvals" in given else ""
+    say(f"{key} is in {access}, with the model {model} and the effort {effort}.{approvals}")

@@ -11,7 +11,7 @@ from roost.model.records import Session, User
 from roost.store.queries import Queries
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
-from roost.workbench.profiles import agent_named
+from roost.workbench.profiles import agent_named, variables_of
 from roost.workbench.transcripts.outline import add_notice
 
 
@@ -59,6 +59,10 @@ def store_change(bench: Workbench, db: Queries, actor: User, was: Session, sessi
     if session.chat != was.chat:
         announce(db, at, actor, "session.mode", session, mode="chat" if session.chat else "terminal")
     if (options := session.options) != was.options:
+        if options.model != was.options.model:
+            db.sessions.change(stored, reported_model=None)
+        if options.effort != was.options.effort:
+            db.sessions.change(stored, reported_effort=None)
         shown = {"model": options.model, "effort": options.effort, "approvals": options.approvals}
         announce(db, at, actor, "session.options", session, **shown, readonly=options.readonly)
         if options.readonly != was.options.readonly:
@@ -68,9 +72,9 @@ def store_change(bench: Workbench, db: Queries, actor: User, was: Session, sessi
 
 
 def _with_agent(bench: Workbench, actor: User, session: Session, name: str) -> Session:
-    """A model and arguments are one harness's. What the user allows it lasts, whoever takes over."""
+    """A model, arguments and variables are one Agent's. What the user allows it lasts, whoever takes over."""
     harness, profile = agent_named(bench, actor, name)
-    if not profile and harness == session.harness:
+    if not profile and (harness, None) == (session.harness, session.agent):
         return session
     was, own = session.options, profile.options if profile else Options()
     options = replace(
@@ -80,4 +84,7 @@ def _with_agent(bench: Workbench, actor: User, session: Session, name: str) -> S
         readonly=was.readonly or own.readonly,
         instructions=own.instructions or was.instructions,
     )
-    return replace(session, harness=harness, agent=profile.name if profile else None, options=options)
+    agent, environment = profile.name if profile else None, session.environment
+    if agent != session.agent:
+        environment = environment.without(variables_of(bench, session))
+    return replace(session, harness=harness, agent=agent, options=options, environment=environment)

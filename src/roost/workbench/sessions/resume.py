@@ -64,7 +64,7 @@ async def resume_with_lock(bench: Workbench, actor: User, session: Session, how:
     ):
         started = await _start(bench, actor, workspace, session, how, environment, notices)
     bench.environments[session.id] = own
-    if session.harness != was.harness and started.session.conversation:
+    if started.session.conversation and _is_a_stranger(was, session, environment):
         bench.in_background(_brief_it_if_it_cannot_start(bench, actor, started.session, how.prompt))
     return started
 
@@ -97,7 +97,8 @@ def _require_resumable(bench: Workbench, was: Session, session: Session, how: Re
     if how.prompt and not session.harness:
         raise Refusal(f"The session {key} is a command, which takes no prompt.", hint="Leave it out.")
     if was.live and session == was and not how.change.why_a_brief:
-        raise Refusal(f"The session {key} is live.", hint=f"Run `roost attach {key}`.")
+        instead = f"send {key} TEXT" if how.prompt else f"attach {key}"
+        raise Refusal(f"The session {key} is live.", hint=f"Run `roost {instead}`.")
     if was.live and not how.change.now:
         require_unoccupied(bench.read, was)
 
@@ -140,7 +141,8 @@ async def _start(
     prompt, pictures = _opening(bench.read, was, how.prompt, notices)
     carried = Carried(None if how.fresh else was.conversation, prompt, "")
     why_a_brief = how.change.why_a_brief or _why_it_has_forgotten(was, session)
-    if not how.fresh and (session.harness != was.harness or why_a_brief):
+    is_a_stranger = _is_a_stranger(was, session, environment)
+    if not how.fresh and (is_a_stranger or why_a_brief):
         carried = await carry_history(bench, workspace, session, prompt, environment, why_a_brief)
         notices.append(carried.account)
     session = replace(session, conversation=carried.conversation)
@@ -156,7 +158,7 @@ async def _start(
         if carried.account:
             add_notice(db, bench.now(), session, carried.account)
             announce(db, bench.now(), actor, "session.handed_over", session, account=carried.account)
-        if was.outside or (session.harness, session.agent) != (was.harness, was.agent):
+        if was.outside or is_a_stranger or session.agent != was.agent:
             db.sessions.change(session, environment=kept_part(environment))
         if how.with_start:
             how.with_start(db)
@@ -178,6 +180,14 @@ def _opening(
     notices.append("The agent never got its first message, so it gets it now.")
     both = unheard if prompt in (None, "", unheard) else f"{unheard}\n\n{prompt}"
     return both, copies[0].pictures if copies else ()
+
+
+def _is_a_stranger(was: Session, session: Session, environment: Mapping[str, str]) -> bool:
+    """Whether the next agent lacks the conversation. A harness keeps those with its settings."""
+    if session.harness != was.harness:
+        return True
+    folders = adapter_of(was.harness).facts.config_variables if was.harness and not was.outside else ()
+    return any(environment.get(name) != was.environment.values.get(name) for name in folders)
 
 
 def _why_it_has_forgotten(was: Session, session: Session) -> str | None:

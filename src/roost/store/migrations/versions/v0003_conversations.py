@@ -51,7 +51,16 @@ CREATE TRIGGER passage_removed AFTER DELETE ON passages
 BEGIN DELETE FROM passage_words WHERE rowid = old.number; END
 """
 
+# Agents outlive an upgrade, and the turns that they are in must be known as such.
+RUNS = """
+UPDATE sessions SET course = json_set(course, '$.run_began', updated_at)
+WHERE harness IS NOT NULL AND (
+    json_extract(status, '$.activity') = 'working'
+    OR json_extract(status, '$.waiting.kind') IN ('permission', 'question')
+)
+"""
+
 
 def upgrade() -> None:
-    for statement in (*SCHEMA.split(";"), TRIGGER):
+    for statement in (*SCHEMA.split(";"), TRIGGER, RUNS):
         op.execute(statement)
