@@ -147,6 +147,7 @@ class Course:
     idle_minutes: float | None = None  # after which it was last stopped
     wait_when_stopped: Wait | None = None  # stopping an idle agent doesn't see to what it waited for
     picked_up: bool = False  # it is a chat that came from a terminal, to which `attach` takes it back
+    reviews: bool = False  # its agent only reviews the work of the worktree's other sessions
 
 
 @dataclass(frozen=True)

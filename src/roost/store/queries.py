@@ -20,6 +20,7 @@ from roost.model.records import (
 )
 from roost.store import tables
 from roost.store.exchange_queries import Marks, Messages, Questions, Requests, Tokens, ToolResults
+from roost.store.review_queries import Comments, Looks, ViewedMarks
 from roost.store.rows import Rows
 from roost.store.tables import (
     checkouts,
@@ -242,6 +243,9 @@ class Queries:
         self.questions = Questions(connection)
         self.requests = Requests(connection)
         self.marks = Marks(connection)
+        self.comments = Comments(connection)
+        self.viewed_marks = ViewedMarks(connection)
+        self.looks = Looks(connection)
         self.tool_results = ToolResults(connection)
         self.tokens = Tokens(connection)
         self.usage = Usages(connection)
