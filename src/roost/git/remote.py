@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from roost.git.failures import gist, printable
 from roost.git.program import Git, Outcome, line_separated
 from roost.git.repository import commit_of, current_branch
-from roost.model.errors import DiskFull, NotFound, Refusal, refusal_for
+from roost.model.errors import Denied, DiskFull, NotFound, Refusal, refusal_for
 from roost.model.remotes import without_credentials
 
 _ORIGIN_HEAD = "refs/remotes/origin/HEAD"
@@ -37,7 +37,7 @@ def clone(
             git = _with_key(Git(partial, environment), ssh_key)
             outcome = git.attempt("clone", "--bare", "--origin=origin", "--", url, ".", timeout=timeout)
             if outcome.status != 0:
-                raise _refusal(git, "clone", url, outcome)
+                raise refusal_from_remote(git, "clone", url, outcome)
             _track_origin(Git.of(partial), ssh_key)
             os.rename(partial, into)
         finally:
@@ -62,7 +62,7 @@ def fetch(git_dir: str, *, environment: Mapping[str, str], ssh_key: str | None, 
         timeout=timeout,
     )
     if outcome.status != 0:
-        raise _refusal(git, "fetch", url, outcome)
+        raise refusal_from_remote(git, "fetch", url, outcome)
     if commit_of(git, _ORIGIN_HEAD) is None:
         # The default branch is new or renamed. Without an answer, `default_branch` goes by name.
         with contextlib.suppress(Refusal):
@@ -110,7 +110,7 @@ def _ssh_command(key: str) -> str:
     return shlex.join(["ssh", "-i", os.path.abspath(os.path.expanduser(key)), "-o", "IdentitiesOnly=yes"])
 
 
-def _refusal(git: Git, command: str, url: str, outcome: Outcome) -> Refusal:
+def refusal_from_remote(git: Git, command: str, url: str, outcome: Outcome) -> Refusal:
     if isinstance(refusal := git.refusal(command, outcome), DiskFull):
         return refusal
     shown = printable(without_credentials(url))
@@ -120,7 +120,7 @@ def _refusal(git: Git, command: str, url: str, outcome: Outcome) -> Refusal:
             f"ssh does not know the host of {shown}.", hint=f"Run {try_it} once, to check its key."
         )
     if _DENIED.search(outcome.errors):
-        return Refusal(
+        return Denied(
             f"{shown} needs credentials that git does not have.",
             hint=f"Set up a credential helper or an SSH key, so that {try_it} works without a prompt.",
         )

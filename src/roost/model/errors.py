@@ -45,6 +45,12 @@ class Unauthorized(Refusal):
     code = "unauthorized"
 
 
+class Denied(Refusal):
+    """A remote or a forge wants credentials, or better ones."""
+
+    code = "denied"
+
+
 class Outdated(Refusal):
     """The server is older than its client, and did nothing."""
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeAlias, TypeVar, cast
 
 from roost.model.errors import Invalid
+from roost.model.forges import check_api_address, check_forge_kind
 from roost.model.inbox import NEEDS
 from roost.model.keys import parse_key
 from roost.model.names import check_branch_pattern
@@ -167,6 +168,23 @@ PORT = Setting("server.port", 0, "The loopback port; 0 keeps the last one, else 
 STOP_GRACE = _seconds("timeouts.stop_seconds", 5, "Time between asking processes to end and killing them.")
 PROBE_TIMEOUT = _seconds("timeouts.probe_seconds", 20, "Time for a harness to tell its sign-in or models.")
 FETCH_TIMEOUT = _seconds("timeouts.fetch_seconds", 60, "Time for fetching origin before a launch.")
+PUSH_TIMEOUT = _seconds("timeouts.push_seconds", 600, "Time for pushing a branch.")
+FORGE_TIMEOUT = _seconds("timeouts.forge_seconds", 30, "Time for a forge to answer one request.")
+FORGE_POLL = _seconds("forge.poll_seconds", 60, "Time between looks at an open pull request.")
+FORGE_KIND = Setting(
+    "forge.kind",
+    "auto",
+    "The remote's forge: auto, github, gitlab, gitea or none.",
+    per_project=True,
+    check=check_forge_kind,
+)
+FORGE_API = Setting(
+    "forge.api",
+    "",
+    "The address of the forge's API, if the remote's address doesn't lead to it.",
+    per_project=True,
+    check=check_api_address,
+)
 CLIENT_WAIT = _seconds("timeouts.client_seconds", 10, "Time for a launching command to reach its process.")
 SCREEN_SETTLE = _seconds("timeouts.screen_seconds", 0.3, "Quiet time after which a screen is read.")
 REVIVE_DELAY = _seconds("timeouts.revive_seconds", 2, "Time before a holder restarts a server that died.")

@@ -20,6 +20,7 @@ from roost.model.records import (
 )
 from roost.store import tables
 from roost.store.exchange_queries import Marks, Messages, Questions, Requests, Tokens, ToolResults
+from roost.store.pull_request_tables import PullRequests
 from roost.store.review_queries import Comments, Looks, ViewedMarks
 from roost.store.rows import Rows
 from roost.store.tables import (
@@ -247,6 +248,7 @@ class Queries:
         self.viewed_marks = ViewedMarks(connection)
         self.looks = Looks(connection)
         self.tool_results = ToolResults(connection)
+        self.pull_requests = PullRequests(connection)
         self.tokens = Tokens(connection)
         self.usage = Usages(connection)
         self.passages = Passages(connection)
