@@ -2,12 +2,23 @@
 
 import os
 import queue
+import sys
 import threading
 from contextlib import suppress
 
 from roost.client import Refusal
 
 PATIENCE = 60
+
+_SLOW_TO_STOP = """\
+import signal, sys
+armed, told, held = sys.argv[1:]
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
+open(armed, "w").close()
+signal.sigwait([signal.SIGTERM])
+open(told, "w").close()
+open(held).read()
+"""
 
 
 def shape(parts):
@@ -58,10 +69,10 @@ class SlowToStop:
     def __init__(self, roost):
         roost.configure("timeouts.stop_seconds = 600")
         self._told, self._gate = Gate(roost, "told"), Gate(roost, "held")
-        trap = f'trap "echo > {self._told.path}; cat {self._gate.path}; exit" TERM'
-        armed = Gate(roost, "armed")
-        child = f"sh -c '{trap}; sleep 600 & echo > {armed.path}; wait'"
-        self.step = f"run {child} >/dev/null 2>&1 & cat {armed.path}"
+        armed, child = Gate(roost, "armed"), roost.scratch / "slow_to_stop.py"
+        child.write_text(_SLOW_TO_STOP)
+        gates = f"{armed.path} {self._told.path} {self._gate.path}"
+        self.step = f"run {sys.executable} {child} {gates} >/dev/null 2>&1 & cat {armed.path}"
 
     def wait_until_told(self):
         self._told.path.read_text()
