@@ -21,6 +21,7 @@ class Home:
         self.folder = os.path.realpath(os.path.expanduser(chosen or _usual_data_folder()))
         settings_folder = self.folder if chosen else _usual_config_folder()
         self.settings = os.path.join(settings_folder, "settings.toml")
+        self.private_files = os.path.join(settings_folder, "projects")
         self.database = self.path("roost.db")
         self.log = self.path("server.log")
         self.server_lock = self.path("server.lock")

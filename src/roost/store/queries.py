@@ -36,6 +36,7 @@ from roost.store.tables import (
 )
 from roost.store.task_queries import Images, Reports, Tasks
 from roost.store.transcript_queries import Passages
+from roost.store.trust_tables import Sightings, TrustedCopies
 from roost.store.usage_queries import Usages
 
 # Spelled out, not bound, so that SQLite recognises the expression of its index.
@@ -253,3 +254,5 @@ class Queries:
         self.usage = Usages(connection)
         self.passages = Passages(connection)
         self.profiles = Profiles(connection)
+        self.trusted_copies = TrustedCopies(connection)
+        self.sightings = Sightings(connection)

@@ -1,9 +1,6 @@
 """The settings file. People edit it by hand, so roost keeps their comments and names their mistakes."""
 
-import codecs
 import os
-import re
-import tomllib
 from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +8,7 @@ from typing import Any
 
 from roost.model.errors import Invalid
 from roost.model.settings import Setting, Settings, Value, setting_named
+from roost.model.toml_text import decoded, tables_in
 
 
 @dataclass
@@ -61,8 +59,8 @@ class SettingsFile:
         """Change one key and leave the rest of the file as it is. None removes it, known or not."""
         import tomlkit  # only here: the server starts sooner without it
 
-        text = self._decode(self._current_bytes())
-        self._parse(text)
+        text = decoded(self._current_bytes(), str(self.path))
+        tables_in(text, str(self.path))
         document = tomlkit.parse(text)
         parts = [*(["projects", project] if project else []), *key.split(".")]
         if value is None:
@@ -103,26 +101,12 @@ class SettingsFile:
         try:
             current = self._current_bytes()
             if current != self._bytes:
-                self._contents = self._interpret(self._parse(self._decode(current)))
+                name = str(self.path)
+                self._contents = self._interpret(tables_in(decoded(current, name), name))
                 self._bytes = current
         except Invalid as fault:
             return _Contents(self._contents.values, [fault])
         return self._contents
-
-    def _decode(self, data: bytes) -> str:
-        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        try:
-            text = data.decode("utf-16" if wide else "utf-8-sig")
-        except UnicodeDecodeError:
-            raise Invalid(f"{self.path} is not UTF-8 text.", hint="Save it as UTF-8.") from None
-        # A no-break space, pasted from a web page, looks like a space but would join a command's words.
-        return re.sub(r"\r(?!\n)", "\n", text.replace("\N{NO-BREAK SPACE}", " "))
-
-    def _parse(self, text: str) -> dict[str, Any]:
-        try:
-            return tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
-            raise Invalid(f"{self.path} is not valid TOML: {error}.", hint="Mend that line.") from None
 
     def _interpret(self, tables: dict[str, Any]) -> _Contents:
         contents = _Contents()

@@ -1,0 +1,204 @@
+"""Reading the text of a `roost.toml`. What it doesn't understand is a mistake, and never passed over."""
+
+import difflib
+import posixpath
+import re
+from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
+from typing import Any
+
+from roost.model.errors import Invalid
+from roost.model.project_file import Check, Declared
+from roost.model.text import listed, one_line
+from roost.model.toml_text import decoded, line_of, tables_in
+
+LARGEST = 64 * 1024  # bytes; a user has to read it all to trust it
+_LONGEST = 86_400  # seconds
+_NAME = re.compile(r"\w[\w.:/+@-]*( [\w.:/+@-]+)*")
+# Whoever approves a command must be able to see all of it.
+_UNSEEN = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
+)
+_LENGTH = re.compile(r"(\d{1,6}(?:\.\d{1,2})?) ?(?:(s|sec|second|m|min|minute|h|hr|hour)s?)?(?<!ms)")
+_OTHER_WORDS = {
+    **dict.fromkeys(("command", "cmd", "script", "exec", "commands"), "run"),
+    **dict.fromkeys(("cwd", "directory", "folder", "workdir", "working-directory"), "dir"),
+    **dict.fromkeys(("test", "tests", "lint"), "check"),
+    **dict.fromkeys(("skip", "disabled"), "enabled"),
+    "install": "setup",
+}
+
+
+class _Mistake(Exception):
+    def __init__(self, keys: tuple[str, ...], what: str, hint: str) -> None:
+        self.keys, self.what, self.hint = keys, what, hint
+
+
+def text_of(data: bytes, name: str) -> str:
+    """The same however the file was saved, so that a checkout's line endings need no new approval."""
+    if len(data) > LARGEST:
+        raise Invalid(f"{name} is larger than {LARGEST // 1024} KB.", hint="Move long commands into scripts.")
+    return decoded(data, name).replace("\r\n", "\n")
+
+
+@lru_cache(maxsize=128)
+def declared_in(text: str, name: str) -> Declared:
+    """`name` is the file's, for errors."""
+    try:
+        return _declared(tables_in(text, name))
+    except _Mistake as mistake:
+        line = line_of(text, mistake.keys)
+        where = f"{name}, line {line}" if line else name
+        raise Invalid(one_line(f"In {where}: {mistake.what}."), one_line(mistake.hint)) from None
+
+
+def _declared(tables: dict[str, Any]) -> Declared:
+    for key in tables:
+        if key in {*_SETUP, *_CHECK}:
+            raise _Mistake((key,), f"{key} is in no table", "Put it under [setup] or [check.NAME].")
+        _require_known((key,), ("setup", "check", "service"), f"there is no table named {key}")
+    setup = _values(("setup",), tables.get("setup", {}), _SETUP)
+    if "run" in setup:
+        setup["run"] = setup["run"] or None
+    checks = {name: _check(name, table) for name, table in _named("check", tables).items()}
+    return Declared(setup, checks, _named("service", tables))
+
+
+def _named(kind: str, tables: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    named = tables.get(kind, {})
+    example = f'Write [{kind}.NAME], and under it run = "COMMAND".'
+    if not isinstance(named, dict):
+        raise _Mistake((kind,), f"each {kind} needs a table with its name", example)
+    for name, table in named.items():
+        if not isinstance(table, dict):
+            raise _Mistake((kind, name), f"{name} is not in a table that names its {kind}", example)
+        if not _NAME.fullmatch(name) or len(name) > 60:
+            hint = "Use up to 60 letters, digits and dashes."
+            raise _Mistake((kind, name), f"{name!r} can't be the name of a {kind}", hint)
+    return named
+
+
+def _check(name: str, table: dict[str, Any]) -> Check | None:
+    keys = ("check", name)
+    for inner, value in table.items():
+        if isinstance(value, dict) and "run" in value:
+            hint = f"Write [check.{name}-{inner}]."
+            raise _Mistake((*keys, inner), "a dot in a check's name makes a table within a table", hint)
+    values = _values(keys, table, _CHECK)
+    if not values.pop("enabled", True):
+        return None
+    if not values.get("run"):
+        hint = 'Give it run = "COMMAND", or switch it off with enabled = false.'
+        raise _Mistake(keys, f"[check.{name}] has no command", hint)
+    return Check(name, **values)
+
+
+def _values(
+    keys: tuple[str, ...], table: object, readers: Mapping[str, Callable[[Any], Any]]
+) -> dict[str, Any]:
+    title = f"[{'.'.join(keys)}]"
+    if not isinstance(table, dict):
+        raise _Mistake(keys, f"{keys[-1]} must be one table", f'Write {title}, and under it run = "COMMAND".')
+    values = {}
+    for key, value in table.items():
+        _require_known((*keys, key), readers, f"{title} has no key named {key}")
+        try:
+            values[key] = readers[key](value)
+        except Invalid as fault:
+            raise _Mistake((*keys, key), f"{key} in {title} {fault.message}", fault.hint) from None
+    return values
+
+
+def _require_known(keys: tuple[str, ...], known: Collection[str], what: str) -> None:
+    if keys[-1] in known:
+        return
+    typed = keys[-1].lower()
+    meant = _OTHER_WORDS.get(typed)
+    near = [meant] if meant in known else difflib.get_close_matches(typed, known, 1)
+    raise _Mistake(keys, what, f"Did you mean {near[0]}?" if near else f"Choose from {listed(known)}.")
+
+
+def _text(value: object, example: str) -> str:
+    if not isinstance(value, str):
+        raise Invalid("must be text", hint=f"Write it like {example}.")
+    if unseen := _UNSEEN.search(value):
+        raise Invalid(
+            f"has an invisible character, U+{ord(unseen[0]):04X}",
+            hint="Remove it. If you typed a backslash, put the text in single quotes.",
+        )
+    return value.strip()
+
+
+def _command(value: object) -> str:
+    command = _text(value, '"make build && make test"')
+    if command and all(line.lstrip()[:1] in ("", "#") for line in command.split("\n")):
+        raise Invalid("is only a comment, which would always pass", hint="Give it a command.")
+    return command
+
+
+def _seconds(value: object) -> float:
+    if isinstance(value, str) and (length := _LENGTH.fullmatch(value.strip().lower())):
+        value = float(length[1]) * {"s": 1, "m": 60, "h": 3600}[(length[2] or "s")[0]]
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= _LONGEST:
+        raise Invalid("must be a time above 0, up to a day", hint='Write seconds, like 600, or "10m".')
+    return float(value)
+
+
+def _switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise Invalid("must be true or false", hint="Write it without quotes.")
+    return value
+
+
+def _inside(path: str) -> str:
+    if re.search(r"[\\\t\n]", path):
+        raise Invalid("has a backslash, a tab or a line break", hint="Put / between folders.")
+    parts = path.split("/")
+    if re.match(r"[/~$]|[A-Za-z]:/", path) or ".." in parts:
+        raise Invalid(f"leaves the checkout: {path}", hint="Give a path from its top, without `..`.")
+    if ".git" in map(str.lower, parts):
+        raise Invalid(f"is in git's own folder: {path}", hint="Name something among the project's files.")
+    return path
+
+
+def _folder(value: object) -> str:
+    path = posixpath.normpath(_inside(_text(value, '"api"')))
+    return "" if path == "." else path
+
+
+def _several(value: object, example: str) -> list[str]:
+    entries = [_text(each, example) for each in (value if isinstance(value, list) else [value])]
+    for entry in entries:
+        if not entry.lstrip("!"):
+            raise Invalid("has an empty entry", hint="Remove it.")
+        if re.search(r"[,;]|\s.*\*", re.sub(r"\{[^{}]*\}", "", entry)) and not isinstance(value, list):
+            raise Invalid("has several entries in one text", hint=f"Write a list, like {example}.")
+        if re.search(r"[,;] |\*[,;]|\* ", re.sub(r"\{[^{}]*\}", "", entry)):
+            raise Invalid("has several entries in one text", hint=f"Quote each one, like {example}.")
+    return entries
+
+
+def _files(value: object) -> tuple[str, ...]:
+    files = tuple(posixpath.normpath(_inside(each)) for each in _several(value, '[".env", "certs"]'))
+    if "." in files:
+        raise Invalid("names the whole checkout", hint="Name the ignored files that a worktree needs.")
+    return files
+
+
+def _globs(value: object) -> tuple[str, ...]:
+    globs = _several(value, '["api/**", "*.proto"]')
+    if not globs:
+        raise Invalid("is empty", hint="Leave it out to run the check always, or write enabled = false.")
+    for glob in globs:
+        _inside(glob.removeprefix("!").lstrip("/"))
+    return tuple(globs)
+
+
+_SETUP: dict[str, Callable[[Any], Any]] = {"copy": _files, "run": _command, "timeout": _seconds}
+_CHECK: dict[str, Callable[[Any], Any]] = {
+    "run": _command,
+    "timeout": _seconds,
+    "dir": _folder,
+    "paths": _globs,
+    "enabled": _switch,
+}
