@@ -102,3 +102,8 @@ def files_on_disk(folder):
         for path in Path(folder).rglob("*")
         if path.is_file() and ".git" not in path.relative_to(folder).parts
     }
+
+
+def numbered(**edits):
+    """Thirty lines, of which `l3="text"` replaces the third."""
+    return "".join(f"{edits.get(f'l{number}', f'line {number}')}\n" for number in range(1, 31))

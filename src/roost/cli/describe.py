@@ -6,12 +6,15 @@ import signal
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from roost.model.text import listed
+
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from roost.cli.output import Style
     from roost.wire.reports import Step, Usage
     from roost.wire.sessions import Ended, Session
+    from roost.wire.worktrees import Worktree
 
 
 def activity(session: Session) -> tuple[str, Style]:
@@ -109,3 +112,14 @@ def age(moment: str) -> str:
 
 def local_time(moment: str) -> str:
     return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M:%S}"
+
+
+def conflicts(worktree: Worktree) -> tuple[str, Style]:
+    """What it would conflict with."""
+    names = [
+        each["base"] or next(name for name in each["worktrees"] if name != worktree["name"])
+        for each in worktree["conflicts"]
+    ]
+    if names:
+        return listed(names, 2), "yellow"
+    return "unknown" if worktree["forecast_problem"] else "-", "plain"

@@ -23,7 +23,7 @@ _AREAS = {
     ),
     "Review": (),
     "Landing": (),
-    "Worktrees": ("worktrees", "path", "diff", "checkpoints", "restore", "undo"),
+    "Worktrees": ("worktrees", "path", "diff", "conflicts", "update", "checkpoints", "restore", "undo"),
     "Set-up": (
         "demo",
         "adopt",

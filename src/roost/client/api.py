@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, Unpack, cast
 
 from roost.client import following
 from roost.client.attention import Attention
+from roost.client.conflicts import Conflicts
 from roost.client.conversations import Conversations
 from roost.client.http import quoted
 from roost.client.line import Line, NotRunning, with_environment
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from roost.wire.worktrees import Adopted, Change, Checkpoint, Operation, Project, Worktree
 
 
-class Client(Tasks, Attention, Conversations):
+class Client(Tasks, Attention, Conflicts, Conversations):
     """`session` is an id, a prefix of one, or a number; `worktree` is a name, an id or a session.
 
     Whatever starts a process passes this process's environment, unless it is given another.

@@ -14,7 +14,7 @@ from roost.git.trees import ABSENT, GITLINK, Difference, differences, folders_ab
 from roost.model.changes import Snapshot
 from roost.model.errors import Refusal
 
-_NO_FILE = (ABSENT, GITLINK)  # a restore leaves submodules as they are
+NO_FILE = (ABSENT, GITLINK)  # a restore leaves submodules as they are
 _RULES = (".gitattributes", ".gitignore")
 _MATCHING_IGNORE_RULES = ("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
 
@@ -34,10 +34,10 @@ def restore(path: str, commit: str, saved: Snapshot) -> Snapshot:
         limits = snapshots.notes_of(git, saved.commit).limits
         now = _save(checkout, scratch, commit, limits)
         changes = _changes(git, now.tree, commit)
-        writes = {change.path for change in changes if change.new_mode not in _NO_FILE}
-        deletions = {c.path for c in changes if c.new_mode in _NO_FILE and c.old_mode not in _NO_FILE}
-        unsaved = {c.path for c in differences(git, saved.tree, now.tree) if c.new_mode not in _NO_FILE}
-        if edited := unsaved.intersection(_in_the_way(checkout, writes)):
+        writes = {change.path for change in changes if change.new_mode not in NO_FILE}
+        deletions = {c.path for c in changes if c.new_mode in NO_FILE and c.old_mode not in NO_FILE}
+        unsaved = {c.path for c in differences(git, saved.tree, now.tree) if c.new_mode not in NO_FILE}
+        if edited := unsaved.intersection(in_the_way(checkout, writes)):
             raise Refusal(
                 f"{printable(min(edited))} changed while the restore was being prepared.",
                 hint="Stop whatever writes to it, then try again.",
@@ -49,10 +49,10 @@ def restore(path: str, commit: str, saved: Snapshot) -> Snapshot:
         new.run("read-tree", commit)
         # The rules go first, since they say how the rest is written and what counts as ignored.
         rules = {name for name in writes | deletions if os.path.basename(name) in _RULES}
-        _apply(new, deletions & rules, writes & rules)
+        write_out(new, deletions & rules, writes & rules)
         # That a snapshot lacks a file that it ignored is no sign that the file wasn't there.
         ignored = set(old.fields(*_MATCHING_IGNORE_RULES)).difference(git.fields(*_MATCHING_IGNORE_RULES))
-        _apply(new, deletions - rules - ignored, writes - rules)
+        write_out(new, deletions - rules - ignored, writes - rules)
         return snapshots.capture(checkout, scratch, limits)
 
 
@@ -65,14 +65,14 @@ def _stage_endangered(commit: str, staging: Staging) -> None:
     checkout, git = staging.checkout, staging.checkout.git
     tree = staging.tree()
     changes = _changes(git, tree, commit)
-    writes = {change.path for change in changes if change.new_mode not in _NO_FILE}
+    writes = {change.path for change in changes if change.new_mode not in NO_FILE}
     submodules = {change.path for change in changes if change.old_mode == GITLINK}
     for path in writes if submodules else ():
         if inside := submodules.intersection(folders_above(path)):
             raise _repository_in_the_way(inside.pop())
 
     held = set(git.fields("ls-tree", "-r", "-z", "--name-only", tree))
-    endangered = set(_in_the_way(checkout, writes))
+    endangered = set(in_the_way(checkout, writes))
     # For a tracked file that was left out, the tree has the index's content and not the file's.
     stale = held.intersection(staging.left_out)
     unknown = snapshots.notes_of(git, commit).left_out
@@ -97,7 +97,7 @@ def _changes(git: Git, tree: str, commit: str) -> list[Difference]:
     return [change for change in differences(git, tree, commit) if not is_unknown(change)]
 
 
-def _in_the_way(checkout: Checkout, writes: Iterable[str]) -> Iterator[str]:
+def in_the_way(checkout: Checkout, writes: Iterable[str]) -> Iterator[str]:
     """The files and links that writing these paths would replace."""
     for path in writes:
         yield from _files_at(checkout, folders.obstacle_above(checkout.path, path) or path)
@@ -115,7 +115,7 @@ def _files_at(checkout: Checkout, path: str) -> Iterator[str]:
             yield from _files_at(checkout, f"{path}/{name}")
 
 
-def _apply(target: Git, deletions: Collection[str], writes: Collection[str]) -> None:
+def write_out(target: Git, deletions: Collection[str], writes: Collection[str]) -> None:
     """`target` has the index to write from."""
     for path in deletions:
         file = os.path.join(target.folder, path)

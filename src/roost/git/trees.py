@@ -63,6 +63,16 @@ def differences(git: Git, old: str, new: str) -> list[Difference]:
     ]
 
 
+def changed_entries(git: Git, old: str, new: str) -> list[IndexEntry]:
+    """What `put_entries` needs to turn `old` into `new`. The removals come first, to make room."""
+    fields = git.fields("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", old, new, "--")
+    entries = []
+    for details, path in zip(fields[::2], fields[1::2], strict=True):
+        _, mode, _, object_id, _ = details.split(" ")
+        entries.append(IndexEntry(path, mode, object_id, 0, "H"))
+    return sorted(entries, key=lambda entry: entry.mode != ABSENT)
+
+
 def empty_tree(git: Git) -> str:
     return git.line("hash-object", "-t", "tree", "--stdin")
 

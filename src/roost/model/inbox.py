@@ -1,15 +1,16 @@
 """Who needs the user, and why. It is worked out from the state each time, and never stored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
 from roost.model.activity import READY, Waiting
+from roost.model.conflicts import Conflict
 from roost.model.exchanges import Message, Request
 from roost.model.records import Session, Worktree
 from roost.model.reports import Report
 from roost.model.tasks import Task
-from roost.model.text import counted, title_from
+from roost.model.text import counted, listed, title_from
 
 # Most urgent first: what holds up a turn, then what has stopped, then what can wait.
 Need: TypeAlias = Literal[
@@ -29,6 +30,7 @@ Need: TypeAlias = Literal[
     "limit",
     "finished",
     "turn_ended",
+    "conflict",
     "note",
     "input",
 ]
@@ -51,6 +53,7 @@ _HEADLINES: dict[Need, str] = {
     "limit": "hit a usage limit",
     "finished": "is finished",
     "turn_ended": "ended its turn",
+    "conflict": "would conflict with",
     "note": "has something to tell you",
     "input": "waits for input",
 }
@@ -66,14 +69,13 @@ class Item:
     project_id: str
     session: Session | None
     task: Task | None
+    is_quiet: bool = False
 
     @property
     def is_news(self) -> bool:
         """Whether it notifies. One who has just launched an agent with no prompt knows that it is ready."""
-        return self.kind not in ("lost", "message", "note") and (self.kind, self.reason) != (
-            READY.kind,
-            READY.reason,
-        )
+        is_ready = (self.kind, self.reason) == (READY.kind, READY.reason)
+        return not (self.is_quiet or is_ready or self.kind in ("lost", "message", "note"))
 
 
 @dataclass(frozen=True)
@@ -140,6 +142,15 @@ def item_for_request(request: Request, asker: Session | None, about: Task) -> It
 def item_for_checkpoints(worktree: Worktree, cause: str, since: float) -> Item:
     key, headline = f"{worktree.id}-c{int(since)}", f"{worktree.name} {_HEADLINES['checkpoint']}"
     return Item(key, "checkpoint", headline, cause, since, worktree.project_id, None, None)
+
+
+def item_for_conflict(conflict: Conflict, worktrees: Sequence[Worktree]) -> Item:
+    headline = f"{worktrees[0].name} {_HEADLINES['conflict']} {conflict.base or worktrees[1].name}"
+    return Item(
+        *(conflict.id, "conflict", headline, listed(conflict.files, 5), conflict.since),
+        *(worktrees[0].project_id, None, None),
+        is_quiet=not conflict.notifies,
+    )
 
 
 def _wait_matters(session: Session, waiting: Waiting) -> bool:

@@ -13,9 +13,9 @@ from roost.model.reports import Feedback
 from roost.model.tasks import Step
 
 ProcessKind: TypeAlias = Literal["agent", "command", "shell"]
-CheckpointReason: TypeAlias = Literal["launch", "turn", "change", "exit", "before", "restore"]
+CheckpointReason: TypeAlias = Literal["launch", "turn", "change", "exit", "before", "restore", "update"]
 StopCause: TypeAlias = Literal["idle", "successor"]
-OperationKind: TypeAlias = Literal["remove_worktree", "restore", "delete_session"]
+OperationKind: TypeAlias = Literal["remove_worktree", "restore", "update", "delete_session"]
 
 
 def new_id() -> str:

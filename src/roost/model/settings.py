@@ -159,6 +159,11 @@ CHECKPOINT_FILE_MB = Setting(
 CHECKPOINT_NEW_FILES = Setting(
     "checkpoints.new_files", 10_000, "The most untracked files in a checkpoint.", per_project=True, least=1
 )
+FORECAST_PAUSE = _seconds("conflicts.pause_seconds", 0.2, "Time in which checkpoints gather for a forecast.")
+FORECAST_POLL = _seconds("conflicts.poll_seconds", 2, "Time between looks at whether a base has moved.")
+CONFLICT_MEMORY = _seconds(
+    "conflicts.memory_seconds", 60, "Time in which a conflict that comes back is still the same one."
+)
 OUTPUT_MB = Setting("record.output_mb", 256, "Terminal output that is kept for each process.", least=1)
 SCROLLBACK = Setting(
     "record.scrollback_lines", 10_000, "Lines of scrollback that `attach` shows.", most=100_000

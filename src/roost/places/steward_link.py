@@ -66,6 +66,18 @@ class StewardLink:
         """Returns the files as they are afterwards."""
         return cast(Snapshot, await self._ask("restore", path, commit, saved))
 
+    async def plan_update(
+        self, path: str, now: Snapshot, theirs: str, source: str, author: tuple[str, str]
+    ) -> str | None:
+        """The commit of a plan for merging `theirs`, or None if the checkout has that already."""
+        return cast(str | None, await self._ask("plan_update", path, now, theirs, source, author))
+
+    async def update(self, path: str, plan: str) -> None:
+        await self._ask("update", path, plan)
+
+    async def take_update_back(self, path: str, plan: str) -> None:
+        await self._ask("take_update_back", path, plan)
+
     async def trash(
         self,
         path: str,

@@ -8,6 +8,7 @@ from roost.server.gate import Gate
 from roost.server.problems import HANDLERS
 from roost.server.routes import (
     agents,
+    conflicts,
     conversations,
     events,
     inbox,
@@ -48,6 +49,7 @@ def create_app(serving: Serving) -> FastAPI:
         inbox,
         agents,
         worktrees,
+        conflicts,
         projects,
         events,
         undo,

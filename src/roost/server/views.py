@@ -9,11 +9,13 @@ from roost.model.activity import Ending, Waiting
 from roost.model.exchanges import Message
 from roost.model.text import as_unicode
 from roost.model.usage import Usage
+from roost.server.conflict_views import conflict_view
 from roost.server.report_views import file_view, image_view, moment, report_view, step_views, usage_view
 from roost.server.transcript_views import picture_views
 from roost.wire import server, worktrees
 from roost.wire import sessions as wire
 from roost.workbench.bench import Workbench
+from roost.workbench.conflicts.standing import forecast_of, standing_in
 from roost.workbench.sessions.run import Started
 
 
@@ -25,6 +27,7 @@ class Views:
         self._read = read = bench.read
         self._project = cache(lambda key: read.projects.get(id=key))
         self._worktree = cache(lambda key: read.worktrees.get(id=key))
+        self._standing = cache(lambda key: standing_in(bench, key))
         self._branch_and_base = cache(self._find_branch_and_base)
 
     def project_name(self, project_id: str) -> str:
@@ -165,6 +168,12 @@ class Views:
             "base": base,
             "borrowed": worktree.borrowed,
             "checks": "none",
+            "conflicts": [
+                conflict_view(each, self.project_name(worktree.project_id))
+                for each in self._standing(worktree.project_id)
+                if worktree.id in each.conflict.parties
+            ],
+            "forecast_problem": forecast_of(self.bench, worktree.project_id).unknown.get(worktree.id),
             "sessions": [session.id for session in its_sessions],
             "live": sum(session.live for session in its_sessions),
             "created_at": moment(worktree.created_at),

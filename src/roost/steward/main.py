@@ -10,7 +10,17 @@ import traceback
 from collections.abc import Callable, Iterator
 from typing import BinaryIO, NoReturn
 
-from roost.git import bundles, carrying, checkouts, folders, restoring, snapshots, trash
+from roost.git import (
+    bundles,
+    carrying,
+    checkouts,
+    folders,
+    restoring,
+    snapshots,
+    trash,
+    update_plans,
+    updating,
+)
 from roost.git.failures import printable
 from roost.model.errors import Invalid, Refusal, refusal_for
 from roost.steward import files, protocol
@@ -26,6 +36,9 @@ _IN_TURN: dict[str, Callable[..., object]] = {
     "snapshot": snapshots.take,
     "save_for_restore": restoring.save,
     "restore": restoring.restore,
+    "plan_update": update_plans.make,
+    "update": updating.carry_out,
+    "take_update_back": updating.take_back,
     "trash": trash.put,
     "untrash": trash.take_back,
     "empty_trash": trash.empty,

@@ -19,6 +19,7 @@ from roost.model.records import (
     Worktree,
 )
 from roost.store import tables
+from roost.store.conflict_queries import ConflictEvents
 from roost.store.exchange_queries import Marks, Messages, Questions, Requests, Tokens, ToolResults
 from roost.store.pull_request_tables import PullRequests
 from roost.store.review_queries import Comments, Looks, ViewedMarks
@@ -238,6 +239,7 @@ class Queries:
         self.checkpoints = Checkpoints(connection)
         self.operations = Operations(connection)
         self.events = Events(connection)
+        self.conflict_events = ConflictEvents(connection)
         self.tasks = Tasks(connection)
         self.reports = Reports(connection)
         self.images = Images(connection)

@@ -5,6 +5,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from roost.model.records import CheckpointReason, OperationKind
+from roost.wire.conflicts import Conflict
 from roost.wire.shapes import request
 
 
@@ -40,6 +41,8 @@ class Worktree(TypedDict):
     base: str | None
     borrowed: bool  # a folder of the user's
     checks: Literal["none", "running", "passed", "failed", "stale"]
+    conflicts: list[Conflict]  # as last forecast
+    forecast_problem: str | None  # why there may be others
     sessions: list[str]  # ids, newest first
     live: int  # how many of them are
     created_at: str

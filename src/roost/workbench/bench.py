@@ -9,7 +9,9 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
+from roost.git.forecasting import Forecaster
 from roost.home import Home
+from roost.model.conflicts import Forecast
 from roost.model.errors import NotFound
 from roost.model.processes import Revival
 from roost.model.records import Process
@@ -47,6 +49,8 @@ class Workbench:
         self.url: str | None = None  # of the loopback port
         # By worktree id, why its checkpoints are failing, and since when.
         self.checkpoint_failures: dict[str, tuple[str, float]] = {}
+        self.forecasts: dict[str, Forecast] = {}  # by project id
+        self.forecasters: dict[str, Forecaster] = {}  # by project id
         self._makers = places
         self._places: dict[str, Place] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()

@@ -12,6 +12,10 @@ from roost.model.settings import CATCH_UP, CHECKPOINT_LINGER
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.automatic import watch_again
 from roost.workbench.checkpoints.restore import finish_restore
+from roost.workbench.conflicts.forecast import keep_forecasting
+from roost.workbench.conflicts.hand_over import hand_over_what_was_cut_off
+from roost.workbench.conflicts.standing import recall
+from roost.workbench.conflicts.update import finish_update
 from roost.workbench.deadlines import meet_deadlines
 from roost.workbench.inbox.notify import keep_notifying
 from roost.workbench.keep_awake import keep_awake
@@ -51,6 +55,9 @@ async def recover(bench: Workbench) -> None:
     lately = read.processes.ended_since(bench.now() - bench.settings.usable()[CHECKPOINT_LINGER])
     for worktree_id in {process.worktree_id for process in (*live, *lately)}:
         bench.in_background(watch_again(bench, worktree_id))
+    recall(bench)
+    bench.in_background(keep_forecasting(bench))
+    bench.in_background(hand_over_what_was_cut_off(bench, read.operations.in_state("doing")))
     bench.in_background(expire_hourly(bench))
     bench.in_background(keep_awake(bench))
     bench.in_background(meet_deadlines(bench))
@@ -62,6 +69,8 @@ async def _finish(bench: Workbench, operation: Operation) -> None:
     workspace = workspace_of(bench, bench.read.worktrees.get(id=operation.worktree_id))
     if operation.state == "undoing":
         await take_back(bench, operation)
+    elif operation.kind == "update":
+        await finish_update(bench, workspace, operation)
     elif operation.kind == "restore":
         await finish_restore(bench, workspace, operation)
     else:

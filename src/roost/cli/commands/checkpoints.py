@@ -11,7 +11,8 @@ _TAKEN = {
     "turn": "at a turn's end",
     "change": "after a change",
     "exit": "at exit",
-    "before": "before a restore",
+    "before": "before a restore or update",
+    "update": "after an update",
     "restore": "after a restore",
 }
 

@@ -86,6 +86,7 @@ def next_step(item: Item) -> str:
         "finished": f"`{read_report}`",
         "exited": f"`roost screen {key}`, then `roost resume {key}`",
         "checkpoint": "`roost doctor`",
+        "conflict": "`roost conflicts`",
         "lost": "`roost resume --lost`",
         "message": f"`roost show {key}`",
     }

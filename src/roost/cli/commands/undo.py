@@ -12,7 +12,7 @@ from roost.cli.tables import print_table
 @click.option("--list", "only_list", is_flag=True, help="Show what can be undone.")
 @json_option
 def undo(number: int | None, only_list: bool, as_json: bool) -> None:
-    """Take back the last removal, restore or deletion.
+    """Take back the last removal, restore, update or deletion.
 
     NUMBER picks an earlier one from --list.
 

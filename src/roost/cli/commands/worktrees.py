@@ -1,5 +1,6 @@
 import click
 
+from roost.cli import describe
 from roost.cli.arguments import connect, json_option, project_option, worktree_argument, worktree_named
 from roost.cli.output import note, print_json, say
 from roost.cli.progress import progress
@@ -37,11 +38,12 @@ def worktrees(context: click.Context, project: str | None, as_json: bool) -> Non
                     f"{worktree['live']} of {len(worktree['sessions'])}",
                     "green" if worktree["live"] else "plain",
                 ),
+                describe.conflicts(worktree),
                 worktree["path"],
             ]
             for worktree in found
         ]
-        print_table(["NAME", "PROJECT", "BRANCH", "BASE", "LIVE", "PATH"], rows)
+        print_table(["NAME", "PROJECT", "BRANCH", "BASE", "LIVE", "CONFLICTS", "PATH"], rows)
 
 
 @worktrees.command()

@@ -54,7 +54,7 @@ async def watch_again(bench: Workbench, worktree_id: str) -> None:
     """When the server starts: the agents have worked on without it."""
     with suppress(NotFound):
         async with open_workspace(bench, worktree_id) as workspace:
-            if _seconds_left_to_watch(bench, workspace) > 0:
+            if seconds_left_to_watch(bench, workspace) > 0:
                 await watch(bench, workspace)
                 await _try_checkpoint(bench, workspace, "change", None)
                 await _unwatch_when_idle(bench, workspace)
@@ -65,16 +65,16 @@ async def _unwatch_when_idle(bench: Workbench, workspace: Workspace) -> None:
         await asyncio.sleep(seconds)
         with suppress(NotFound):
             async with open_workspace(bench, workspace.worktree.id) as opened:
-                if _seconds_left_to_watch(bench, opened) <= 0:  # or else a later process sees to it
+                if seconds_left_to_watch(bench, opened) <= 0:  # or else a later process sees to it
                     await unwatch(opened)
 
-    if (left := _seconds_left_to_watch(bench, workspace)) <= 0:
+    if (left := seconds_left_to_watch(bench, workspace)) <= 0:
         await unwatch(workspace)
     elif left < math.inf:
         bench.in_background(look_again(left + 1))
 
 
-def _seconds_left_to_watch(bench: Workbench, workspace: Workspace) -> float:
+def seconds_left_to_watch(bench: Workbench, workspace: Workspace) -> float:
     """People go on by hand where an agent left off. In their own folder, that is none of roost's business."""
     worktree = workspace.worktree
     if bench.read.processes.live(worktree_id=worktree.id):

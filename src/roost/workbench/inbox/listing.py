@@ -16,6 +16,7 @@ from roost.model.records import Session, User
 from roost.model.tasks import Task
 from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
+from roost.workbench.conflicts.standing import conflict_items
 from roost.workbench.events import announce
 from roost.workbench.projects.find import project_ids
 from roost.workbench.references import find_session
@@ -45,6 +46,7 @@ def all_items(bench: Workbench, projects: Collection[str]) -> list[Item]:
         worktree = db.worktrees.find(id=worktree_id, state="ready")
         if worktree and worktree.project_id in projects:
             items.append(item_for_checkpoints(worktree, cause, since))
+    items += conflict_items(bench, projects)
     return sorted(items, key=urgency)
 
 

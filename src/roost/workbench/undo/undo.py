@@ -7,6 +7,7 @@ from roost.model.records import Operation, User
 from roost.workbench.access import authorize_in, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.restore import undo_restore
+from roost.workbench.conflicts.update import undo_update
 from roost.workbench.references import still_there
 from roost.workbench.sessions.delete import undo_deletion
 from roost.workbench.worktrees.remove import undo_removal
@@ -38,6 +39,8 @@ async def take_back(bench: Workbench, operation: Operation) -> None:
             await undo_removal(bench, workspace_of(bench, worktree), operation)
         case "restore":
             await undo_restore(bench, workspace_of(bench, still_there(worktree)), operation)
+        case "update":
+            await undo_update(bench, workspace_of(bench, still_there(worktree)), operation)
         case "delete_session":
             await undo_deletion(bench, operation)
         case _:

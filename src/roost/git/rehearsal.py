@@ -1,0 +1,117 @@
+"""Trying merges out, to see which files would conflict.
+
+Two pieces of work are never just merged with each other: the newer one would be blamed for all that
+the base has done in between. Each is first merged with the base, and then the results are merged.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from roost.git.merges import Merge, commit_tree, is_ancestor, merge
+from roost.git.program import Git, line_separated
+from roost.git.trees import ABSENT, differences, folders_above
+
+_MOVED_ASIDE = re.compile(r"~[0-9a-f]{40,64}(_\d+)?$")  # git's name for a file where a folder has to be
+_MOST_LANDINGS = 50  # commits of a base that are tried as the one that took the work in
+
+
+@dataclass(frozen=True)
+class _Lifted:
+    """Work that has been merged with a base."""
+
+    commit: str
+    conflicted: frozenset[str]
+    changed: frozenset[str]  # from the base
+    entered: frozenset[str]  # folders that gain a file
+    vacated: frozenset[str]  # folders that lose one, and so may have been renamed
+
+    @property
+    def paths(self) -> frozenset[str]:
+        return self.changed | self.conflicted
+
+    def reaches(self, other: "_Lifted") -> bool:
+        """If neither reaches the other, they can't conflict."""
+        return bool(self.paths & other.paths or self.entered & (other.paths | other.vacated))
+
+
+class Rehearsal:
+    """Its arguments are commits, so it remembers every answer. `git` is an overlay."""
+
+    def __init__(self, git: Git) -> None:
+        self.merges = 0  # each leaves objects behind
+        self._git = git
+        self._conflicts = cache(lambda ours, theirs: _files(self._merge(ours, theirs)))
+        self._lift = cache(self._lifted)
+        self._join = cache(self._joined)
+        self.has_landed = cache(self._has_landed)
+
+    def with_base(self, work: str, base: str) -> frozenset[str]:
+        return self._lift(work, base).conflicted
+
+    def with_each_other(self, one: str, its_base: str, other: str, others_base: str) -> frozenset[str]:
+        base = self._join(*sorted((its_base, others_base)))
+        if base is None:
+            return frozenset()
+        first, second = self._lift(one, base), self._lift(other, base)
+        if not (first.reaches(second) or second.reaches(first)):
+            return frozenset()
+        files = self._conflicts(first.commit, second.commit)
+        # A conflict with the base hides what the work did to a file if both have markers in it, or
+        # if git kept the base's version whole. For those, the two are asked directly.
+        hidden = (
+            (first.conflicted & second.conflicted)
+            | ((first.conflicted - first.changed) & second.paths)
+            | ((second.conflicted - second.changed) & first.paths)
+        )
+        return (files - hidden) | (hidden & self._conflicts(one, other)) if hidden else files
+
+    def _has_landed(self, work: str, base: str) -> bool:
+        """Whether the base took all of it in, by a merge or a squash, whatever it has done to it since."""
+        lifted = self._lift(work, base)
+        if not lifted.conflicted:
+            return not lifted.changed
+        paths = (path for path in lifted.conflicted if "\n" not in path)
+        question = line_separated([base, f"^{work}", "--", *paths])
+        commits = self._git.lines("rev-list", "--reverse", "--format=%T", "--stdin", stdin=question)
+        for heading, tree in list(zip(commits[::2], commits[1::2], strict=True))[:_MOST_LANDINGS]:
+            merged = self._merge(heading.removeprefix("commit "), work)
+            if merged.is_clean and merged.tree == tree:
+                return True
+        return False
+
+    def _lifted(self, work: str, base: str) -> _Lifted:
+        merged = self._merge(base, work)
+        changes = differences(self._git, base, merged.tree)
+        return _Lifted(
+            # With both as parents, commits that two worktrees share count as common ground.
+            commit_tree(self._git, merged.tree, base, work, message="Rehearse") if changes else base,
+            _files(merged),
+            frozenset(change.path for change in changes),
+            _folders(change.path for change in changes if change.old_mode == ABSENT),
+            _folders(change.path for change in changes if change.new_mode == ABSENT),
+        )
+
+    def _joined(self, one: str, other: str) -> str | None:
+        """A commit that has both bases in it. None if they have no history in common."""
+        if is_ancestor(self._git, one, other):
+            return other
+        if is_ancestor(self._git, other, one):
+            return one
+        if self._git.ask("merge-base", one, other) is None:
+            return None
+        return commit_tree(self._git, self._merge(one, other).tree, one, other, message="Rehearse")
+
+    def _merge(self, ours: str, theirs: str) -> Merge:
+        self.merges += 1
+        return merge(self._git, ours, theirs)
+
+
+def _files(merged: Merge) -> frozenset[str]:
+    files = frozenset(_MOVED_ASIDE.sub("", path) for path in merged.conflicted)
+    return files if files or merged.is_clean else frozenset(["."])
+
+
+def _folders(paths: Iterable[str]) -> frozenset[str]:
+    return frozenset(folder for path in paths for folder in folders_above(path))

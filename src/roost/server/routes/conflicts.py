@@ -1,0 +1,36 @@
+"""The forecast of conflicts, and bringing a worktree up to date."""
+
+from fastapi import APIRouter
+
+from roost.server.conflict_views import conflict_view, updated_view
+from roost.server.context import Actor, Bench, TheWorktree, View
+from roost.wire import conflicts as wire
+from roost.workbench.conflicts import forecast
+from roost.workbench.conflicts.update import update
+from roost.workbench.references import find_worktree
+
+router = APIRouter(tags=["conflicts"])
+
+
+@router.get("/conflicts")
+async def list_conflicts(
+    bench: Bench,
+    actor: Actor,
+    view: View,
+    project: str | None = None,
+    worktree: str | None = None,
+    fresh: bool = False,
+) -> list[wire.Conflict]:
+    """As last worked out. `fresh` checkpoints the worktrees first, and waits for the answer."""
+    chosen = find_worktree(bench, actor, worktree) if worktree else None
+    found = await forecast.list_conflicts(bench, actor, project, chosen, fresh=fresh)
+    return [conflict_view(each, view.project_name(each.worktrees[0].project_id)) for each in found]
+
+
+@router.post("/worktrees/{worktree_id}/update")
+async def update_worktree(
+    bench: Bench, actor: Actor, worktree: TheWorktree, body: wire.UpdateRequest
+) -> wire.Updated:
+    from_remote, environment = body.get("from_remote", False), body.get("environment")
+    updated = await update(bench, actor, worktree, from_remote=from_remote, environment=environment)
+    return updated_view(worktree, updated)

@@ -1,0 +1,1 @@
+"""Seeing conflicts coming, and bringing a worktree up to date."""

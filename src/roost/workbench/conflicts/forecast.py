@@ -1,0 +1,106 @@
+"""Keeping the forecast current."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import suppress
+
+from roost.git import tips
+from roost.git.forecasting import Forecaster, Work
+from roost.model.errors import Refusal
+from roost.model.records import Project, User, Worktree
+from roost.model.settings import CONFLICT_MEMORY, FORECAST_PAUSE, FORECAST_POLL
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench, log
+from roost.workbench.checkpoints.automatic import seconds_left_to_watch
+from roost.workbench.checkpoints.take import latest_files
+from roost.workbench.conflicts.standing import Standing, forecast_of, publish, standing_in
+from roost.workbench.events import wait_at_most
+from roost.workbench.projects.find import project_ids
+from roost.workbench.worktrees.workspace import open_workspace, workspace_of
+
+_UNSETTLING = ("checkpoint.taken", "worktree.removed", "worktree.returned")
+_PAGE = 500
+_SNAPSHOTS_AT_ONCE = 4
+
+
+async def list_conflicts(
+    bench: Workbench, actor: User, project: str | None, worktree: Worktree | None, *, fresh: bool
+) -> list[Standing]:
+    """With `fresh`, of the files and branches as they are at this moment."""
+    if worktree:
+        authorize_in(bench, actor, "see", worktree.project_id)
+    found = []
+    for project_id in [worktree.project_id] if worktree else project_ids(bench, actor, project):
+        if fresh:
+            await _checkpoint_all(bench, project_id)
+            await refresh(bench, bench.read.projects.get(id=project_id))
+        found += standing_in(bench, project_id)
+    return [each for each in found if not worktree or worktree.id in each.conflict.parties]
+
+
+async def refresh(bench: Workbench, project: Project) -> None:
+    """From the latest checkpoints."""
+    async with bench.lock(f"forecast-{project.id}"):
+        if project.id not in bench.forecasters:
+            bench.forecasters[project.id] = Forecaster(bench.home.path("forecasts", project.id))
+        found = await asyncio.to_thread(bench.forecasters[project.id].forecast, list(_works(bench, project)))
+        old, memory = forecast_of(bench, project.id), bench.settings.usable()[CONFLICT_MEMORY]
+        # A comparison that fails is no sign that a conflict has gone.
+        conflicts = {
+            key: was for key, was in old.conflicts.items() if not found.unknown.keys().isdisjoint(key)
+        }
+        conflicts |= {conflict.parties: conflict for conflict in found.conflicts}
+        await publish(bench, project, old.followed_by(conflicts.values(), found.unknown, bench.now(), memory))
+
+
+async def keep_forecasting(bench: Workbench) -> None:
+    """Checkpoints are events. A branch that the user moves is none, so the refs' times are polled."""
+    seen = bench.read.events.last_number()
+    due = {project.id for project in bench.read.projects.all()}
+    git_dirs: dict[str, set[str]] = {}  # by project id
+    stamps: dict[str, object] = {}
+    while True:
+        committed = bench.store.next_commit()
+        while events := bench.read.events.after(seen, limit=_PAGE):
+            seen = events[-1].number
+            due.update(event.project_id for event in events if event.type in _UNSETTLING)
+        for project_id in due:
+            worktrees = bench.read.worktrees.ready([project_id])
+            git_dirs[project_id] = {c.git_dir for each in worktrees for c in bench.read.checkouts.of(each.id)}
+        before, stamps = stamps, await asyncio.to_thread(_stamps, git_dirs)
+        due.update(key for key, stamp in stamps.items() if stamp != before.get(key))
+        for project_id in sorted(due):
+            try:
+                await refresh(bench, bench.read.projects.get(id=project_id))
+                due.remove(project_id)
+            except Refusal as refusal:
+                log.warning("Can't forecast conflicts: %s", refusal.message)
+        await wait_at_most(committed, bench.settings.usable()[FORECAST_POLL] if stamps or due else None)
+        if committed.is_set():  # one look serves a burst of commits, and a launch goes first
+            await asyncio.sleep(bench.settings.usable()[FORECAST_PAUSE])
+
+
+def _stamps(git_dirs: dict[str, set[str]]) -> dict[str, object]:
+    return {key: [tips.stamp(each) for each in sorted(found)] for key, found in git_dirs.items() if found}
+
+
+def _works(bench: Workbench, project: Project) -> Iterator[Work]:
+    """The oldest first."""
+    for worktree in reversed(bench.read.worktrees.ready([project.id])):
+        workspace, latest = workspace_of(bench, worktree), bench.read.checkpoints.latest(worktree.id)
+        if latest and workspace.checkouts:
+            checkout = workspace.only_checkout()
+            unwatched = workspace.place.local and seconds_left_to_watch(bench, workspace) <= 0
+            snapshot = latest.snapshots[checkout.id]
+            yield Work(worktree.id, checkout.git_dir, snapshot, checkout.base, checkout.started_at, unwatched)
+
+
+async def _checkpoint_all(bench: Workbench, project_id: str) -> None:
+    turns = asyncio.Semaphore(_SNAPSHOTS_AT_ONCE)
+
+    async def checkpoint(worktree: Worktree) -> None:
+        with suppress(Refusal):  # its last checkpoint stands in
+            async with turns, open_workspace(bench, worktree.id) as workspace:
+                await latest_files(bench, workspace)
+
+    await asyncio.gather(*map(checkpoint, bench.read.worktrees.ready([project_id])))

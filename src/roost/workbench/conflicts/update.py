@@ -1,0 +1,219 @@
+"""Bringing a worktree up to date, and undoing that."""
+
+import asyncio
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from roost.git import refs, update_plans
+from roost.git.program import Git
+from roost.git.tips import Tip
+from roost.git.update_plans import Plan
+from roost.model.changes import Snapshot
+from roost.model.errors import InATurn, Refusal
+from roost.model.records import Checkpoint, Operation, Session, User, Worktree
+from roost.model.text import listed
+from roost.store.rows import UNNUMBERED
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench
+from roost.workbench.checkpoints.take import keep_checkpoint, limits_of, take_checkpoint
+from roost.workbench.conflicts.hand_over import hand_over
+from roost.workbench.conflicts.plans import plan_of, plan_ref
+from roost.workbench.conflicts.sources import base_tip, remote_tip
+from roost.workbench.events import announce
+from roost.workbench.worktrees.workspace import Workspace, open_workspace
+
+
+@dataclass(frozen=True)
+class Updated:
+    source: str
+    plan: Plan | None = None  # None if it was up to date
+    operation: Operation | None = None
+    handed_to: Session | None = None
+    notices: list[str] = field(default_factory=list)
+
+
+async def update(
+    bench: Workbench,
+    actor: User,
+    worktree: Worktree,
+    *,
+    from_remote: bool,
+    environment: Mapping[str, str] | None,
+) -> Updated:
+    """Merges its base in or, with `from_remote`, its own branch on origin."""
+    authorize_in(bench, actor, "change", worktree.project_id)
+    notices: list[str] = []
+    async with open_workspace(bench, worktree.id) as workspace:
+        await _require_at_rest(bench, workspace)
+        branch = (
+            (await take_checkpoint(bench, workspace, "change")).snapshots[workspace.checkouts[0].id].branch
+        )
+    callers = os.environ if environment is None else environment
+    if from_remote:  # without the lock, since a fetch can be slow
+        tip = await remote_tip(bench, workspace, branch, callers)
+    else:
+        tip = await base_tip(bench, workspace, branch, callers, notices)
+    async with open_workspace(bench, worktree.id) as workspace:
+        prepared = await _prepare(bench, workspace, tip, callers)
+        if not prepared:
+            return Updated(tip.name, notices=notices)
+        before, commit, plan = prepared
+        summary = f"update {worktree.name} from {tip.name}"
+        intent = Operation(
+            *(
+                UNNUMBERED,
+                actor.id,
+                worktree.project_id,
+                worktree.id,
+                "update",
+                summary,
+                "doing",
+                bench.now(),
+            ),
+            before=before.number,
+        )
+        async with bench.store.write() as db:  # before any file moves, so a crash can be recovered from
+            operation = db.operations.add(intent)
+        operation = await _carry_out(bench, workspace, operation, commit, plan)
+    if plan.submodules:
+        notices.append(f"Run `git submodule update --init` there, for {listed(plan.submodules)}.")
+    agent = await hand_over(bench, operation, environment, notices) if plan.conflicted else None
+    return Updated(tip.name, plan, operation, agent, notices)
+
+
+async def finish_update(bench: Workbench, workspace: Workspace, operation: Operation) -> None:
+    """After a crash. The files may have been edited since, so they are saved once more."""
+    if operation.after is None:
+        commit, plan = await plan_of(workspace, operation)
+        await _drop_if_overtaken(bench, operation, plan, await _save(bench, workspace, plan.new.files))
+        await _carry_out(bench, workspace, operation, commit, plan)
+
+
+async def undo_update(bench: Workbench, workspace: Workspace, operation: Operation) -> None:
+    commit, plan = await plan_of(workspace, operation)
+    if operation.state == "done":
+        await _require_at_rest(bench, workspace)
+        await _require_unmoved(bench, workspace, operation, plan)
+    async with bench.store.write() as db:
+        db.operations.change(operation, state="undoing")
+    await _drop_if_overtaken(bench, operation, plan, await _save(bench, workspace, plan.old.files))
+    await workspace.steward.take_update_back(workspace.only_checkout().path, commit)
+    await take_checkpoint(bench, workspace, "restore")
+    async with bench.store.write() as db:
+        db.operations.change(operation, state="undone")
+        actor = db.users.get(id=operation.owner_id)
+        announce(
+            db, bench.now(), actor, "worktree.restored", workspace.worktree, checkpoint=f"c{operation.before}"
+        )
+
+
+async def _prepare(
+    bench: Workbench, workspace: Workspace, tip: Tip, environment: Mapping[str, str]
+) -> tuple[Checkpoint, str, Plan] | None:
+    """The checkpoint to go back to, and the plan with its commit. None if there is nothing to merge."""
+    await _require_at_rest(bench, workspace)
+    checkout = workspace.only_checkout()
+    author = await asyncio.to_thread(_author, checkout.git_dir, environment)
+    await workspace.place.lend(checkout.git_dir, [tip.commit], checkout.id)
+    before = await take_checkpoint(bench, workspace, "before")
+    now = before.snapshots[checkout.id]
+    commit = await workspace.steward.plan_update(checkout.path, now, tip.commit, tip.name, author)
+    if not commit:
+        return None
+    await workspace.place.collect(checkout.path, commit, checkout.git_dir)
+    await asyncio.to_thread(refs.pin, checkout.git_dir, plan_ref(checkout, before.number), commit)
+    plan = await asyncio.to_thread(update_plans.read, Git.of(checkout.git_dir), commit)
+    saved = await _save(bench, workspace, plan.new.files)
+    if not await asyncio.to_thread(update_plans.still_fits, Git.of(checkout.git_dir), plan, saved):
+        raise Refusal(
+            f"{workspace.worktree.name} changed while the update was being prepared.",
+            hint="Stop whatever writes to it, then try again.",
+        )
+    return before, commit, plan
+
+
+async def _carry_out(
+    bench: Workbench, workspace: Workspace, operation: Operation, commit: str, plan: Plan
+) -> Operation:
+    """One that leaves a conflict stays `doing` until that is handed over."""
+    try:
+        await workspace.steward.update(workspace.only_checkout().path, commit)
+        after = await take_checkpoint(bench, workspace, "update")
+    except Refusal as refusal:
+        raise await _give_up(bench, workspace, operation, refusal) from None
+    async with bench.store.write() as db:
+        actor, told = (
+            db.users.get(id=operation.owner_id),
+            {"source": plan.source, "conflicts": plan.conflicted},
+        )
+        announce(db, bench.now(), actor, "worktree.updated", workspace.worktree, **told)
+        return db.operations.change(
+            operation, state="doing" if plan.conflicted else "done", after=after.number
+        )
+
+
+async def _save(bench: Workbench, workspace: Workspace, files: str) -> Snapshot:
+    """Checkpoints whatever going to `files` would overwrite."""
+    checkout = workspace.only_checkout()
+    saved = await workspace.steward.save_for_restore(checkout.path, files, **limits_of(workspace))
+    latest = bench.read.checkpoints.latest(workspace.worktree.id)
+    if not latest or latest.snapshots[checkout.id].tree != saved.tree:
+        await keep_checkpoint(bench, workspace, {checkout.id: saved}, "before")
+    return saved
+
+
+async def _drop_if_overtaken(bench: Workbench, operation: Operation, plan: Plan, now: Snapshot) -> None:
+    if now.branch != plan.branch or now.head not in (plan.old.head, plan.new.head):
+        async with bench.store.write() as db:
+            db.operations.change(operation, state="expired")
+        raise Refusal(
+            f"The branch {plan.branch} was moved or left in the middle of the update.",
+            hint=f"Look at `git status` there. The checkpoint c{operation.before} has the files from before.",
+        )
+
+
+async def _give_up(bench: Workbench, workspace: Workspace, operation: Operation, cause: Refusal) -> Refusal:
+    with suppress(Refusal):
+        await undo_update(bench, workspace, operation)
+        return Refusal(f"The update failed and was taken back: {cause.message}", cause.hint)
+    if bench.read.operations.get(number=operation.number).state == "undoing":
+        way_back = "`roost undo` puts the worktree back as it was."
+    else:
+        way_back = f"The checkpoint c{operation.before} has the files from before."
+    return Refusal(f"The update stopped part of the way: {cause.message}", f"{cause.hint} {way_back}")
+
+
+async def _require_at_rest(bench: Workbench, workspace: Workspace) -> None:
+    workspace.only_checkout()
+    await workspace.require_folder()
+    for session in bench.read.sessions.of(workspace.worktree.id):
+        # An agent that waits for a permission goes on with what it has read.
+        if session.status.activity == "working" or (session.live and session.is_in_turn):
+            raise InATurn(
+                f"The session {session.id} is still working in {workspace.worktree.name}.",
+                hint=f"Wait for it, or run `roost stop {session.id}` first.",
+            )
+
+
+async def _require_unmoved(bench: Workbench, workspace: Workspace, operation: Operation, plan: Plan) -> None:
+    def state(checkpoint: Checkpoint) -> object:
+        return [(each.tree, each.head, each.branch) for each in checkpoint.snapshots.values()]
+
+    left = bench.read.checkpoints.get(worktree_id=operation.worktree_id, number=operation.after)
+    if state(await take_checkpoint(bench, workspace, "change")) != state(left):
+        name = workspace.worktree.name
+        raise Refusal(
+            f"{name} has changed since that update.",
+            hint=f"To go back all the same, run `roost restore {name} c{operation.before}`, "
+            f"then `git reset {plan.old.head[:12]}` there.",
+        )
+
+
+def _author(git_dir: str, environment: Mapping[str, str]) -> tuple[str, str]:
+    """The commits go on the user's branch, so they are the user's."""
+    git = Git.of(git_dir, environment)
+    name = environment.get("GIT_AUTHOR_NAME") or git.ask("config", "--get", "user.name")
+    email = environment.get("GIT_AUTHOR_EMAIL") or git.ask("config", "--get", "user.email")
+    return name or "roost", email or "roost@localhost"
