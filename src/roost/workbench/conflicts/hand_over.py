@@ -67,7 +67,7 @@ def _agent_of(bench: Workbench, worktree_id: str) -> Session | None:
         for session in bench.read.sessions.of(worktree_id)
         if session.harness
         and not (session.outside or session.archived or session.stage == "closed")
-        and not session.options.readonly
+        and not (session.course.reviews or session.options.readonly)
     ]
     return min(agents, key=lambda session: not session.live, default=None)
 
