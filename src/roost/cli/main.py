@@ -28,6 +28,8 @@ _AREAS = {
         "demo",
         "adopt",
         "projects",
+        "init",
+        "trust",
         "agents",
         "models",
         "config",

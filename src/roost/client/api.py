@@ -11,6 +11,7 @@ from roost.client.conversations import Conversations
 from roost.client.http import quoted
 from roost.client.line import Line, NotRunning, with_environment
 from roost.client.tasks import Tasks
+from roost.client.trust import Trusting
 from roost.home import Home
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from roost.wire.worktrees import Adopted, Change, Checkpoint, Operation, Project, Worktree
 
 
-class Client(Tasks, Attention, Conflicts, Conversations):
+class Client(Tasks, Trusting, Attention, Conflicts, Conversations):
     """`session` is an id, a prefix of one, or a number; `worktree` is a name, an id or a session.
 
     Whatever starts a process passes this process's environment, unless it is given another.

@@ -7,10 +7,11 @@ from typing import Literal, TypeAlias, get_args
 from roost.model.activity import READY, Waiting
 from roost.model.conflicts import Conflict
 from roost.model.exchanges import Message, Request
-from roost.model.records import Session, Worktree
+from roost.model.records import Project, Session, Worktree
 from roost.model.reports import Report
 from roost.model.tasks import Task
 from roost.model.text import counted, listed, title_from
+from roost.model.trust import Sighting
 
 # Most urgent first: what holds up a turn, then what has stopped, then what can wait.
 Need: TypeAlias = Literal[
@@ -32,6 +33,7 @@ Need: TypeAlias = Literal[
     "turn_ended",
     "conflict",
     "note",
+    "project_file",
     "input",
 ]
 NEEDS: tuple[Need, ...] = get_args(Need)
@@ -55,6 +57,7 @@ _HEADLINES: dict[Need, str] = {
     "turn_ended": "ended its turn",
     "conflict": "would conflict with",
     "note": "has something to tell you",
+    "project_file": "has a roost.toml to approve",
     "input": "waits for input",
 }
 
@@ -75,7 +78,7 @@ class Item:
     def is_news(self) -> bool:
         """Whether it notifies. One who has just launched an agent with no prompt knows that it is ready."""
         is_ready = (self.kind, self.reason) == (READY.kind, READY.reason)
-        return not (self.is_quiet or is_ready or self.kind in ("lost", "message", "note"))
+        return not (self.is_quiet or is_ready or self.kind in ("lost", "message", "note", "project_file"))
 
 
 @dataclass(frozen=True)
@@ -151,6 +154,12 @@ def item_for_conflict(conflict: Conflict, worktrees: Sequence[Worktree]) -> Item
         *(worktrees[0].project_id, None, None),
         is_quiet=not conflict.notifies,
     )
+
+
+def item_for_project_file(project: Project, seen: Sighting) -> Item:
+    """Its id is the version's, so what was dismissed stays so when the user changes branches and back."""
+    key, headline = f"{project.id}-t{seen.digest[:6]}", f"{project.name} {_HEADLINES['project_file']}"
+    return Item(key, "project_file", headline, seen.question or "", seen.seen_at, project.id, None, None)
 
 
 def _wait_matters(session: Session, waiting: Waiting) -> bool:

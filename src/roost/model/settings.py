@@ -209,6 +209,8 @@ TRANSCRIPT_PAUSE = _seconds(
 STREAM_PAUSE = _seconds(
     "timeouts.stream_seconds", 0.1, "Time between updates of a message that is streaming."
 )
+TRUST_PAUSE = _seconds("timeouts.trust_seconds", 5, "Time between looks for a change of roost.toml.")
+TRUST_GLANCE = _seconds("timeouts.glance_seconds", 0.1, "The longest that the inbox waits for such a look.")
 NOTIFY_DESKTOP = Setting("notify.desktop", True, "Show desktop notifications.", per_project=True)
 NOTIFY_COMMAND = Setting(
     "notify.command", "", "A shell command to run for each notification.", per_project=True

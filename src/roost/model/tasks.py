@@ -52,6 +52,9 @@ class Details:
     mcp_servers: tuple[str, ...] = ()
     proofs: tuple[Proof, ...] = ()
 
+    def command_for(self, item: str) -> str | None:
+        return next((proof.run for proof in self.proofs if proof.item == item), None)
+
 
 @dataclass(frozen=True)
 class Draft:

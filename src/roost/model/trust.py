@@ -1,6 +1,10 @@
 """A user's approval of a project's `roost.toml`."""
 
+import hashlib
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+State: TypeAlias = Literal["missing", "faulty", "untrusted", "changed", "trusted"]  # of the file
 
 
 @dataclass(frozen=True)
@@ -20,3 +24,7 @@ class Sighting:
     digest: str
     question: str | None  # what the inbox asks; None when the user has had their say on this version
     seen_at: float
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

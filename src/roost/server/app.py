@@ -19,6 +19,7 @@ from roost.server.routes import (
     settings,
     tasks,
     terminals,
+    trust,
     undo,
     worktrees,
 )
@@ -51,6 +52,7 @@ def create_app(serving: Serving) -> FastAPI:
         worktrees,
         conflicts,
         projects,
+        trust,
         events,
         undo,
         settings,

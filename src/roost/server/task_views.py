@@ -27,6 +27,11 @@ def related_task_view(
         "title": details.title,
         "description": details.description,
         "done_when": list(details.done_when),
+        "done_when_checks": [
+            {"item": number, "run": run}
+            for number, text in enumerate(details.done_when, 1)
+            if (run := details.command_for(text))
+        ],
         "subtasks": step_views(details.subtasks),
         "status": task.status,
         "outcome": task.outcome,

@@ -1,11 +1,14 @@
 """Approved copies of `roost.toml`, and the versions that wait for approval."""
 
-from sqlalchemy import Column, Float, Table, Text, select
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import Column, Float, Select, Table, Text, select
 
 from roost.model.trust import Sighting, TrustedCopy
 from roost.store.columns import key_link, owner, required
 from roost.store.rows import Rows
-from roost.store.tables import metadata
+from roost.store.tables import metadata, worktrees
 
 trusted_copies = Table(
     "trusted_copies",
@@ -34,5 +37,15 @@ class TrustedCopies(Rows[TrustedCopy]):
 class Sightings(Rows[Sighting]):
     table, record = sightings, Sighting
 
-    def with_questions(self) -> list[Sighting]:
-        return self._all(select(sightings).where(sightings.c.question.is_not(None)))
+    def watched(self, project_ids: Collection[str]) -> list[str]:
+        return list(self._connection.execute(_with_worktrees(project_ids)).scalars())
+
+    def with_questions(self, project_ids: Collection[str]) -> list[Sighting]:
+        is_watched = sightings.c.project_id.in_(_with_worktrees(project_ids))
+        return self._all(select(sightings).where(sightings.c.question.is_not(None), is_watched))
+
+
+def _with_worktrees(project_ids: Collection[str]) -> Select[Any]:
+    """In the other projects there is nothing to check, and so nothing to ask."""
+    query = select(worktrees.c.project_id).filter_by(state="ready").distinct()
+    return query.where(worktrees.c.project_id.in_(project_ids))

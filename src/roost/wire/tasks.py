@@ -10,6 +10,12 @@ from roost.wire.sessions import Session
 from roost.wire.shapes import request
 
 
+@request
+class DoneWhenCheck(TypedDict):
+    item: int  # the number of a Done-when item
+    run: str  # a shell command; in a request, an empty one removes it
+
+
 class Task(TypedDict):
     id: str
     key: str
@@ -17,6 +23,7 @@ class Task(TypedDict):
     title: str
     description: str  # Markdown
     done_when: list[str]  # numbered from 1
+    done_when_checks: list[DoneWhenCheck]
     subtasks: list[Step]
     status: TaskStatus
     outcome: Outcome | None  # what it was handed back as, while it is in review
@@ -47,7 +54,8 @@ class TaskDetail(Task):
 
 class _Details(TypedDict, total=False):
     description: str
-    done_when: list[str]
+    done_when: list[str]  # an item keeps its command for as long as it keeps its text
+    done_when_checks: list[DoneWhenCheck]  # only those to change
     priority: Priority
     due: str | None
     planned: str | None

@@ -23,6 +23,7 @@ from roost.workbench.processes.follow import follow
 from roost.workbench.sessions.idling import tend_chats
 from roost.workbench.sessions.launch import forget_unstarted
 from roost.workbench.sessions.succession import give_up_on_successor
+from roost.workbench.trust.sightings import keep_looking
 from roost.workbench.undo.expiry import expire_hourly
 from roost.workbench.undo.undo import take_back
 from roost.workbench.worktrees.create import discard_worktree
@@ -63,6 +64,7 @@ async def recover(bench: Workbench) -> None:
     bench.in_background(meet_deadlines(bench))
     bench.in_background(keep_notifying(bench))
     bench.in_background(tend_chats(bench))
+    bench.in_background(keep_looking(bench))
 
 
 async def _finish(bench: Workbench, operation: Operation) -> None:

@@ -2,7 +2,7 @@ import json
 
 import click
 
-from roost.cli.arguments import complete_setting, connect, json_option, project_option
+from roost.cli.arguments import complete_setting, connect, current_folder, json_option, project_option
 from roost.cli.output import print_json, say
 from roost.cli.tables import Cell, print_table
 from roost.home import Home
@@ -87,18 +87,24 @@ def unset(key: str, project: str | None, as_json: bool) -> None:
 
 
 @config.command()
+@click.option("--private", is_flag=True, help="Of the project's private set-up and checks.")
+@project_option
 @json_option
-def path(as_json: bool) -> None:
+def path(private: bool, project: str | None, as_json: bool) -> None:
     """Print where the settings file is.
 
     \b
     Examples:
       $EDITOR "$(roost config path)"
+      $EDITOR "$(roost config path --private)"
     """
+    found = Home().settings
+    if private:
+        found = connect().show_trust(project=project, from_folder=current_folder())["private_path"]
     if as_json:
-        print_json({"path": Home().settings})
+        print_json({"path": found})
     else:
-        say(Home().settings)
+        say(found)
 
 
 def _list(project: str | None, *, as_json: bool) -> None:

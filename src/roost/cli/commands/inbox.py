@@ -87,6 +87,7 @@ def next_step(item: Item) -> str:
         "exited": f"`roost screen {key}`, then `roost resume {key}`",
         "checkpoint": "`roost doctor`",
         "conflict": "`roost conflicts`",
+        "project_file": f"`roost trust --project {item['project']}`",
         "lost": "`roost resume --lost`",
         "message": f"`roost show {key}`",
     }

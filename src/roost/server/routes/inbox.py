@@ -11,6 +11,8 @@ from roost.server.task_views import item_views
 from roost.wire import inbox as wire
 from roost.wire.reports import Total
 from roost.workbench.inbox import answer, listing
+from roost.workbench.projects.find import project_ids
+from roost.workbench.trust.sightings import glance
 from roost.workbench.usage.totals import Grouping, totals
 
 router = APIRouter(tags=["inbox"])
@@ -23,6 +25,7 @@ async def list_inbox(
     bench: Bench, actor: Actor, view: View, project: str | None = None, hidden: bool = False
 ) -> list[wire.Item]:
     """Most urgent first. `hidden` adds what is dismissed or snoozed."""
+    await glance(bench, project_ids(bench, actor, project))
     return item_views(view, listing.inbox(bench, actor, project, hidden_too=hidden))
 
 

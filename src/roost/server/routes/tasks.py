@@ -44,7 +44,7 @@ async def add_task(bench: Bench, actor: Actor, view: View, body: wire.NewTask) -
     steps = tuple(map(tasks.Step, body.get("add_subtasks", ())))
     details = replace(tasks.Details(**_details_in(body)), subtasks=steps)
     task = await write.add_task(
-        bench, actor, project, details, body.get("status", "todo"), body.get("after", ())
+        bench, actor, project, details, body.get("status", "todo"), body.get("after", ()), _commands_in(body)
     )
     return task_view(view, task)
 
@@ -84,6 +84,7 @@ async def edit_task(bench: Bench, actor: Actor, view: View, task: TheTask, body:
         untick=body.get("untick", ()),
         after=body.get("after", ()),
         not_after=body.get("not_after", ()),
+        commands=_commands_in(body),
     )
     return task_view(view, await write.edit_task(bench, actor, task, edit))
 
@@ -118,3 +119,7 @@ async def send_back(
 
 def _details_in(body: Mapping[str, Any]) -> dict[str, Any]:
     return {field.name: body[field.name] for field in fields(tasks.Details) if field.name in body}
+
+
+def _commands_in(body: wire.NewTask | wire.TaskEdit) -> dict[int, str]:
+    return {check["item"]: check["run"] for check in body.get("done_when_checks", ())}

@@ -8,6 +8,7 @@ from roost.model.inbox import (
     Item,
     item_for_checkpoints,
     item_for_message,
+    item_for_project_file,
     item_for_request,
     items_of,
     urgency,
@@ -47,6 +48,8 @@ def all_items(bench: Workbench, projects: Collection[str]) -> list[Item]:
         if worktree and worktree.project_id in projects:
             items.append(item_for_checkpoints(worktree, cause, since))
     items += conflict_items(bench, projects)
+    for seen in db.sightings.with_questions(projects):
+        items.append(item_for_project_file(db.projects.get(id=seen.project_id), seen))
     return sorted(items, key=urgency)
 
 

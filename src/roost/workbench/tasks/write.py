@@ -15,6 +15,7 @@ from roost.workbench.events import Doer, announce
 from roost.workbench.happenings import case_of, keep
 from roost.workbench.tasks.details import checked, ticked
 from roost.workbench.tasks.find import task_keyed
+from roost.workbench.tasks.proofs import with_proofs
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Edit:
     untick: Iterable[int | str] = ()
     after: Iterable[str] = ()
     not_after: Iterable[str] = ()
+    commands: Mapping[int, str] = field(default_factory=dict)  # by the number of a Done-when item
 
 
 async def add_task(
@@ -35,8 +37,10 @@ async def add_task(
     details: Details,
     status: TaskStatus,
     after: Iterable[str],
+    commands: Mapping[int, str],
 ) -> Task:
     authorize(actor, "change", project)
+    details = with_proofs(actor, checked(bench, details), details, commands)
     async with bench.store.write() as db:
         task = insert_task(bench, db, actor, project.id, details, status)
         for key in after:
@@ -79,7 +83,8 @@ def apply_edit(bench: Workbench, db: Queries, doer: Doer, task: Task, edit: Edit
     details = replace(task.details, **edit.details)
     steps = (*details.subtasks, *map(Step, edit.add_subtasks))
     steps = ticked(task, ticked(task, steps, edit.tick, done=True), edit.untick, done=False)
-    if (details := checked(bench, replace(details, subtasks=steps))) != task.details:
+    details = checked(bench, replace(details, subtasks=steps))
+    if (details := with_proofs(doer, details, task.details, edit.commands)) != task.details:
         _require_unheld(db, task, details)
         announce(db, now, doer, "task.changed", db.tasks.change(task, details=details, updated_at=now))
     for key in edit.not_after:

@@ -27,7 +27,10 @@ def whole_task(db: Queries, task: Task) -> Result:
     details, report = task.details, db.reports.latest(task_id=task.id)
     more = {
         "description": details.description,
-        "done_when": [{"item": number, "text": text} for number, text in enumerate(details.done_when, 1)],
+        "done_when": [
+            _filled({"item": number, "text": text, "roost_checks_it_with": details.command_for(text)})
+            for number, text in enumerate(details.done_when, 1)
+        ],
         "subtasks": [{"number": number, **asdict(step)} for number, step in enumerate(details.subtasks, 1)],
         "planned": details.planned,
         "estimate_minutes": details.estimate,

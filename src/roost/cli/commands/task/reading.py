@@ -12,6 +12,8 @@ from roost.cli.tables import Cell, print_table
 from roost.model.tasks import STATUSES, TaskStatus
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from roost.wire.sessions import Session
     from roost.wire.tasks import Task
 
@@ -94,7 +96,7 @@ def show(key: str, all_reports: bool, as_json: bool) -> None:
         }
     )
     print_section("Description", [task["description"]])
-    print_section("Done when", (f"{number}. {text}" for number, text in enumerate(task["done_when"], 1)))
+    print_section("Done when", _done_when(task))
     print_steps("Sub-tasks", task["subtasks"])
     print_section("Sessions", map(_session_line, task["sessions"]))
     for report in task["reports"][: None if all_reports else 1]:
@@ -115,6 +117,14 @@ def print_tasks(tasks: list[Task]) -> None:
         for task in tasks
     ]
     print_table(["KEY", "STATUS", "PRIORITY", "WHO", "DUE", "WAITS FOR", "TITLE"], rows)
+
+
+def _done_when(task: Task) -> Iterator[str]:
+    commands = {check["item"]: check["run"] for check in task["done_when_checks"]}
+    for number, text in enumerate(task["done_when"], 1):
+        yield f"{number}. {text}"
+        if number in commands:
+            yield "   $ " + commands[number].replace("\n", "\n   > ")
 
 
 def _status(task: Task) -> Cell:

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, cast
 
@@ -23,12 +24,19 @@ from roost.model.tasks import PRIORITIES, STATUSES
 from roost.model.text import as_unicode, listed
 
 if TYPE_CHECKING:
-    from roost.wire.tasks import NewTask, Task, TaskEdit
+    from roost.wire.tasks import DoneWhenCheck, NewTask, Task, TaskEdit
 
 _LISTS = ("done_when", "labels", "mcp_servers", "add_subtasks", "after", "not_after", "tick", "untick")
 _detail_flags = together(
     click.option("--description", metavar="T", help="Markdown."),
     click.option("--done-when", metavar="T", multiple=True, help="What must be true in the end; repeat it."),
+    click.option(
+        "--check",
+        "checks",
+        metavar="N=COMMAND",
+        multiple=True,
+        help="A command that judges Done-when item N.",
+    ),
     click.option("--subtask", "add_subtasks", metavar="T", multiple=True, help="Add a sub-task."),
     click.option(
         "--after", metavar="KEY", multiple=True, shell_complete=complete_task, help="Wait for that task."
@@ -57,6 +65,7 @@ def add(project: str | None, as_json: bool, **flags: Any) -> None:
     \b
     Examples:
       roost task add "Fix the login test" --done-when "pytest passes" --priority high
+      roost task add "Speed up" --done-when "It takes under 1 s" --check 1="./bench --limit 1"
       roost task add "Update the docs" --after APP-1
     """
     request = {**_given(flags), "project": project, "from_folder": current_folder()}
@@ -74,7 +83,8 @@ def add(project: str | None, as_json: bool, **flags: Any) -> None:
 def edit(key: str, as_json: bool, **flags: Any) -> None:
     """Change a task.
 
-    --done-when, --label and --mcp-server replace the whole list. An empty value clears a field.
+    --done-when, --label and --mcp-server replace the whole list. An empty value clears a field,
+    and `--check N=` removes that item's command.
 
     \b
     Examples:
@@ -83,15 +93,37 @@ def edit(key: str, as_json: bool, **flags: Any) -> None:
     """
     if not (given := _given(flags)):
         raise Misuse("Nothing is to be changed.", hint="`roost task edit --help` lists what can be.")
-    _tell("Changed", connect().edit_task(key, **cast("TaskEdit", given)), as_json=as_json)
+    client = connect()
+    before = _commands(client.task(key)) if "done_when" in given else {}
+    task = client.edit_task(key, **cast("TaskEdit", given))
+    _tell("Changed", task, as_json=as_json)
+    for item, command in before.items():
+        if item not in task["done_when"] and command not in _commands(task).values():
+            note(f'`{command}` went with the item "{item}". `--check N=COMMAND` gives it to another.')
+
+
+def _commands(task: Task) -> dict[str, str]:
+    return {task["done_when"][check["item"] - 1]: check["run"] for check in task["done_when_checks"]}
+
+
+def _check(text: str) -> DoneWhenCheck:
+    if not (parts := re.fullmatch(r"\s*([0-9]{1,6})\s*=(.*)", as_unicode(text), re.DOTALL)):
+        raise Misuse(
+            f"--check {text} names no Done-when item.", hint="Put its number first: --check 1='make test'."
+        )
+    return {"item": int(parts[1]), "run": parts[2]}
 
 
 def _given(flags: Mapping[str, Any]) -> dict[str, Any]:
     given: dict[str, Any] = {
         name: list(map(as_unicode, value)) if name in _LISTS else as_unicode(value)
         for name, value in flags.items()
-        if value not in (None, ())
+        if value not in (None, ()) and name != "checks"
     }
+    if flags["checks"]:
+        given["done_when_checks"] = list(map(_check, flags["checks"]))
+        if len({check["item"] for check in given["done_when_checks"]}) < len(flags["checks"]):
+            raise Misuse("--check names an item twice.", hint="Join its commands with &&.")
     if "estimate" in given:
         given["estimate"] = minutes_in(flags["estimate"]) if flags["estimate"] else None
     if flags["folder"]:

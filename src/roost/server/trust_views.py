@@ -1,0 +1,71 @@
+"""A project's `roost.toml` as the API shows it."""
+
+import difflib
+import json
+
+from roost.model.errors import Refusal
+from roost.model.project_file import ProjectFile, merged
+from roost.model.text import as_unicode
+from roost.server.report_views import moment
+from roost.wire import trust as wire
+from roost.wire.server import Problem
+from roost.workbench.bench import Workbench
+from roost.workbench.trust.files import private_path
+from roost.workbench.trust.in_force import in_force
+from roost.workbench.trust.offer import Offer
+
+
+def trust_view(bench: Workbench, offer: Offer, notices: list[str]) -> wire.Trust:
+    current = in_force(bench, offer.project)
+    return {
+        "project": offer.project.name,
+        "state": offer.state,
+        "source": as_unicode(offer.source.name),
+        "text": offer.text,
+        "digest": offer.digest,
+        **_commands(merged(offer.declared)),
+        "services": {
+            name: {key: json.dumps(value, default=str) for key, value in table.items()}
+            for name, table in offer.declared.services.items()
+        },
+        "problem": _problem(offer.fault),
+        "changes": _changes(offer),
+        "trusted_at": moment(offer.trusted.trusted_at) if offer.trusted else None,
+        "suspect": offer.suspect.id if offer.suspect and offer.state != "trusted" else None,
+        "in_force": {
+            **_commands(current.file),
+            "reason": current.reason and as_unicode(current.reason),
+            "problem": _problem(current.fault),
+        },
+        "private_path": as_unicode(private_path(bench, offer.project)),
+        "notices": notices,
+    }
+
+
+def _commands(file: ProjectFile) -> wire.Commands:
+    return {
+        "setup": {"copy": list(file.setup.copy), "run": file.setup.run, "timeout": file.setup.timeout},
+        "checks": [
+            {
+                "name": check.name,
+                "run": check.run,
+                "timeout": check.timeout,
+                "dir": check.dir,
+                "paths": list(check.paths),
+            }
+            for check in file.checks
+        ],
+    }
+
+
+def _changes(offer: Offer) -> list[str]:
+    if not offer.trusted or offer.text is None:
+        return []
+    old, new = (text.removesuffix("\n").split("\n") for text in (offer.trusted.text, offer.text))
+    return list(difflib.unified_diff(old, new, n=2, lineterm=""))[2:]
+
+
+def _problem(fault: Refusal | None) -> Problem | None:
+    if not fault:
+        return None
+    return Problem(code=fault.code, message=as_unicode(fault.message), hint=as_unicode(fault.hint))
