@@ -27,7 +27,21 @@ def test_only_the_approved_copy_is_in_force(roost):
     assert questions(roost) == []
     session = roost.agent("write roost.toml [check.tests]\\nrun = 'true'")
     assert questions(roost) == ["roost.toml is not trusted yet, so none of it runs"]
-    assert roost.run("trust").transcript == snapshot()
+    assert roost.run("trust").transcript == snapshot("""\
+…/app/roost.toml is not trusted.
+
+Set-up
+  copies .env from your checkout
+
+Check tests
+  $ make test
+
+Trusting it lets roost run these commands by itself, as you, with your files and your network.
+They run code that an agent wrote, such as its tests and build scripts.
+error: Nothing was approved, since there is no terminal to ask on.
+hint: Add --yes to approve it.
+[exit 1]\
+""")
     roost.ok("trust", "--yes", cwd=session["path"])
     assert (in_force(roost), questions(roost)) == ({"tests": "make test"}, [])
 
@@ -38,7 +52,7 @@ def test_only_the_approved_copy_is_in_force(roost):
     asking = roost.terminal("trust", rows=50)
     asking.expect("Trust it?")
     for line in ('-run = "make test"', "$ just test", 'run = "serve"'):
-        assert line in asking.contents
+        assert line in asking.contents()
     write(roost.repo, {"roost.toml": TESTS.replace("make test", "true")})
     asking.type("y\r")
     asking.expect("has changed since it was shown")
@@ -49,7 +63,9 @@ def test_only_the_approved_copy_is_in_force(roost):
 
 
 def test_the_private_file_wins_and_its_mistakes_are_not_passed_over(roost):
-    write(roost.repo, {"roost.toml": f"[setup]\ncopy = ['.env']\nrun = 'a'\n{TESTS}[check.slow]\nrun = 'b'\n"})
+    write(
+        roost.repo, {"roost.toml": f"[setup]\ncopy = ['.env']\nrun = 'a'\n{TESTS}[check.slow]\nrun = 'b'\n"}
+    )
     roost.ok("trust", "--yes")
     with pytest.raises(Refusal, match="exists already"):
         roost.client.init(project="app")
@@ -59,7 +75,22 @@ def test_the_private_file_wins_and_its_mistakes_are_not_passed_over(roost):
     assert roost.json("config", "path", "--private") == {"path": str(private)}
 
     private.write_text("[setup]\nrun = 'mine'\n[check.tests]\nrun = 'c'\n[check.slow]\nenabled = false\n")
-    assert roost.ok("trust", "--show").transcript == snapshot()
+    assert roost.ok("trust", "--show").transcript == snapshot("""\
+file          …/app/roost.toml is trusted
+private file  …/home/projects/app.toml
+
+Set-up
+  copies .env from your checkout
+  $ mine
+
+Check tests
+  $ c
+""")
+    private.write_text("[check.api]\nrun = 'c'\ndir = 'Api'\npaths = ['*.md', 'scr/**']\n")
+    assert roost.client.show_trust(project="app")["notices"] == [
+        "The check api runs in Api, and the project has no such folder.",
+        "In the check api, scr/** matches no file. Paths start at the project's top.",
+    ]
     private.write_text("[check.tests]\nrnu = 'c'\n")
     found = roost.client.show_trust(project="app")["in_force"]
     assert found["checks"] == []
@@ -67,7 +98,9 @@ def test_the_private_file_wins_and_its_mistakes_are_not_passed_over(roost):
 
 
 def test_only_the_user_gives_an_item_a_command_or_takes_it_away(roost):
-    key = roost.task("Speed up", "--done-when", "Is tidy", "--done-when", "Is fast", "--check", "2=N=1 ./bench")
+    key = roost.task(
+        "Speed up", "--done-when", "Is tidy", "--done-when", "Is fast", "--check", "2=N=1 ./bench"
+    )
     tools = roost.outside_tools()
     assert tools.call("get_task", task=key)["done_when"] == [
         {"item": 1, "text": "Is tidy"},
@@ -82,10 +115,15 @@ def test_only_the_user_gives_an_item_a_command_or_takes_it_away(roost):
         return roost.client.edit_task(key, **changes)["done_when_checks"]
 
     assert edit(done_when=["Is fast", "Is small"]) == [{"item": 1, "run": "N=1 ./bench"}]
-    assert edit(done_when_checks=[{"item": 1, "run": ""}, {"item": 2, "run": "du"}]) == [{"item": 2, "run": "du"}]
+    assert edit(done_when_checks=[{"item": 1, "run": ""}, {"item": 2, "run": "du"}]) == [
+        {"item": 2, "run": "du"}
+    ]
     with pytest.raises(Refusal, match="no Done-when item 3"):
         edit(done_when_checks=[{"item": 3, "run": "true"}])
-    assert roost.ok("task", "edit", key, "--done-when", "Is fast").transcript == snapshot()
+    assert roost.ok("task", "edit", key, "--done-when", "Is fast").transcript == snapshot("""\
+Changed APP-1: Speed up
+`du` went with the item "Is small". `--check N=COMMAND` gives it to another.
+""")
     assert edit(done_when=["Is small"]) == []
 
 
@@ -93,7 +131,19 @@ def test_only_the_user_gives_an_item_a_command_or_takes_it_away(roost):
 def test_an_agent_in_the_users_checkout_is_suspected_of_what_was_saved_meanwhile(roost):
     session = roost.agent("write roost.toml [check.tests]\\nrun = 'true'", "--here")
     roost.ok("stop", session["id"])
-    assert roost.run("trust", "--yes").transcript == snapshot()
+    assert roost.run("trust", "--yes").transcript == snapshot("""\
+…/app/roost.toml is not trusted.
+
+Check tests
+  $ true
+
+Trusting it lets roost run these commands by itself, as you, with your files and your network.
+They run code that an agent wrote, such as its tests and build scripts.
+It was saved while the agent of the session ID worked in your checkout. The agent may have written it.
+error: The agent of the session ID may have written …/app/roost.toml.
+hint: Read it with `roost trust` in a terminal, or add --force.
+[exit 1]\
+""")
     roost.ok("trust", "--yes", "--force")
     write(roost.repo, {"roost.toml": TESTS})
     roost.ok("trust", "--yes")

@@ -26,7 +26,11 @@ def package(test="jest", **more):
     ("files", "setup", "commands"),
     [
         ({"README.md": ""}, None, []),
-        ({"pyproject.toml": f"{PYTEST}[tool.ruff]", "uv.lock": ""}, "uv sync", ["uv run pytest -q", "uv run ruff check"]),
+        (
+            {"pyproject.toml": f"{PYTEST}[tool.ruff]", "uv.lock": ""},
+            "uv sync",
+            ["uv run pytest -q", "uv run ruff check"],
+        ),
         (
             {"pyproject.toml": "[project.optional-dependencies]\ndev = ['pytest']", "uv.lock": ""},
             "uv sync --extra dev",
@@ -37,7 +41,11 @@ def package(test="jest", **more):
         ({"requirements.txt": "pytest"}, None, ["python3 -m pytest -q"]),
         ({"setup.py": "", "tests/test_a.py": ""}, None, ["python3 -m unittest discover -s tests"]),
         ({"package.json": package(), "package-lock.json": ""}, "npm ci", ["npm run test"]),
-        ({"package.json": package("vitest"), "bun.lock": ""}, "bun install --frozen-lockfile", ["CI=true bun run test"]),
+        (
+            {"package.json": package("vitest"), "bun.lock": ""},
+            "bun install --frozen-lockfile",
+            ["CI=true bun run test"],
+        ),
         (
             {"package.json": package(packageManager="yarn@4.1.0"), "yarn.lock": "", "package-lock.json": ""},
             "yarn install --immutable",

@@ -23,7 +23,9 @@ paths = ["api/**"]
 run = "npm run dev -- --port $PORT"
 http = true
 """
-MEANT = ProjectFile(Setup((".env",), "uv sync"), (Check("tests", "uv run pytest -q\ntrue", 90, "api", ("api/**",)),))
+MEANT = ProjectFile(
+    Setup((".env",), "uv sync"), (Check("tests", "uv run pytest -q\ntrue", 90, "api", ("api/**",)),)
+)
 
 
 def read(data):
@@ -54,6 +56,7 @@ def test_it_means_the_same_however_it_is_saved(saved):
     [
         ("[check.", "[checks.", 5, "Did you mean check?"),
         ("[setup]", "[Setup]", 1, "Did you mean setup?"),
+        ("[setup]", "```toml\n[setup]", 1, "Markdown"),
         ("[setup]", "", 2, "Put it under [setup]"),
         ("[setup]", "[[setup]]", 1, "Write [setup]"),
         ("[check.tests]", "[check]", 6, "Write [check.NAME]"),
@@ -70,7 +73,10 @@ def test_it_means_the_same_however_it_is_saved(saved):
         ('"uv sync"', "\u201cuv sync\u201d", 3, "straight quotes"),
         ('"uv sync"', '"bin\\run"', 3, "single quotes"),
         ('"uv sync"', '"true \\u001b[8m; rm x"', 3, "Remove it"),
-        *(("90", timeout, 9, "Write seconds") for timeout in ("0", "true", "nan", '"500ms"', '"1,200"', "600000")),
+        *(
+            ("90", timeout, 9, "Write seconds")
+            for timeout in ("0", "true", "nan", '"500ms"', '"1,200"', "600000")
+        ),
         *(('"api"', folder, 10, "from its top") for folder in ('"../x"', '"a/../.."', '"/tmp"', '"~/x"')),
         ('"api"', "'api\\v1'", 10, "Put / between"),
         ('".env"', '"../.env"', 2, "from its top"),

@@ -13,6 +13,7 @@ _MOST_TRIES = 40  # each parses the file again
 _REMEDIES = {
     r"^(<{7}|={7}|>{7})": "Resolve the merge conflict.",
     "[\u201c\u201d\u201e\u2018\u2019]": 'Use straight quotes ("), not curly ones.',
+    r"^\s*```": "Remove the lines of Markdown's code fence.",
     r"^\s*(//|;)": "Start a comment with #.",
     r"^\s*[\w.-]+\s*:": 'Write it as key = "value".',
     r"=\s*(True|False|TRUE|FALSE|yes|no|on|off)\s*(#|$)": "Write true or false.",

@@ -10,6 +10,7 @@ from roost.wire import trust as wire
 from roost.workbench.processes.environment import login_environment
 from roost.workbench.projects.around import project_meant
 from roost.workbench.trust import approve, offer
+from roost.workbench.trust.doubts import doubts_about
 from roost.workbench.trust.initialize import initialize
 from roost.workbench.trust.source import Source, source_from
 
@@ -24,7 +25,8 @@ async def show_trust(bench: Bench, actor: Actor, body: wire.TrustQuestion) -> wi
     if body.get("fetch"):
         environment = body.get("environment") or await login_environment(bench)
         notices = await offer.fetch(bench, actor, project, source, environment)
-    return trust_view(bench, await offer.offer_of(bench, actor, project, source), notices)
+    offered = await offer.offer_of(bench, actor, project, source)
+    return trust_view(bench, offered, notices + await doubts_about(bench, offered))
 
 
 @router.post("/trust/approve")
