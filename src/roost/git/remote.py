@@ -80,7 +80,7 @@ def fetch_tip(
             f"origin has no branch {branch}.", hint="There is nothing to bring until it is pushed."
         )
     if outcome.status != 0:
-        raise _refusal(git, "fetch", url, outcome)
+        raise refusal_from_remote(git, "fetch", url, outcome)
     return git.line("rev-parse", "--verify", ref)
 
 
