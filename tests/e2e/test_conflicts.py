@@ -47,6 +47,7 @@ app      a         b                README.md
 `roost update b` merges main in, and hands the conflict to its agent.
 """)
     assert "  main, a  " in roost.ok("worktrees").stdout
+    assert "  a    with b, in README.md\n" in roost.ok("inbox").stdout
     roost.ok("inbox", "dismiss", pair)
 
     roost.client.stop_server()
@@ -104,6 +105,17 @@ hint: Wait for it, or run `roost stop ID` first.
     assert roost.client.conflicts() == []
     assert "w has changed since that update" in roost.run("undo").stderr
     assert git(roost.repo, "stash", "list") == ""
+
+
+@pytest.mark.full
+def test_the_users_own_folder_conflicts_until_they_commit(roost):
+    roost.configure("conflicts.poll_seconds = 0.05")
+    worktree(roost, "w", {"README.md": "work\n"})
+    roost.ok("run", "--here", "--", "sh", "-c", "echo mine > README.md")
+    assert [each["worktrees"] for each in roost.json("conflicts")] == [["w", "here"]]
+    commit(roost.repo, {"README.md": "mine, and more\n"})
+    told(roost, "conflict.found", worktrees=["w"], base="main")
+    assert roost.client.worktree("here")["conflicts"] == []
 
 
 @pytest.mark.full

@@ -2,10 +2,20 @@
 
 import pytest
 
-from roost.git import snapshots, update_plans, updating
+from roost.git import snapshots, submodules, update_plans, updating
 from roost.git.program import Git
 from roost.model.errors import Refusal
-from tests.support.repos import commit, files_on_disk, git, make_repo, numbered, paths_in, write
+from tests.support.repos import (
+    add_submodule,
+    commit,
+    files_on_disk,
+    git,
+    git_dir,
+    make_repo,
+    numbered,
+    paths_in,
+    write,
+)
 
 
 @pytest.fixture
@@ -138,6 +148,24 @@ def test_a_plan_is_spoiled_only_by_an_edit_that_it_would_overwrite(repo, work):
         assert (
             update_plans.still_fits(Git(str(work)), planned, snapshots.take(str(work), 10_000, 100)) == fits
         )
+
+
+def test_a_submodule_follows_unless_it_is_on_a_branch(repo, tmp_path):
+    add_submodule(repo, make_repo(tmp_path / "library"), "vendor")
+    git(repo, "worktree", "add", "--quiet", "-b", "work", work := tmp_path / "work")
+    submodules.check_out(Git(str(work)), git_dir(repo))
+    commit(repo / "vendor", {"README.md": "newer\n"})
+    commit(repo)
+    before, planned = state(work), plan(work)
+    updating.carry_out(str(work), planned)
+    assert (status(work), (work / "vendor/README.md").read_text()) == ([], "newer\n")
+    updating.take_back(str(work), planned)
+    assert state(work) == before
+
+    git(work / "vendor", "switch", "--quiet", "--create", "mine")
+    updating.carry_out(str(work), planned)
+    here, after = Git(str(work)), snapshots.take(str(work), 10_000, 100)
+    assert update_plans.submodules_left_behind(here, update_plans.read(here, planned), after) == ["vendor"]
 
 
 def test_a_sparse_checkout_stays_sparse(repo, work):

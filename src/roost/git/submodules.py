@@ -1,12 +1,12 @@
-"""Checking out a new worktree's submodules."""
+"""Checking out a worktree's submodules."""
 
 import os
 from collections.abc import Iterator
 
 from roost.git.layout import git_dir_of
 from roost.git.program import Git
-from roost.git.repository import commit_of, main_checkout
-from roost.git.trees import GITLINK, index_entries
+from roost.git.repository import commit_of, current_branch, main_checkout
+from roost.git.trees import GITLINK, changed_entries, index_entries
 
 
 def check_out(git: Git, source: str) -> None:
@@ -17,10 +17,7 @@ def check_out(git: Git, source: str) -> None:
     if not os.path.isfile(os.path.join(git.folder, ".gitmodules")):
         return
     commits = {e.path: e.object_id for e in index_entries(git, unusual_only=True) if not e.skips_worktree}
-    listing = git.ask("config", "--file=.gitmodules", "-z", "--get-regexp", r"^submodule\..*\.path$") or ""
-    for entry in listing.split("\0")[:-1]:
-        key, _, path = entry.partition("\n")
-        section = key.removesuffix(".path")
+    for section, path in _declared(git):
         if path not in commits or not _is_in_use(Git.of(source), section):
             continue
         copies = _copies(source, section.removeprefix("submodule."), path)
@@ -30,6 +27,25 @@ def check_out(git: Git, source: str) -> None:
             git.run("submodule", "update", "--quiet", "--init", "--recursive", "--", path)
 
 
+def follow(git: Git, source: str, old: str, new: str) -> None:
+    """Move those that are where the tree `old` has them to where `new` does, if that needs no network.
+
+    One that is on a branch, or whose own edits are in the way, stays as it is.
+    """
+    wanted = {e.path: e.object_id for e in changed_entries(git, old, new) if e.mode == GITLINK}
+    had = {e.path: e.object_id for e in changed_entries(git, new, old)} if wanted else {}
+    for section, path in _declared(git) if wanted else ():
+        inner = Git(os.path.join(git.folder, path))
+        if path not in wanted or not git_dir_of(inner.folder) or current_branch(inner):
+            continue
+        if commit_of(inner, "HEAD") != had[path]:
+            continue
+        for copy in _copies(source, section.removeprefix("submodule."), path):
+            if not commit_of(inner, wanted[path]):
+                inner.attempt("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", copy, wanted[path])
+        inner.attempt("checkout", "--quiet", "--detach", "--no-overwrite-ignore", wanted[path])
+
+
 def checked_out(path: str) -> Iterator[str]:
     """The folders of the submodules below a checkout. Each is yielded before git is run in it."""
     for entry in index_entries(Git(path), unusual_only=True):
@@ -37,6 +53,14 @@ def checked_out(path: str) -> Iterator[str]:
         if entry.mode == GITLINK and os.path.lexists(os.path.join(folder, ".git")):
             yield folder
             yield from checked_out(folder)
+
+
+def _declared(git: Git) -> Iterator[tuple[str, str]]:
+    """Each one's section in .gitmodules, and its path."""
+    listing = git.ask("config", "--file=.gitmodules", "-z", "--get-regexp", r"^submodule\..*\.path$") or ""
+    for entry in listing.split("\0")[:-1]:
+        key, _, path = entry.partition("\n")
+        yield key.removesuffix(".path"), path
 
 
 def _is_in_use(source: Git, section: str) -> bool:

@@ -57,7 +57,6 @@ class Plan:
     new: Stance
     commits: int  # that come in
     saved_work: str | None  # the commit that uncommitted work had to go into
-    submodules: Sequence[str]  # that it moves, though not their files
 
     @property
     def message(self) -> str:
@@ -102,6 +101,16 @@ def still_fits(git: Git, plan: Plan, now: Snapshot) -> bool:
     return (now.branch, now.head) == (plan.branch, plan.old.head) and touched.isdisjoint(edited)
 
 
+def submodules_left_behind(git: Git, plan: Plan, after: Snapshot) -> list[str]:
+    """Those that it adds, and those that it moves but that could not follow."""
+    behind = {change.path for change in differences(git, after.tree, plan.new.files)}
+    return [
+        printable(change.path)
+        for change in differences(git, plan.old.files, plan.new.files)
+        if change.new_mode == GITLINK and (change.old_mode != GITLINK or change.path in behind)
+    ]
+
+
 class _Planner:
     def __init__(
         self, checkout: Checkout, scratch: str, now: Snapshot, theirs: str, source: str, author: Sequence[str]
@@ -137,8 +146,7 @@ class _Planner:
         files = commit_tree(git, whole.tree, head, message=notes)
         new = Stance(head, index, files, None if whole.is_clean else self._theirs, whole.stages)
         commits = int(git.line("rev-list", "--count", self._theirs, f"^{self._head}"))
-        moved = [printable(c.path) for c in differences(git, now.tree, whole.tree) if c.new_mode == GITLINK]
-        return Plan(self._branch, self._source, old, new, commits, saved, moved)
+        return Plan(self._branch, self._source, old, new, commits, saved)
 
     def _merged(self, ours: str, tree: str) -> str:
         if is_ancestor(self._git, ours, self._theirs):

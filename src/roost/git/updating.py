@@ -2,8 +2,8 @@
 
 import os
 
-from roost.git import folders, restoring, update_plans
-from roost.git.layout import Checkout, open_checkout, scratch_folder
+from roost.git import folders, restoring, submodules, update_plans
+from roost.git.layout import Checkout, open_checkout, repository_of, scratch_folder
 from roost.git.program import nul_separated
 from roost.git.repository import commit_of, is_on
 from roost.git.trees import changed_entries, differences, index_entries, put_entries, update_index
@@ -29,6 +29,7 @@ def _move(checkout: Checkout, plan: Plan, start: Stance, end: Stance, reason: st
     git = checkout.git
     with scratch_folder(checkout) as scratch:
         _move_files(checkout, os.path.join(scratch, "index"), start, end)
+        submodules.follow(git, repository_of(checkout.git_dir), start.files, end.files)
         _move_index(checkout, start, end)
         if commit_of(git, "HEAD") != end.head:
             git.run("update-ref", "-m", reason, "HEAD", end.head, start.head)

@@ -101,13 +101,17 @@ def _name(item: Item) -> str:
 def _row(item: Item) -> list[Cell]:
     aside = " (dismissed)" if item["dismissed"] else " (snoozed)" if item["snoozed_until"] else ""
     reason = title_from(item["reason"]) + describe.offers(item["choices"], item["resets_at"])
-    if item["kind"] == "finished":
+    who = " ".join(filter(None, [item["task"], item["title"]]))
+    if item["kind"] == "conflict":
+        who, _, other = who.partition(" would conflict ")
+        reason = f"{other}, in {reason}"
+    elif item["kind"] == "finished":
         reason = " · ".join([*item["headline"].split(" is finished · ")[1:], reason])
     return [
         _name(item),
         (item["kind"].replace("_", " ") + aside, _STYLES.get(item["kind"], "plain")),
         describe.age(item["since"]),
-        title_from(" ".join(filter(None, [item["task"], item["title"]])), 32),
+        title_from(who, 32),
         reason,
     ]
 

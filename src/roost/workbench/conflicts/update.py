@@ -77,8 +77,11 @@ async def update(
         async with bench.store.write() as db:  # before any file moves, so a crash can be recovered from
             operation = db.operations.add(intent)
         operation = await _carry_out(bench, workspace, operation, commit, plan)
-    if plan.submodules:
-        notices.append(f"Run `git submodule update --init` there, for {listed(plan.submodules)}.")
+    checkout = workspace.only_checkout()
+    after = bench.read.checkpoints.get(worktree_id=worktree.id, number=operation.after).snapshots[checkout.id]
+    git = Git.of(checkout.git_dir)
+    if behind := await asyncio.to_thread(update_plans.submodules_left_behind, git, plan, after):
+        notices.append(f"Run `git submodule update --init` there, for {listed(behind)}.")
     agent = await hand_over(bench, operation, environment, notices) if plan.conflicted else None
     return Updated(tip.name, plan, operation, agent, notices)
 
