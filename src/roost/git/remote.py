@@ -49,7 +49,9 @@ def clone(
 def fetch(git_dir: str, *, environment: Mapping[str, str], ssh_key: str | None, timeout: float) -> None:
     """Bring `origin/*` up to date. Local branches and tags stay as they are."""
     git = _with_key(Git.of(git_dir, environment), ssh_key)
-    url = _origin_url(git)
+    url = git.ask("config", "--get", "remote.origin.url")
+    if url is None:
+        raise NotFound("The repository has no remote named origin.", hint="Run `git remote add origin URL`.")
     # A mirror's refspecs write to local branches. Those of a single-branch clone are worth keeping.
     configured = (git.ask("config", "--get-all", "remote.origin.fetch") or "").split("\n")
     refspecs = [spec for spec in configured if ":refs/remotes/" in spec or spec.startswith("^")]
@@ -67,23 +69,6 @@ def fetch(git_dir: str, *, environment: Mapping[str, str], ssh_key: str | None, 
             git.run("remote", "set-head", "origin", "--auto", timeout=timeout)
 
 
-def fetch_tip(
-    git_dir: str, branch: str, *, environment: Mapping[str, str], ssh_key: str | None, timeout: float
-) -> str:
-    """Bring only `origin/BRANCH` up to date, and return its commit."""
-    git, ref = _with_key(Git.of(git_dir, environment), ssh_key), f"refs/remotes/origin/{branch}"
-    url = _origin_url(git)
-    options = ("--quiet", "--refmap=", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
-    outcome = git.attempt("fetch", *options, "origin", f"+refs/heads/{branch}:{ref}", timeout=timeout)
-    if "couldn't find remote ref" in outcome.errors:
-        raise NotFound(
-            f"origin has no branch {branch}.", hint="There is nothing to bring until it is pushed."
-        )
-    if outcome.status != 0:
-        raise refusal_from_remote(git, "fetch", url, outcome)
-    return git.line("rev-parse", "--verify", ref)
-
-
 def default_branch(git_dir: str) -> str | None:
     """Such as "origin/main", as of the last fetch."""
     git = Git.of(git_dir)
@@ -94,13 +79,6 @@ def default_branch(git_dir: str) -> str | None:
         if ref and ref in present:
             return ref.removeprefix("refs/remotes/")
     return None
-
-
-def _origin_url(git: Git) -> str:
-    url = git.ask("config", "--get", "remote.origin.url")
-    if url is None:
-        raise NotFound("The repository has no remote named origin.", hint="Run `git remote add origin URL`.")
-    return url
 
 
 def _track_origin(git: Git, ssh_key: str | None) -> None:

@@ -4,8 +4,11 @@ import asyncio
 from collections.abc import Mapping
 
 from roost.git import remote
+from roost.git.program import Git
+from roost.git.pushing import Remote, remotes_for
 from roost.git.tips import Tip, Tips
-from roost.model.errors import Refusal
+from roost.model.errors import NotFound, Refusal
+from roost.model.records import Checkout
 from roost.model.settings import FETCH_TIMEOUT
 from roost.workbench.bench import Workbench
 from roost.workbench.worktrees.workspace import Workspace
@@ -44,21 +47,25 @@ async def base_tip(
     return tip
 
 
-async def remote_tip(
-    bench: Workbench, workspace: Workspace, branch: str | None, environment: Mapping[str, str]
-) -> Tip:
-    """The worktree's own branch on origin, as it is now."""
-    checkout = workspace.only_checkout()
+async def remote_tip(workspace: Workspace, branch: str | None, environment: Mapping[str, str]) -> Tip:
+    """The worktree's own branch as it is now, on the remote that it is pushed to."""
+    checkout, name = workspace.only_checkout(), workspace.worktree.name
     if not branch:
-        raise Refusal(
-            f"{workspace.worktree.name} is on no branch.", hint="Run `git switch BRANCH` there first."
-        )
-    commit = await asyncio.to_thread(
-        remote.fetch_tip,
-        checkout.git_dir,
-        branch,
-        environment=environment,
-        ssh_key=bench.read.repositories.get(id=checkout.repository_id).ssh_key,
-        timeout=workspace.settings[FETCH_TIMEOUT],
+        raise Refusal(f"{name} is on no branch.", hint="Run `git switch BRANCH` there first.")
+    return await asyncio.to_thread(
+        _fetch_branch, checkout, branch, environment, workspace.settings[FETCH_TIMEOUT]
     )
-    return Tip(f"origin/{branch}", commit, branch)
+
+
+def _fetch_branch(checkout: Checkout, branch: str, environment: Mapping[str, str], timeout: float) -> Tip:
+    remotes = remotes_for(checkout.git_dir, branch, checkout.base)
+    if not remotes:
+        raise NotFound("The repository has no remote named origin.", hint="Run `git remote add origin URL`.")
+    theirs = Remote(checkout.git_dir, remotes[1], environment)
+    if branch not in theirs.tips([branch], timeout).commits:
+        raise NotFound(
+            f"{theirs.name} has no branch {branch}.", hint="There is nothing to bring until it is pushed."
+        )
+    name = f"{theirs.name}/{branch}"
+    theirs.fetch(f"+refs/heads/{branch}:refs/remotes/{name}", timeout)
+    return Tip(name, Git.of(checkout.git_dir).line("rev-parse", "--verify", f"refs/remotes/{name}"), branch)
