@@ -4,12 +4,12 @@ import os
 import platform
 import sys
 
-from bench import footprint, terminal
+from bench import footprint, forecast, terminal
 from bench.figures import as_table
 from bench.rig import installed
 
 with installed() as rig:
-    figures = [*terminal.measure(rig), *footprint.measure(rig)]
+    figures = [*terminal.measure(rig), *footprint.measure(rig), *forecast.measure(rig)]
     tmux = rig.run("tmux", "-V").decode().strip()
 machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
 print(f"{machine}, Python {platform.python_version()}, {tmux}\n")
