@@ -47,6 +47,7 @@ hint: Add --yes to approve it.
 
     write(roost.repo, {"roost.toml": TESTS.replace("make", "just") + "[service.web]\nrun = 'serve'\n"})
     assert questions(roost) == ["roost.toml has changed; the trusted copy stays in force"]
+    assert "Run `roost trust" in roost.run("answer", roost.client.inbox()[-1]["id"], "--allow").stderr
     by_the_agent = roost.run("trust", "--yes", env={"ROOST_SESSION": session["id"]})
     assert "Only the user decides" in by_the_agent.stderr
     asking = roost.terminal("trust", rows=50)
@@ -139,7 +140,7 @@ Check tests
 
 Trusting it lets roost run these commands by itself, as you, with your files and your network.
 They run code that an agent wrote, such as its tests and build scripts.
-It was saved while the agent of the session ID worked in your checkout. The agent may have written it.
+The agent of the session ID was in your checkout, and may have written it.
 error: The agent of the session ID may have written …/app/roost.toml.
 hint: Read it with `roost trust` in a terminal, or add --force.
 [exit 1]\

@@ -39,9 +39,11 @@ def print_offer(offer: Trust) -> None:
         shown = "…" if line.startswith("@@") else as_lines(line).replace("\n", " ")
         print(f"  {styled(shown, _SIGNS.get(line[0], 'plain'))}".rstrip())
     print(f"\n{_RISK}", flush=True)
+    warnings = list(offer["notices"])
     if suspect := offer["suspect"]:
-        warning = f"It was saved while the agent of the session {suspect} worked in your checkout."
-        print(styled(one_line(f"{warning} The agent may have written it."), "yellow"), flush=True)
+        warnings.append(f"The agent of the session {suspect} was in your checkout, and may have written it.")
+    for warning in warnings:
+        print(styled(one_line(warning), "yellow"), flush=True)
 
 
 def print_in_force(offer: Trust) -> None:

@@ -47,8 +47,9 @@ def trust(yes: bool, force: bool, show: bool, revoke: bool, project: str | None,
             revoked, f"The roost.toml of {revoked['project']} is no longer trusted.", as_json=as_json
         )
     offer = client.show_trust(**where, fetch=True)
-    for notice in offer["notices"]:
-        note(notice)
+    if as_json or offer["state"] not in ("untrusted", "changed"):  # else they stand beside the question
+        for notice in offer["notices"]:
+            note(notice)
     if show:
         return _show(offer, as_json=as_json)
     digest = _digest(offer)

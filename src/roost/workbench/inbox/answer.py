@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from roost.model.errors import Invalid, Refusal
 from roost.model.exchanges import Question, Request
+from roost.model.inbox import item_for_project_file
 from roost.model.intents import Answer, Keys
 from roost.model.options import Options
 from roost.model.records import Session, User
@@ -50,6 +51,7 @@ async def answer(
     request = bench.read.requests.find(id=reference)
     if request and request.project_id in visible_projects(bench, actor):
         return await _decide(bench, actor, request, given, environment)
+    _require_no_project_file(bench, actor, reference)
     session, is_its_wait = _session_meant(bench, actor, reference, folder)
     authorize_in(bench, actor, "change", session.project_id)
     waiting = session.wait.waiting if session.wait else None
@@ -80,6 +82,16 @@ async def answer(
     else:
         raise _nothing_to_answer(session, given)
     return Answered(summary, bench.read.sessions.get(id=session.id))
+
+
+def _require_no_project_file(bench: Workbench, actor: User, reference: str | None) -> None:
+    projects = visible_projects(bench, actor)
+    for seen in bench.read.sightings.with_questions(list(projects)):
+        project = projects[seen.project_id]
+        if reference == item_for_project_file(project, seen).id:
+            raise Refusal(
+                "A roost.toml is read before it is approved.", f"Run `roost trust --project {project.name}`."
+            )
 
 
 def _session_meant(
