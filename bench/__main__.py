@@ -1,15 +1,29 @@
 """Prints the table of docs/performance.md, and exits 1 if a target is missed."""
 
+import argparse
 import os
 import platform
 import sys
 
-from bench import footprint, forecast, terminal
+from bench import footprint, forecast, review, terminal
 from bench.figures import as_table
 from bench.rig import installed
 
+CASES = {
+    "terminal": terminal.measure,
+    "footprint": footprint.measure,
+    "review": review.measure,
+    "forecast": forecast.measure,
+}
+
+parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+parser.add_argument("cases", nargs="*", metavar="CASE", help=f"{', '.join(CASES)}; by default all")
+chosen = parser.parse_args().cases or list(CASES)
+if unknown := [case for case in chosen if case not in CASES]:
+    parser.error(f"there is no case {unknown[0]}; choose from {', '.join(CASES)}")
+
 with installed() as rig:
-    figures = [*terminal.measure(rig), *footprint.measure(rig), *forecast.measure(rig)]
+    figures = [figure for case in chosen for figure in CASES[case](rig)]
     tmux = rig.run("tmux", "-V").decode().strip()
 machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
 print(f"{machine}, Python {platform.python_version()}, {tmux}\n")

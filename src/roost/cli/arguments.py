@@ -68,14 +68,14 @@ def read_file(name: str) -> bytes:
 
 
 def session_named(client: Client, reference: str | None) -> SessionDetail:
-    return client.session(_given(reference), folder=current_folder())
+    return client.session(given(reference), folder=current_folder())
 
 
 def worktree_named(client: Client, reference: str | None) -> Worktree:
-    return client.worktree(_given(reference), folder=current_folder())
+    return client.worktree(given(reference), folder=current_folder())
 
 
-def _given(reference: str | None) -> str | None:
+def given(reference: str | None) -> str | None:
     if reference == "":  # an unset variable in a script must not come to mean this folder's
         raise Misuse("The name is empty.", hint="Give one, or leave the argument out.")
     return reference

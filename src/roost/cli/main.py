@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import keyword
 import os
 import signal
 import sys
@@ -21,7 +22,7 @@ _AREAS = {
         *("sessions", "show", "attach", "rejoin", "shell", "logs", "screen", "events", "wait", "usage"),
         *("stop", "resume", "finish", "close", "delete"),
     ),
-    "Review": (),
+    "Review": ("turns", "viewed", "comment", "comments", "continue", "review"),
     "Landing": (),
     "Worktrees": ("worktrees", "path", "diff", "conflicts", "update", "checkpoints", "restore", "undo"),
     "Set-up": (
@@ -49,9 +50,8 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _COMMANDS:
-            command: click.Command = getattr(
-                importlib.import_module(f"roost.cli.commands.{cmd_name}"), cmd_name
-            )
+            name = f"{cmd_name}_" if keyword.iskeyword(cmd_name) else cmd_name
+            command: click.Command = getattr(importlib.import_module(f"roost.cli.commands.{name}"), name)
             return command
         if ctx.resilient_parsing:
             return None

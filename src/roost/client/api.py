@@ -10,6 +10,7 @@ from roost.client.conflicts import Conflicts
 from roost.client.conversations import Conversations
 from roost.client.http import quoted
 from roost.client.line import Line, NotRunning, with_environment
+from roost.client.review import Review
 from roost.client.tasks import Tasks
 from roost.client.trust import Trusting
 from roost.home import Home
@@ -31,10 +32,10 @@ if TYPE_CHECKING:
         Started,
         Until,
     )
-    from roost.wire.worktrees import Adopted, Change, Checkpoint, Operation, Project, Worktree
+    from roost.wire.worktrees import Adopted, Checkpoint, Operation, Project, Worktree
 
 
-class Client(Tasks, Trusting, Attention, Conflicts, Conversations):
+class Client(Tasks, Trusting, Attention, Conflicts, Conversations, Review):
     """`session` is an id, a prefix of one, or a number; `worktree` is a name, an id or a session.
 
     Whatever starts a process passes this process's environment, unless it is given another.
@@ -133,12 +134,6 @@ class Client(Tasks, Trusting, Attention, Conflicts, Conversations):
 
     def remove_worktree(self, worktree: str, *, force: bool = False) -> Operation:
         return cast("Operation", self._json("DELETE", f"/worktrees/{quoted(worktree)}", force=force))
-
-    def change(self, worktree: str, *, since: str | None = None) -> Change:
-        return cast("Change", self._json("GET", f"/worktrees/{quoted(worktree)}/change", since=since))
-
-    def patch(self, worktree: str, *, since: str | None = None) -> bytes:
-        return self._line.body("GET", f"/worktrees/{quoted(worktree)}/patch", since=since)
 
     def checkpoints(self, worktree: str) -> list[Checkpoint]:
         return cast("list[Checkpoint]", self._json("GET", f"/worktrees/{quoted(worktree)}/checkpoints"))

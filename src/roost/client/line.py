@@ -26,17 +26,17 @@ class Line:
         self.patience = patience
         self.while_starting: Callable[[], AbstractContextManager[object]] = nullcontext
 
-    def json(self, method: str, path: str, body: object | None = None, **query: object) -> Any:
+    def json(self, method: str, path: str, body: object | None = None, /, **query: object) -> Any:
         return json.loads(self.body(method, path, body, **query) or "null")
 
-    def body(self, method: str, path: str, body: object | None = None, **query: object) -> bytes:
+    def body(self, method: str, path: str, body: object | None = None, /, **query: object) -> bytes:
         response = self.request(method, path, body, **query)
         try:
             return response.body()
         except ConnectionError:
             raise self._cut_off() from None
 
-    def request(self, method: str, path: str, body: object | None = None, **query: object) -> Response:
+    def request(self, method: str, path: str, body: object | None = None, /, **query: object) -> Response:
         """A response that is a success."""
         target = with_query(API + path, query)
         headers = {"Roost-Build": build()} if self.starts_server else {}
@@ -103,7 +103,7 @@ class Calls:
 
     _line: Line
 
-    def _json(self, method: str, path: str, body: object | None = None, **query: object) -> Any:
+    def _json(self, method: str, path: str, body: object | None = None, /, **query: object) -> Any:
         return self._line.json(method, path, body, **query)
 
 

@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from typing import Literal
 
 from roost.git import branches
-from roost.git.failures import printable
+from roost.git.entries import Entry, read_entries
 from roost.git.program import Git, line_separated
 from roost.git.repository import commit_of, resolve
-from roost.git.trees import differences, empty_tree
+from roost.git.trees import GITLINK, differences, empty_tree
 from roost.model.changes import FileChange, Snapshot
 
 # Plumbing ignores most of the user's diff and merge settings. These are the rest.
@@ -21,53 +20,61 @@ _SETTINGS = {
     "merge.default": "text",
 }
 _DIFF = ("diff-tree", "-r", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
-_STATUSES: dict[str, Literal["added", "deleted", "renamed"]] = {"A": "added", "D": "deleted", "R": "renamed"}
 _MOST_LANDINGS = 50  # commits of a base that are tried as the one that took a change in
 
 
-def fork_point(git_dir: str, head: str | None, base: str | None, started_at: str | None) -> str:
+def fork_point(
+    git_dir: str, head: str | None, base: str | None, started_at: str | None, merging: str | None = None
+) -> str:
     """The tree-ish that a worktree's change is measured from.
 
     That is the newest commit in `head`'s history that is not the worktree's own work: where it
-    last met its base or the base's upstream, or else where it started.
+    last met its base or the base's upstream, or else where it started. During a merge the files
+    already have what `merging` brings, so its history counts too.
     """
     git = Git.of(git_dir)
     start = commit_of(git, started_at) if started_at else None
     if head is None or base is None:
         return start or empty_tree(git)
-    met = [commit for tip in _tips(git_dir, base) if (commit := git.ask("merge-base", head, tip))]
+    # A place of its own has only sent the commits that `head` needs.
+    heads = [head, *filter(None, [merging and commit_of(git, merging)])]
+    met = [commit for tip in _tips(git_dir, base) if (commit := git.ask("merge-base", tip, *heads))]
     # The start is newer than any meeting when the base has been rewound or rewritten since.
     if start and git.ask("merge-base", "--is-ancestor", start, head) is not None:
         met.append(start)
     return _newest(git, met) or start or empty_tree(git)
 
 
-def patch(git_dir: str, old: str, new: str) -> bytes:
+def patch(git_dir: str, old: str, new: str, only: Entry | None = None) -> bytes:
     """The difference in a form that `git apply` takes, with binary files, renames and modes."""
     options = ("--patch", "--binary", "--full-index", "--end-of-options")
-    return _git(git_dir).run(*_DIFF, *options, old, new, "--").output
+    if not only:
+        return _git(git_dir).run(*_DIFF, *options, old, new, "--").output
+    # A path also matches a folder that took the file's place, or gave way to it.
+    paths = {only.old_path, only.path}
+    folders = [path for path in paths if not any(other.startswith(f"{path}/") for other in paths)]
+    if GITLINK in (only.old_mode, only.new_mode):  # which reads as a folder itself
+        folders = []
+    wanted = [*(f":(literal){path}" for path in paths), *(f":(literal,exclude){path}/" for path in folders)]
+    git = _git(git_dir).with_variables(GIT_LITERAL_PATHSPECS="0")
+    return git.run(*_DIFF, *options, old, new, "--", *wanted).output
+
+
+def patch_of_blobs(git_dir: str, old: str, new: str) -> str:
+    """With no context, to show which lines changed."""
+    options = ("--no-ext-diff", "--no-textconv", "--no-color", "--text", "--histogram")
+    return _git(git_dir).line("diff", *options, "--unified=0", "--inter-hunk-context=0", old, new, "--")
+
+
+def entries(git_dir: str, old: str, new: str, *, counted: bool = False) -> list[Entry]:
+    """Counting lines reads both sides of every file, which takes most of the time."""
+    options = ("-z", "--raw", *(["--numstat"] if counted else []), "--end-of-options")
+    return read_entries(iter(_git(git_dir).fields(*_DIFF, *options, old, new, "--")))
 
 
 def changed_files(git_dir: str, old: str, new: str) -> list[FileChange]:
     """The paths are for people: a byte that is not UTF-8 is spelled out."""
-    options = ("-z", "--raw", "--numstat", "--end-of-options")
-    fields = iter(_git(git_dir).fields(*_DIFF, *options, old, new, "--"))
-    letters: list[str] = []
-    changes: list[FileChange] = []
-    # All the raw records come first, then the counts in the same order.
-    for record in fields:
-        if record.startswith(":"):
-            letters.append(record.rpartition(" ")[2][0])
-            for _path in range(2 if letters[-1] == "R" else 1):
-                next(fields)
-            continue
-        added, removed, path = record.split("\t", 2)
-        old_path = None
-        if not path:
-            old_path, path = printable(next(fields)), next(fields)
-        status = _STATUSES.get(letters[len(changes)]) or "modified"
-        changes.append(FileChange(printable(path), status, _count(added), _count(removed), old_path))
-    return changes
+    return [entry.for_people() for entry in entries(git_dir, old, new, counted=True)]
 
 
 def unsaved(git_dir: str, snapshot: Snapshot, base: str | None, started_at: str | None) -> list[FileChange]:
@@ -101,10 +108,6 @@ def left_behind(git_dir: str, branch: str, head: str | None) -> Snapshot | None:
 
 def _git(git_dir: str) -> Git:
     return Git.of(git_dir).with_settings(_SETTINGS)
-
-
-def _count(text: str) -> int | None:
-    return None if text == "-" else int(text)
 
 
 def _tips(git_dir: str, base: str) -> list[str]:

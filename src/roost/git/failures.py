@@ -22,7 +22,7 @@ _LOCKED = re.compile(r"Unable to create '(?P<path>.+\.lock)': File exists")
 
 def printable(text: str) -> str:
     """`text` with any bytes that are not UTF-8 spelled as `\\xff`, so that it can be stored and shown."""
-    return os.fsencode(text).decode(errors="backslashreplace")
+    return text if text.isascii() else os.fsencode(text).decode(errors="backslashreplace")
 
 
 def gist(errors: str) -> str:

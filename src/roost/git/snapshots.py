@@ -5,6 +5,7 @@ A snapshot's message says what it left out and under which limits, so a restore 
 
 import contextlib
 import json
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -79,7 +80,9 @@ def _commit(checkout: Checkout, tree: str, notes: Notes) -> Snapshot:
         commit = git.line("commit-tree", "--no-gpg-sign", *parents, tree, stdin=message.encode())
         folders.write_json(checkout.own_file(_LATEST), {"content": content, "commit": commit})
     branch = current_branch(git)
-    return Snapshot(commit, tree, head, branch and printable(branch), _named(notes.left_out))
+    is_merging = os.path.exists(os.path.join(checkout.git_dir, "MERGE_HEAD"))
+    merging = commit_of(git, "MERGE_HEAD") if is_merging else None
+    return Snapshot(commit, tree, head, branch and printable(branch), _named(notes.left_out), merging)
 
 
 def _named(left_out: dict[str, str]) -> tuple[LeftOut, ...]:

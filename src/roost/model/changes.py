@@ -1,7 +1,10 @@
 """The files of a checkout at one moment, and differences between two such moments."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
+
+FileStatus: TypeAlias = Literal["added", "modified", "deleted", "renamed"]
+FileKind: TypeAlias = Literal["text", "binary", "image", "symlink", "submodule"]
 
 
 @dataclass(frozen=True)
@@ -21,12 +24,13 @@ class Snapshot:
     head: str | None  # the commit's parent; None before a repository's first commit
     branch: str | None  # None on a detached HEAD
     left_out: tuple[LeftOut, ...] = ()
+    merging: str | None = None  # the commit of a merge that is under way
 
 
 @dataclass(frozen=True)
 class FileChange:
     path: str
-    status: Literal["added", "modified", "deleted", "renamed"]
+    status: FileStatus
     added: int | None  # lines; None for a binary file
     removed: int | None
     old_path: str | None = None

@@ -7,6 +7,7 @@ Side: TypeAlias = Literal["old", "new"]
 CommentOrigin: TypeAlias = Literal["user", "agent", "pull_request"]
 # A removed one is kept, or a pull request's would be taken in again.
 CommentState: TypeAlias = Literal["draft", "pending", "sent", "resolved", "removed"]
+CommentStep: TypeAlias = Literal["accept", "resolve", "reopen", "remove"]
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,10 @@ class Spot:
     side: Side = "new"
     line: int | None = None
     end_line: int | None = None  # the last one; there is one whenever there is a `line`
+
+    @property
+    def lines(self) -> tuple[int, int] | None:
+        return None if self.line is None or self.end_line is None else (self.line, self.end_line)
 
     def __str__(self) -> str:
         if self.line is None:
@@ -66,3 +71,8 @@ class Look:
     owner_id: str
     checkpoint: int
     at: float
+
+
+def version_of(mode: str | None, object_id: str | None) -> str:
+    """Differs whenever a file does. One that is deleted has neither."""
+    return f"{mode}:{object_id}" if object_id else "deleted"

@@ -243,6 +243,7 @@ class Checkpoint:
     session_id: str | None
     snapshots: Mapping[str, Snapshot]  # by checkout id
     created_at: float
+    fork_points: Mapping[str, str] = field(default_factory=dict)  # where each had last met its base
 
     @property
     def id(self) -> str:

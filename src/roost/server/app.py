@@ -8,6 +8,8 @@ from roost.server.gate import Gate
 from roost.server.problems import HANDLERS
 from roost.server.routes import (
     agents,
+    changes,
+    comments,
     conflicts,
     conversations,
     events,
@@ -50,6 +52,8 @@ def create_app(serving: Serving) -> FastAPI:
         inbox,
         agents,
         worktrees,
+        changes,
+        comments,
         conflicts,
         projects,
         trust,

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import os
 import signal
@@ -57,6 +58,7 @@ async def _run(
         answering = asyncio.create_task(http.serve([listen_locally(home), loopback]))
         answering.add_done_callback(lambda _: bench.begin_closing())
         log.info("roost %s is at %s, as process %d", __version__, serving.url, os.getpid())
+        gc.freeze()  # or a large answer would set off a search of every module for garbage
         on_ready()
         again = await _while_reachable(bench, lock)
         bench.begin_closing()

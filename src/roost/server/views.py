@@ -1,6 +1,5 @@
 """Records as the API shows them."""
 
-from collections.abc import Iterable
 from functools import cache
 
 from roost.agents.registry import adapter_of
@@ -10,7 +9,7 @@ from roost.model.exchanges import Message
 from roost.model.text import as_unicode
 from roost.model.usage import Usage
 from roost.server.conflict_views import conflict_view
-from roost.server.report_views import file_view, image_view, moment, report_view, step_views, usage_view
+from roost.server.report_views import image_view, moment, report_view, step_views, usage_view
 from roost.server.transcript_views import picture_views
 from roost.wire import server, worktrees
 from roost.wire import sessions as wire
@@ -80,6 +79,7 @@ class Views:
             "usage": usage_view(usage),
             "report": report_view(self.bench, report) if report else None,
             "outside": session.outside,
+            "reviews": course.reviews,
             "plan": step_views(course.plan),
             "note": {"kind": note.kind, "text": note.text, "at": moment(note.at)} if note else None,
             "since": moment(course.since or session.updated_at),
@@ -188,17 +188,8 @@ class Views:
             "head": snapshot.head,
             "reason": checkpoint.reason,
             "session": checkpoint.session_id,
-            "left_out": _left_out(snapshot),
+            "left_out": left_out_of(snapshot),
             "created_at": moment(checkpoint.created_at),
-        }
-
-    def change(
-        self, checkpoint: str, snapshot: changes.Snapshot, files: Iterable[changes.FileChange]
-    ) -> worktrees.Change:
-        return {
-            "checkpoint": checkpoint,
-            "files": list(map(file_view, files)),
-            "left_out": _left_out(snapshot),
         }
 
     def operation(self, operation: records.Operation) -> worktrees.Operation:
@@ -236,7 +227,7 @@ def _ended(ending: Ending | None) -> wire.Ended | None:
     return {"how": ending.how, "code": ending.code, "signal": ending.signal} if ending else None
 
 
-def _left_out(snapshot: changes.Snapshot) -> list[worktrees.LeftOut]:
+def left_out_of(snapshot: changes.Snapshot) -> list[worktrees.LeftOut]:
     return [{"path": as_unicode(left.path), "reason": left.reason} for left in snapshot.left_out]
 
 

@@ -150,6 +150,7 @@ checkpoints = Table(
     Column("session_id", Text),
     required("snapshots", Json(Mapping[str, Snapshot])),
     required("created_at", Float),
+    required("fork_points", Json(Mapping[str, str])),
 )
 
 operations = Table(

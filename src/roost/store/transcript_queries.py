@@ -59,7 +59,7 @@ class Passages(Rows[Passage]):
     def still_open(self, session_id: str) -> list[Passage]:
         return self._all(select(passages).filter_by(session_id=session_id, is_open=True))
 
-    def last_of_kind(self, session_id: str, kind: str, count: int) -> list[Passage]:
+    def last_of_kind(self, session_id: str, kind: str, count: int | None) -> list[Passage]:
         """The latest first."""
         query = select(passages).filter_by(session_id=session_id, kind=kind)
         return self._all(query.order_by(*_LAST_FIRST).limit(count))

@@ -73,6 +73,7 @@ class Session(TypedDict):
     usage: Usage
     report: Report | None  # the latest
     outside: bool  # its agent was started without roost
+    reviews: bool  # it only reviews the work of its worktree's other sessions
     plan: list[Step]
     note: Note | None  # what it last said through report_progress
     since: str  # when its activity last changed

@@ -72,12 +72,6 @@ class FileChange(TypedDict):
     removed: int | None
 
 
-class Change(TypedDict):
-    checkpoint: str  # the files as they were when this was asked
-    files: list[FileChange]
-    left_out: list[LeftOut]
-
-
 @request
 class RestoreRequest(TypedDict):
     checkpoint: str

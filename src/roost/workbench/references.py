@@ -89,6 +89,7 @@ def _worktree_here(bench: Workbench, actor: User, folder: str | None, wanted: st
 
 def _session_in(bench: Workbench, worktree: Worktree) -> Session:
     sessions = bench.read.sessions.of(worktree.id)
+    sessions = [session for session in sessions if not session.course.reviews] or sessions
     candidates = [session for session in sessions if session.live] or sessions
     if not candidates:
         raise NotFound(

@@ -2,42 +2,58 @@ from __future__ import annotations
 
 import re
 import sys
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from roost.cli.arguments import connect, json_option, worktree_argument, worktree_named
+from roost.cli.comments import path_in
 from roost.cli.output import Style, note, print_json, say, styled
 from roost.cli.progress import progress
 from roost.cli.tables import Cell, print_table
+from roost.model.errors import DiskFull, NotFound
 from roost.model.text import counted, listed
 
 if TYPE_CHECKING:
-    from roost.wire.worktrees import FileChange
+    from roost.wire.review import Change, ChangedFile
 
 _ACTS_ON_A_TERMINAL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _STYLES: dict[str, Style] = {"+": "green", "-": "red", "@": "cyan"}
+_MODES = {"100644": "file", "100755": "executable", "120000": "symbolic link", "160000": "submodule"}
 
 
 @click.command()
 @worktree_argument
 @click.option("--stat", is_flag=True, help="Only the files, with their line counts.")
 @click.option("--since", metavar="CHECKPOINT", help="Compare with a checkpoint, and not with the base.")
+@click.option("--until", metavar="CHECKPOINT", help="End at a checkpoint, and not at the files as they are.")
+@click.option(
+    "--own", is_flag=True, help="With --since, leave out what merging or rebasing the base brought."
+)
+@click.option("--turn", metavar="N|last", help="What one turn changed. `roost turns` lists them.")
+@click.option("--unseen", is_flag=True, help="What has changed since you last printed the patch.")
+@click.option("--file", metavar="F", help="Only this file.")
 @json_option
-def diff(reference: str | None, stat: bool, since: str | None, as_json: bool) -> None:
+def diff(reference: str | None, stat: bool, file: str | None, as_json: bool, **span: Any) -> None:
     """Print a worktree's change, committed or not, as a patch.
 
     \b
     Examples:
       roost diff login --stat
-      roost diff login --since c3
+      roost diff login --unseen
+      roost diff login --turn last --file src/auth.py
+      roost diff login --since c3 --until c7
       roost diff login | git apply
     """
     client = connect()
-    key = worktree_named(client, reference)["id"]
+    worktree = worktree_named(client, reference)
+    path = path_in(worktree, file) if file else None
     with progress("Reading the files"):
-        change = client.change(key, since=since)
-        patch = b"" if stat else client.patch(key, since=since)
+        change = client.change(worktree["id"], **span)
+        if path:
+            change["files"] = [_file_named(change, path)]
+        patch = b"" if stat else client.patch_of(worktree["id"], change, path)
     if as_json:
         print_json(change if stat else {**change, "patch": patch.decode(errors="replace")})
         return
@@ -48,14 +64,36 @@ def diff(reference: str | None, stat: bool, since: str | None, as_json: bool) ->
     else:
         sys.stdout.buffer.write(patch)
     sys.stdout.flush()
+    _explain(change, span)
+    if not (stat or path or span["since"] or span["until"] or span["turn"]):
+        with suppress(DiskFull):  # reading a change must not need room
+            client.note_look(worktree["id"], change["checkpoint"])
+
+
+def _file_named(change: Change, path: str) -> ChangedFile:
+    files = change["files"]
+    if found := [each for each in files if each["path"] == path] or [
+        f for f in files if f["old_path"] == path
+    ]:
+        return found[0]
+    raise NotFound(f"The change has no file {path}.", hint="`roost diff --stat` lists its files.")
+
+
+def _explain(change: Change, span: dict[str, Any]) -> None:
     if change["left_out"]:
         left_out = listed(f"{left['path']} ({left['reason']})" for left in change["left_out"])
         note(f"Left out: {left_out}.")
     elif not change["files"] and sys.stdout.isatty():
         note("Nothing has changed.")
+    if span["unseen"]:
+        note(f"You last looked at {change['since']}." if change["since"] else "You had not looked before.")
+    if change["base_moved"] and span["since"] and not span["own"]:
+        note("This includes what merging or rebasing the base brought; --own leaves that out.")
+    elif change["base_moved"]:
+        note("What merging or rebasing the base brought is left out.")
 
 
-def _print_counts(files: list[FileChange]) -> None:
+def _print_counts(files: list[ChangedFile]) -> None:
     if not files:
         return
     rows: list[list[Cell]] = [
@@ -63,13 +101,27 @@ def _print_counts(files: list[FileChange]) -> None:
             file["status"],
             "binary" if file["added"] is None else (f"+{file['added']}", "green"),
             "" if file["removed"] is None else (f"-{file['removed']}", "red"),
-            f"{file['old_path']} -> {file['path']}" if file["old_path"] else file["path"],
+            _label(file),
         ]
         for file in files
     ]
     print_table(None, rows, cut=False)
     added, removed = sum(file["added"] or 0 for file in files), sum(file["removed"] or 0 for file in files)
     say(f"{counted(len(files), 'file')}, +{added} -{removed}")
+
+
+def _label(file: ChangedFile) -> str:
+    name = f"{file['old_path']} -> {file['path']}" if file["old_path"] else file["path"]
+    old, new = (_MODES.get(mode or "") for mode in (file["old_mode"], file["new_mode"]))
+    remarks = ["image"] if file["kind"] == "image" else []
+    if old and new and old != new:
+        remarks.append(f"{old} -> {new}")
+    elif file["kind"] == "submodule":
+        remarks.append("submodule " + " -> ".join(c[:7] for c in (file["old_id"], file["new_id"]) if c))
+    elif file["kind"] == "symlink" or (new == "executable" and not old):
+        remarks.append(new or old or "")
+    remarks += ["viewed"] * file["viewed"]
+    return f"{name} ({', '.join(remarks)})" if remarks else name
 
 
 def _show(patch: bytes) -> None:

@@ -1,11 +1,10 @@
-"""Worktrees, their change and their checkpoints."""
+"""Worktrees and their checkpoints."""
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 
 from roost.server.context import Actor, Bench, TheWorktree, View
 from roost.wire import worktrees as wire
 from roost.workbench.checkpoints import take
-from roost.workbench.checkpoints.diff import compare
 from roost.workbench.checkpoints.restore import restore
 from roost.workbench.references import find_worktree
 from roost.workbench.worktrees import find, remove
@@ -38,21 +37,6 @@ async def remove_worktree(
     bench: Bench, actor: Actor, view: View, worktree: TheWorktree, force: bool = False
 ) -> wire.Operation:
     return view.operation(await remove.remove_worktree(bench, actor, worktree, force=force))
-
-
-@router.get("/worktrees/{worktree_id}/change")
-async def get_change(
-    bench: Bench, actor: Actor, view: View, worktree: TheWorktree, since: str | None = None
-) -> wire.Change:
-    comparison = await compare(bench, actor, worktree, since)
-    return view.change(comparison.checkpoint, comparison.new, await comparison.files())
-
-
-@router.get("/worktrees/{worktree_id}/patch", response_class=Response)
-async def get_patch(bench: Bench, actor: Actor, worktree: TheWorktree, since: str | None = None) -> Response:
-    """What `git apply` takes. It has the files' own bytes, so it need not be UTF-8."""
-    comparison = await compare(bench, actor, worktree, since)
-    return Response(await comparison.patch(), media_type="application/octet-stream")
 
 
 @router.get("/worktrees/{worktree_id}/checkpoints")

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TypedDict
 
 from roost.git import refs
@@ -11,6 +12,7 @@ from roost.model.records import Checkout, Checkpoint, CheckpointReason, User, Wo
 from roost.model.settings import CHECKPOINT_FILE_MB, CHECKPOINT_NEW_FILES
 from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
+from roost.workbench.checkpoints.forks import fork_points_to_keep
 from roost.workbench.events import announce
 from roost.workbench.worktrees.workspace import Workspace, open_workspace
 
@@ -61,6 +63,9 @@ async def keep_checkpoint(
         commit = snapshots[checkout.id].commit
         await workspace.place.collect(checkout.path, commit, checkout.git_dir)
         await asyncio.to_thread(refs.pin, checkout.git_dir, refs_of(checkout) + checkpoint.id, commit)
+    checkpoint = replace(
+        checkpoint, fork_points=await fork_points_to_keep(workspace.checkouts, snapshots, latest)
+    )
     async with bench.store.write() as db:
         db.checkpoints.add(checkpoint)
         about = (session_id and db.sessions.find(id=session_id)) or worktree
@@ -103,6 +108,6 @@ def find_checkpoint(bench: Workbench, worktree: Worktree, reference: str) -> Che
 
 def _alike(old: Mapping[str, Snapshot], new: Mapping[str, Snapshot]) -> bool:
     def content(snapshots: Mapping[str, Snapshot]) -> object:
-        return {key: (shot.tree, shot.head, shot.branch, shot.left_out) for key, shot in snapshots.items()}
+        return {key: replace(shot, commit="") for key, shot in snapshots.items()}
 
     return content(old) == content(new)

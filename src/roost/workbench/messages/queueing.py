@@ -10,6 +10,7 @@ from roost.store.rows import UNNUMBERED
 from roost.workbench.access import authorize_in, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
+from roost.workbench.review.returning import return_comments
 
 
 def queue(
@@ -46,6 +47,7 @@ async def withdraw(bench: Workbench, actor: User, number: int) -> Message:
     async with bench.store.write() as db:
         session, message = _queued(bench, db, actor, number)
         db.messages.remove(message)
+        return_comments(db, bench.now(), session, message)
         announce(db, bench.now(), actor, "message.withdrawn", session, message=number)
     stir(bench, session)
     return message

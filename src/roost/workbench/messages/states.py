@@ -6,12 +6,15 @@ from roost.model.exchanges import Message, MessageState
 from roost.model.records import Session
 from roost.store.queries import Queries
 from roost.workbench.events import announce
+from roost.workbench.review.returning import return_comments
 
 
 def move(
     db: Queries, at: float, session: Session, message: Message, state: MessageState, **more: Any
 ) -> None:
     db.messages.change(message, state=state, **more)
+    if state == "failed":
+        return_comments(db, at, session, message)
     if state not in ("queued", "sending"):
         announce(
             db, at, "roost", f"message.{state}", session, message=message.number, cause=more.get("problem")

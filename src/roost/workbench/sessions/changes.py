@@ -31,6 +31,11 @@ def changed(bench: Workbench, actor: User, session: Session, change: Change) -> 
             f"The session {session.id} is a command, not an agent.",
             hint="Start an agent in its worktree with `roost claude --worktree NAME`.",
         )
+    if session.course.reviews and change.options.get("readonly") is False:
+        raise Refusal(
+            f"The session {session.id} reviews, so it stays in Readonly.",
+            hint="Accept its drafts, and send them to the worktree's agent with `roost continue`.",
+        )
     if change.agent:
         session = _with_agent(bench, actor, session, change.agent)
     if session.harness:

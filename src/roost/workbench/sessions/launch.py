@@ -55,6 +55,7 @@ class Request:
     chat: bool | None = None
     readonly: bool | None = None  # None leaves it to the Agent and the setting
     images: tuple[PictureFile, ...] = ()
+    reviews: bool = False
 
 
 async def launch(bench: Workbench, actor: User, request: Request, origin: Origin | None = None) -> Started:
@@ -103,7 +104,9 @@ async def launch(bench: Workbench, actor: User, request: Request, origin: Origin
         created_at=bench.now(),
         updated_at=bench.now(),
         unheard_prompt=request.prompt,
-        course=Course(configured_servers=None if servers is None else tuple(servers)),
+        course=Course(
+            configured_servers=None if servers is None else tuple(servers), reviews=request.reviews
+        ),
     )
     try:
         async with open_workspace(bench, worktree.id) as workspace:

@@ -81,7 +81,9 @@ async def prepare_run(
     around = await surroundings_for(harness, workspace.steward, workspace.settings, folder, environment)
     command = await harness.command(around, launch)
     notices += command.notices
-    command = replace(command, files={**command.files, CATALOGUE: json.dumps(catalogue())})
+    command = replace(
+        command, files={**command.files, CATALOGUE: json.dumps(catalogue(reviews=session.course.reviews))}
+    )
     opening = Opening(prompt, pictures) if prompt and session.chat else None
     digest = secret and digest_of(secret)
     return Run(process_id, "agent", command, folder, connection, digest, chat=session.chat, opening=opening)

@@ -39,6 +39,10 @@ def assign(bench: Workbench, db: Queries, doer: Doer, session: Session, task: Ta
         raise Refusal(
             f"{task.key} belongs to another project.", hint="Choose a session of the task's project."
         )
+    if session.course.reviews:
+        raise Refusal(
+            f"The session {session.id} only reviews.", hint=f"{task.key} needs a session of its own."
+        )
     if session.task_id not in (None, task.id):
         other = db.tasks.get(id=session.task_id).key
         raise Refusal(

@@ -61,7 +61,7 @@ async def send_back(
         )  # before anything is stopped
 
         def record(db: Queries) -> None:
-            _record(bench, db, actor, session, feedback)
+            record_feedback(bench, db, actor, session, feedback)
 
         notices: list[str] = []
         if session.outside and not fresh:
@@ -100,7 +100,7 @@ def _last_to_hand_back(bench: Workbench, task: Task) -> Session:
     raise Refusal(f"{task.key} has not been handed back.", hint)
 
 
-def _record(bench: Workbench, db: Queries, actor: User, session: Session, feedback: Feedback) -> None:
+def record_feedback(bench: Workbench, db: Queries, actor: User, session: Session, feedback: Feedback) -> None:
     now = bench.now()
     announce(db, now, actor, "session.sent_back", session, kind=feedback.kind, text=feedback.text)
     happen(db, now, actor, session.id, SentBack(feedback))

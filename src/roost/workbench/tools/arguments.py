@@ -180,3 +180,24 @@ class RequestChanges(Arguments):
 
     task: Key
     message: str
+
+
+class ReadChange(Arguments):
+    """Read the change that you review, as a patch. A long one comes in parts: call again with the
+    `next_offset` that it returns."""
+
+    path: str | None = Field(default=None, description="One file. Leave it out for all of them.")
+    offset: int = Field(0, ge=0)
+
+
+class DraftComment(Arguments):
+    """Record one finding. The user decides whether the change's author gets it. It returns the lines that
+    you named, so check that they are the ones you meant."""
+
+    text: str = Field(description="What is wrong, why it matters, and what to do about it.")
+    path: str | None = Field(
+        default=None, description="From the top of the worktree. Leave it out for the whole change."
+    )
+    line: int | None = Field(default=None, description="Leave it out for the whole file.")
+    end_line: int | None = Field(default=None, description="The last line of a range.")
+    side: Literal["new", "old"] = Field("new", description="old counts lines as they were before the change.")

@@ -47,6 +47,11 @@ class Call:
                 db.tool_results.add(ToolResult(self.id, json.dumps(result), self.bench.now()))
             return result
 
+    def reviewer(self) -> Session | None:
+        """The caller's session, if it was started to review."""
+        session = self.bench.read.sessions.find(id=self.caller.launched or self.caller.within)
+        return session if session and session.course.reviews else None
+
     def task(self, key: str | None) -> Task:
         """By default, the caller's own."""
         read = self.bench.read

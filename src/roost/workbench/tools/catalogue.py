@@ -11,23 +11,27 @@ _INSTRUCTIONS = (
     "as APP-22, call start_task first, and hand back with finish_task. With or without a task, "
     "report_progress shows them your plan, and ask_user reaches them wherever they are."
 )
+_FOR_A_REVIEWER = "You review another agent's work: read it with read_change, and report with draft_comment."
 _READING = (tools.GetTask, tools.ListTasks, tools.GetNextTask, tools.ListSessions)
 _WRITING = (
     *(tools.StartTask, tools.ReportProgress, tools.AskUser, tools.AttachImage, tools.FinishTask),
     *(tools.CreateTask, tools.UpdateTask, tools.ConnectTasks, tools.DisconnectTasks),
     *(tools.StartSession, tools.RequestChanges),
 )
+_REVIEWING = (tools.ReadChange, tools.DraftComment, tools.GetTask, tools.ReportProgress)
 
-TOOLS: dict[str, type[tools.Arguments]] = {
-    re.sub(r"\B([A-Z])", r"_\1", shape.__name__).lower(): shape for shape in (*_WRITING, *_READING)
-}
+
+def tools_for(*, reviews: bool) -> dict[str, type[tools.Arguments]]:
+    """A reviewer has tools that no other agent has, and none that takes or changes a task."""
+    shapes = _REVIEWING if reviews else (*_WRITING, *_READING)
+    return {re.sub(r"\B([A-Z])", r"_\1", shape.__name__).lower(): shape for shape in shapes}
 
 
 @cache
-def catalogue() -> dict[str, Any]:
+def catalogue(*, reviews: bool = False) -> dict[str, Any]:
     return {
-        "instructions": _INSTRUCTIONS,
-        "tools": [_described(name, shape) for name, shape in TOOLS.items()],
+        "instructions": _FOR_A_REVIEWER if reviews else _INSTRUCTIONS,
+        "tools": [_described(name, shape) for name, shape in tools_for(reviews=reviews).items()],
     }
 
 
@@ -38,7 +42,11 @@ def _described(name: str, shape: type[tools.Arguments]) -> dict[str, Any]:
         "name": name,
         "description": " ".join(schema.pop("description").split()),
         "inputSchema": _plain(schema, definitions),
-        "annotations": {"readOnlyHint": shape in _READING, "destructiveHint": False, "openWorldHint": False},
+        "annotations": {
+            "readOnlyHint": shape in (*_READING, tools.ReadChange),
+            "destructiveHint": False,
+            "openWorldHint": False,
+        },
     }
 
 

@@ -12,9 +12,9 @@ from roost.model.errors import Invalid, NotFound, Refusal
 from roost.model.text import as_unicode, listed
 from roost.workbench.access import authorize
 from roost.workbench.bench import Workbench, log
-from roost.workbench.tools import asking, handing_back, picking_up, planning
+from roost.workbench.tools import asking, handing_back, picking_up, planning, reviewing
 from roost.workbench.tools.call import Call, Result
-from roost.workbench.tools.catalogue import TOOLS
+from roost.workbench.tools.catalogue import tools_for
 
 _HANDLERS: tuple[Callable[[Call, Any], Awaitable[Result]], ...] = (
     *(picking_up.start_task, picking_up.report_progress, asking.ask_user),
@@ -22,6 +22,7 @@ _HANDLERS: tuple[Callable[[Call, Any], Awaitable[Result]], ...] = (
     *(planning.get_task, planning.list_tasks, planning.get_next_task, planning.list_sessions),
     *(planning.create_task, planning.update_task, planning.connect_tasks, planning.disconnect_tasks),
     *(planning.start_session, planning.request_changes),
+    *(reviewing.read_change, reviewing.draft_comment),
 )
 _BY_NAME = {handler.__name__: handler for handler in _HANDLERS}
 
@@ -45,7 +46,7 @@ async def make(call: Call, name: str, arguments: Mapping[str, Any]) -> Made:
         authorize(call.caller.user, "change", call.caller.project)
         if stored := call.bench.read.tool_results.find(call=call.id):
             return Made(json.loads(stored.text), name == "ask_user")
-        given = _checked(name, arguments)
+        given = _checked(call, name, arguments)
         return Made(await _BY_NAME[name](call, given), name == "ask_user")
     except Refusal as refusal:
         return Made(refusal)
@@ -56,15 +57,16 @@ async def make(call: Call, name: str, arguments: Mapping[str, Any]) -> Made:
         )
 
 
-def _checked(name: str, arguments: Mapping[str, Any]) -> object:
-    if name not in TOOLS:
-        raise NotFound(f"There is no tool named {as_unicode(name)}.", hint=f"There are {', '.join(TOOLS)}.")
+def _checked(call: Call, name: str, arguments: Mapping[str, Any]) -> object:
+    tools = tools_for(reviews=call.reviewer() is not None)
+    if name not in tools:
+        raise NotFound(f"There is no tool named {as_unicode(name)}.", hint=f"There are {', '.join(tools)}.")
     given = {key: value for key, value in arguments.items() if value is not None}
     try:
         # Half of a surrogate pair is valid in JSON, and can be neither stored nor shown.
-        return TOOLS[name].model_validate_json(as_unicode(json.dumps(given, ensure_ascii=False)))
+        return tools[name].model_validate_json(as_unicode(json.dumps(given, ensure_ascii=False)))
     except ValidationError as error:
         faults = listed(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
         raise Invalid(
-            f"{name} can't take that. {faults}.", f"It takes {listed(TOOLS[name].model_fields, 20)}."
+            f"{name} can't take that. {faults}.", f"It takes {listed(tools[name].model_fields, 20)}."
         ) from None

@@ -11,7 +11,7 @@ from roost.store.rows import UNNUMBERED
 from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.automatic import unwatch
-from roost.workbench.checkpoints.diff import base_of
+from roost.workbench.checkpoints.forks import base_of
 from roost.workbench.checkpoints.take import latest_files
 from roost.workbench.events import announce
 from roost.workbench.worktrees.workspace import Workspace, open_workspace

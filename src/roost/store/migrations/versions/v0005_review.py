@@ -6,6 +6,8 @@ revision = "0005"
 down_revision = "0004"
 
 SCHEMA = """
+ALTER TABLE checkpoints ADD COLUMN fork_points TEXT NOT NULL DEFAULT '{}';
+
 CREATE TABLE comments (
     number INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     worktree_id TEXT NOT NULL,
