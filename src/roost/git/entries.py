@@ -1,6 +1,7 @@
 """The files that differ between two trees, with what each is on either side."""
 
 from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 from roost.git.failures import printable
@@ -23,8 +24,8 @@ class Entry(NamedTuple):
     status: FileStatus
     old_path: str
     path: str
-    added: int | None = None  # lines; None for a binary file, or if they were not counted
-    removed: int | None = None
+    added: int | None  # lines; None for a binary file, or if they were not counted
+    removed: int | None
 
     @property
     def kind(self) -> FileKind:
@@ -48,19 +49,17 @@ class Entry(NamedTuple):
 
 def read_entries(fields: Iterator[str]) -> list[Entry]:
     """From `diff-tree -z --raw`. With `--numstat`, the counts follow all the raw records, in their order."""
-    entries: list[Entry] = []
-    counted = 0
+    files: list[tuple[str, str, str, str, FileStatus, str, str]] = []
+    counts: list[tuple[int | None, int | None]] = []
     for record in fields:
         if record.startswith(":"):
             old_mode, new_mode, old_id, new_id, letters = record[1:].split(" ")
             status, old_path = _STATUSES.get(letters[0], "modified"), next(fields)
             path = next(fields) if status == "renamed" else old_path
-            entries.append(Entry(old_mode, new_mode, old_id, new_id, status, old_path, path))
+            files.append((old_mode, new_mode, old_id, new_id, status, old_path, path))
             continue
         added, removed, path = record.split("\t", 2)
         if not path:  # a rename's two follow
             next(fields), next(fields)
-        if added != "-":
-            entries[counted] = Entry(*entries[counted][:7], int(added), int(removed))
-        counted += 1
-    return entries
+        counts.append((None, None) if added == "-" else (int(added), int(removed)))
+    return [Entry(*file, *count) for file, count in zip(files, counts or repeat((None, None)), strict=False)]

@@ -59,6 +59,8 @@ async def _run(
         answering.add_done_callback(lambda _: bench.begin_closing())
         log.info("roost %s is at %s, as process %d", __version__, serving.url, os.getpid())
         gc.freeze()  # or a large answer would set off a search of every module for garbage
+        # A request lets go of the GIL at every query, and would wait 5 ms each time for a busy thread.
+        sys.setswitchinterval(0.001)
         on_ready()
         again = await _while_reachable(bench, lock)
         bench.begin_closing()

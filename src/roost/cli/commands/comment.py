@@ -32,7 +32,7 @@ def comment(
 ) -> None:
     """Comment on a worktree's change, one of its files, or some lines.
 
-    A live agent is sent it at once, with any that you held. For one that has ended it waits for
+    It goes to a live agent at once, with any that you held. If the agent has ended, it waits for
     `roost continue`. A TEXT of - is read from stdin.
 
     \b

@@ -61,7 +61,7 @@ def list_comments(reference: str | None, everything: bool, as_json: bool) -> Non
     if not found:
         note(f"No comments. Write one with `roost comment {name} FILE:LINE TEXT`.")
     if drafts := states.count("draft"):
-        note(f"{counted(drafts, 'draft')}, to keep with `roost comments accept N` or drop with `rm N`.")
+        note(f"{counted(drafts, 'draft')}: `roost comments accept N` keeps one, and `rm N` drops one.")
     if pending := states.count("pending"):
         note(f"{pending:,} pending, to send with `roost continue {name}`.")
     if hidden := len(found) - len(shown):
@@ -100,7 +100,7 @@ def _add_step(name: str, step: CommentStep, done: str, about: str) -> None:
             note(f"`roost continue {moved[0]['worktree']}` sends what is pending.")
 
 
-_add_step("accept", "accept", "Accepted", "Make a reviewer's drafts comments to send.")
+_add_step("accept", "accept", "Accepted", "Keep a reviewer's drafts, to be sent like your own.")
 _add_step("resolve", "resolve", "Resolved", "Mark them as dealt with.")
 _add_step("reopen", "reopen", "Reopened", "Have them sent again.")
 _add_step("rm", "remove", "Removed", "Remove comments, or drop drafts.")
