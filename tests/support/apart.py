@@ -99,6 +99,9 @@ class Apart:
     def trash_path(self, key):
         return f"{self.root}/trash/{key}"
 
+    def scratch_path(self, key):
+        return f"{self.root}/scratch/{key}"
+
     def address(self, process_id):
         return Address(f"{self.root}/records/{process_id}", f"{self.root}/sockets/{process_id}")
 

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias, get_args
 from roost.model.activity import READY, Waiting
 from roost.model.conflicts import Conflict
 from roost.model.exchanges import Message, Request
+from roost.model.landings import Landing
 from roost.model.records import Project, Session, Worktree
 from roost.model.reports import Report
 from roost.model.tasks import Task
@@ -24,6 +25,8 @@ Need: TypeAlias = Literal[
     "first_message",
     "checkpoint",
     "request",
+    "checks",
+    "landing",
     "exited",
     "lost",
     "message",
@@ -48,6 +51,8 @@ _HEADLINES: dict[Need, str] = {
     "first_message": "has not picked up its task",
     "checkpoint": "is not being checkpointed",
     "request": "has a request",
+    "checks": "failed its checks",
+    "landing": "was not landed",
     "exited": "ended early",
     "lost": "was lost",
     "message": "may have missed a message",
@@ -109,7 +114,11 @@ def items_of(session: Session, task: Task | None, report: Report | None) -> Iter
 
     if session.stage == "finished" and not course.is_superseded and (not task or task.status == "in_review"):
         summary, began = (report.claim.summary, report.created_at) if report else ("No report", since)
-        yield item(f"h{course.hand_backs}", "finished", summary, began, _about(report))
+        if course.checks == "failed":
+            yield item(f"h{course.hand_backs}", "checks", course.failed_checks, began)
+        elif course.checks != "running":  # until they are over, it may not be the user who is needed
+            passed = " · checks passed" * (course.checks == "passed")
+            yield item(f"h{course.hand_backs}", "finished", summary, began, passed + _about(report))
     if (wait := session.wait) and _wait_matters(session, wait.waiting):
         yield item(f"w{wait.spell}", wait.waiting.kind, wait.waiting.reason, wait.since)
     if status.ended and not (task and task.is_settled):
@@ -140,6 +149,13 @@ def item_for_request(request: Request, asker: Session | None, about: Task) -> It
     reason = f"{wish}: {request.text or about.details.title}"
     headline = f"{title_from(asker.title, 40) if asker else 'An agent'} {_HEADLINES['request']}"
     return Item(request.id, "request", headline, reason, request.created_at, request.project_id, asker, about)
+
+
+def item_for_landing(landing: Landing, worktree: Worktree) -> Item:
+    key, headline = f"{worktree.id}-l{landing.number}", f"{worktree.name} {_HEADLINES['landing']}"
+    return Item(
+        key, "landing", headline, landing.reason or "", landing.created_at, worktree.project_id, None, None
+    )
 
 
 def item_for_checkpoints(worktree: Worktree, cause: str, since: float) -> Item:

@@ -8,6 +8,7 @@ from roost.model.errors import Refusal
 from roost.model.records import Session
 from roost.model.reports import Feedback
 from roost.model.tasks import THE_USER, Outcome, Task, TaskStatus
+from roost.model.trials import Verdict
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,15 @@ class Asking:
 @dataclass(frozen=True)
 class HandedBack:
     outcome: Outcome | None  # None: by the user, with no report
+    checks: Verdict | None = None
+
+
+@dataclass(frozen=True)
+class Judged:
+    """The checks of what it handed back have a verdict."""
+
+    verdict: Verdict
+    failures: str = ""
 
 
 @dataclass(frozen=True)
@@ -94,6 +104,7 @@ Happening: TypeAlias = (
     | PickedUp
     | Asking
     | HandedBack
+    | Judged
     | SentBack
     | Closed
 )
@@ -123,7 +134,7 @@ def with_task_status(case: Case, status: TaskStatus) -> Case:
         replace(session, stage="done") if status == "done" and session.stage == "finished" else session
         for session in case.sessions
     )
-    return Case(replace(case.task, status=status, outcome=None), tuple(sessions))
+    return Case(replace(case.task, status=status, outcome=None, checks=None), tuple(sessions))
 
 
 def require_free(case: Case, *, by_user: bool = True) -> None:
@@ -160,9 +171,15 @@ def _apply(
             return _reopened(_not_expected(session)), _moved(task, "in_progress")
         case Asking(question):
             return (session if session.status.ended else session.on_course(question=question)), task
-        case HandedBack(outcome):
+        case HandedBack(outcome, checks):
             _require_takeable(task, rival, by_user=False)
-            return _finished(session, outcome), _moved(task, "in_review", outcome)
+            finished = _finished(session, outcome).on_course(checks=checks, failed_checks="")
+            return finished, _moved(task, "in_review", outcome, checks)
+        case Judged(verdict, failures):
+            if session.stage != "finished" or course.is_superseded:
+                return session, task
+            judged = replace(task, checks=verdict) if task and task.status == "in_review" else task
+            return session.on_course(checks=verdict, failed_checks=failures), judged
         case SentBack(feedback):
             _require_takeable(task, rival, by_user=True)
             return _reopened(session).on_course(feedback=(*course.feedback, feedback)), _moved(
@@ -185,7 +202,7 @@ def _started(session: Session, task: Task | None, rival: Session | None, process
         if task and rival:
             raise _being_worked_on(task, rival)
         session = _reopened(session)
-    session = _not_expected(replace(session, process_id=process_id, outside=False))
+    session = _not_expected(replace(session, process_id=process_id, outside=False, archived=False))
     turns = max(session.course.turns_since_hand_back, 1)  # one that handed back ended with its process
     return session.on_course(
         own=Status("starting"),
@@ -238,8 +255,10 @@ def _not_expected(session: Session) -> Session:
     return session.on_course(pickup_due=None, is_overdue=False)
 
 
-def _moved(task: Task | None, status: TaskStatus, outcome: Outcome | None = None) -> Task | None:
-    return task and replace(task, status=status, outcome=outcome)
+def _moved(
+    task: Task | None, status: TaskStatus, outcome: Outcome | None = None, checks: Verdict | None = None
+) -> Task | None:
+    return task and replace(task, status=status, outcome=outcome, checks=checks)
 
 
 def _with_run(session: Session, at: float) -> Session:

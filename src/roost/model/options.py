@@ -19,4 +19,5 @@ class Options:
     approvals: Approvals | None = None  # ask: for everything; edits: for all but edits; none: never
     readonly: bool = False
     arguments: tuple[str, ...] = ()  # for the harness; for a plain command, the command itself
+    land: bool | None = None  # after each turn with edits; None leaves it to the setting
     instructions: str = ""  # added to the harness's own

@@ -28,6 +28,7 @@ class Profile:
             fast=given.fast or own.fast,
             approvals=given.approvals or own.approvals,
             readonly=given.readonly,
+            land=given.land,
             arguments=(*own.arguments, *given.arguments),
             instructions=own.instructions,
         )

@@ -11,11 +11,12 @@ from roost.model.options import Options
 from roost.model.processes import Address
 from roost.model.reports import Feedback
 from roost.model.tasks import Step
+from roost.model.trials import Verdict
 
-ProcessKind: TypeAlias = Literal["agent", "command", "shell"]
+ProcessKind: TypeAlias = Literal["agent", "command", "shell", "setup", "check", "commit"]
 CheckpointReason: TypeAlias = Literal["launch", "turn", "change", "exit", "before", "restore", "update"]
 StopCause: TypeAlias = Literal["idle", "successor"]
-OperationKind: TypeAlias = Literal["remove_worktree", "restore", "update", "delete_session"]
+OperationKind: TypeAlias = Literal["remove_worktree", "restore", "update", "delete_session", "land"]
 
 
 def new_id() -> str:
@@ -134,6 +135,8 @@ class Course:
     working_seconds: float | None = None  # up to `since`
     hand_backs: int = 0
     has_report: bool = False  # for the last of them
+    checks: Verdict | None = None  # of the last of them
+    failed_checks: str = ""
     is_superseded: bool = False  # another session of its task has handed back since
     turns_since_hand_back: int = 0
     left_early: bool = False  # its agent exited by itself before handing back
@@ -267,6 +270,9 @@ class Operation:
     before: int | None = None
     target: int | None = None
     after: int | None = None
+    landing: int | None = None
+    batch: str | None = None  # those that share one are undone together
+    archived: tuple[str, ...] = ()  # the sessions that a removal archives
 
 
 @dataclass(frozen=True)

@@ -42,9 +42,9 @@ class Claim:
 
 @dataclass(frozen=True)
 class Feedback:
-    """What the user sent the work back with."""
+    """What the work was sent back with, by the user or for failing its checks."""
 
-    kind: Literal["changes", "answer"]
+    kind: Literal["changes", "answer", "checks"]
     text: str
     at: float
 

@@ -145,6 +145,26 @@ BRANCH_PATTERN = Setting(
     per_project=True,
     check=check_branch_pattern,
 )
+CHECKS_AT_ONCE = Setting("checks.at_once", 2, "Worktrees whose checks may run at the same time.", least=1)
+CHECK_RETURNS = Setting(
+    "checks.returns",
+    2,
+    "Times that failing work goes back to its agent, before it goes to you.",
+    per_project=True,
+)
+LAND_EACH_TURN = Setting("landing.automatic", False, "Land after each turn with edits.", per_project=True)
+LAND_LOCALLY = Setting(
+    "landing.automatic_local",
+    False,
+    "Have those landings merge here, and open no pull request.",
+    per_project=True,
+)
+LARGE_FILE_MB = Setting(
+    "landing.large_file_mb", 10, "A larger new file holds a landing up.", per_project=True, least=1
+)
+COMMIT_TIMEOUT = _seconds(
+    "timeouts.commit_seconds", 600, "Time for a landing's commit hooks, and for signing."
+)
 UNDO_DAYS = Setting("undo.days", 30.0, "Days for which removals and restores can be undone.", most=36_500)
 CHECKPOINT_SETTLE = _seconds(
     "checkpoints.settle_seconds", 1, "Quiet time after a change, before a checkpoint."

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Literal, TypeAlias
 
+from roost.model.trials import Verdict
+
 TaskStatus: TypeAlias = Literal["backlog", "todo", "in_progress", "in_review", "done", "canceled"]
 Priority: TypeAlias = Literal["urgent", "high", "medium", "low", "none"]
 Outcome: TypeAlias = Literal["done", "partial", "blocked"]
@@ -80,6 +82,7 @@ class Task:
     created_at: float
     updated_at: float
     outcome: Outcome | None = None  # what it was handed back as, while it is in review
+    checks: Verdict | None = None  # of that hand-back
 
     @property
     def is_settled(self) -> bool:
@@ -87,7 +90,8 @@ class Task:
 
     @property
     def frees_dependants(self) -> bool:
-        return self.status == "done" or (self.status == "in_review" and self.outcome == "done")
+        is_claimed = self.status == "in_review" and self.outcome == "done"
+        return self.status == "done" or (is_claimed and self.checks not in ("running", "failed"))
 
 
 def urgency(task: Task) -> tuple[int, str, str, int]:

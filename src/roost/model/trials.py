@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from roost.model.project_file import Check
+from roost.model.text import fenced
 
 Verdict: TypeAlias = Literal["none", "running", "passed", "failed"]
 Standing: TypeAlias = Literal["none", "running", "passed", "failed", "stale"]
@@ -20,6 +21,7 @@ class Result:
     seconds: float | None = None
     why: str | None = None  # it failed: "exited 1", "ran out of time"
     excerpt: str = ""  # of a failure's output
+    item: str | None = None  # the Done-when item that it judges
     reused: bool = False  # from an earlier trial of the same tree and command
 
 
@@ -37,7 +39,7 @@ class Trial:
     verdict: Verdict
     results: tuple[Result, ...]
     created_at: float
-    reason: str | None = None  # for `none`
+    reason: str | None = None  # why nothing was run
     session_id: str | None = None
     report_number: int | None = None
     warnings: tuple[str, ...] = ()  # of ways in which the change weakens its own proof
@@ -48,5 +50,23 @@ class Trial:
         return [result for result in self.results if result.state == "failed"]
 
     @property
-    def failed_names(self) -> str:
-        return ", ".join(result.check.name for result in self.failures)
+    def project_checks(self) -> set[Check]:
+        return {each.check for each in self.results if each.item is None and each.check.name != SETUP}
+
+    @property
+    def account(self) -> str:
+        """Of a failure, in a line."""
+        return self.reason or "; ".join(f"{each.check.name} {each.why}" for each in self.failures)
+
+
+def failure_message(trial: Trial) -> str:
+    """For the agent."""
+    sections = (
+        f"## {each.check.name} {each.why}\nCommand: {each.check.run}"
+        + (f"\nIn the folder: {each.check.dir}" if each.check.dir else "")
+        + (f"\n\n{fenced(each.excerpt)}" if each.excerpt else "")
+        for each in trial.failures
+    )
+    opening = "roost ran the checks on what you handed back, in a clean checkout, and they failed."
+    closing = "Fix the cause without weakening the checks, then hand back again with finish_task."
+    return "\n\n".join([opening, *sections, closing])

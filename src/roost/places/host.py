@@ -32,6 +32,9 @@ class Host:
     def trash_path(self, key: str) -> str:
         return self._home.path("trash", key)
 
+    def scratch_path(self, key: str) -> str:
+        return self._home.path("scratch", key)
+
     def address(self, process_id: str) -> Address:
         return Address(self._home.path("records", process_id), f"{self._home.sockets}/{process_id}")
 

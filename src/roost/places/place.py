@@ -27,6 +27,9 @@ class Place(Protocol):
 
     def trash_path(self, key: str) -> str: ...
 
+    def scratch_path(self, key: str) -> str:
+        """Where a checkout's checks run."""
+
     def address(self, process_id: str) -> Address: ...
 
     def hook_command(self, address: Address) -> tuple[str, ...]: ...

@@ -106,6 +106,18 @@ class StewardLink:
             with contextlib.suppress(_Lost):
                 await self._steward.ask("unwatch", [path])
 
+    async def prepare_scratch(
+        self, path: str, repository: str, commit: str, environment: Mapping[str, str]
+    ) -> None:
+        await self._ask("prepare_scratch", path, repository, commit, dict(environment))
+
+    async def under_way(self, path: str) -> str | None:
+        """Such as "rebase", if the checkout is in the middle of one."""
+        return cast(str | None, await self._ask("under_way", path))
+
+    async def replace_head(self, path: str, old: str, new: str) -> None:
+        await self._ask("replace_head", path, old, new)
+
     async def is_folder(self, path: str) -> bool:
         return bool(await self._ask("is_folder", path))
 

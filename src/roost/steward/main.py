@@ -11,11 +11,14 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO, NoReturn
 
 from roost.git import (
+    advancing,
     bundles,
     carrying,
     checkouts,
+    committing,
     folders,
     restoring,
+    scratch,
     snapshots,
     trash,
     update_plans,
@@ -42,6 +45,9 @@ _IN_TURN: dict[str, Callable[..., object]] = {
     "trash": trash.put,
     "untrash": trash.take_back,
     "empty_trash": trash.empty,
+    "prepare_scratch": scratch.prepare,
+    "under_way": advancing.under_way,
+    "replace_head": committing.replace_head,
     "remove_folder": folders.remove,
     "write_new": files.write_new,
     "import_bundle": bundles.import_into,

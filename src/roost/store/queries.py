@@ -21,6 +21,7 @@ from roost.model.records import (
 from roost.store import tables
 from roost.store.conflict_queries import ConflictEvents
 from roost.store.exchange_queries import Marks, Messages, Questions, Requests, Tokens, ToolResults
+from roost.store.landing_tables import Landings, Trials
 from roost.store.pull_request_tables import PullRequests
 from roost.store.review_queries import Comments, Looks, ViewedMarks
 from roost.store.rows import Rows
@@ -172,7 +173,7 @@ class Processes(Rows[Process]):
     def beside_the_agents(self, worktree_id: str) -> list[Process]:
         """Those that support a worktree's sessions, and are no session's own."""
         query = select(processes).filter_by(worktree_id=worktree_id)
-        return self._all(query.where(processes.c.kind.not_in(("agent", "command"))))
+        return self._all(query.where(processes.c.kind == "shell"))
 
     def ended_since(self, moment: float) -> list[Process]:
         return self._all(select(processes).where(processes.c.ended_at >= moment))
@@ -238,6 +239,8 @@ class Queries:
         self.processes = Processes(connection)
         self.checkpoints = Checkpoints(connection)
         self.operations = Operations(connection)
+        self.trials = Trials(connection)
+        self.landings = Landings(connection)
         self.events = Events(connection)
         self.conflict_events = ConflictEvents(connection)
         self.tasks = Tasks(connection)

@@ -168,6 +168,9 @@ operations = Table(
     Column("before", Integer),
     Column("target", Integer),
     Column("after", Integer),
+    Column("landing", Integer),
+    Column("batch", Text),
+    required("archived", Json(tuple[str, ...])),
     sqlite_autoincrement=True,
 )
 
@@ -200,6 +203,7 @@ tasks = Table(
     required("created_at", Float),
     required("updated_at", Float),
     Column("outcome", Text),
+    Column("checks", Text),
 )
 
 dependencies = Table(

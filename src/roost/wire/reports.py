@@ -34,7 +34,7 @@ class Link(TypedDict):
 
 
 class Feedback(TypedDict):
-    kind: Literal["changes", "answer"]
+    kind: Literal["changes", "answer", "checks"]
     text: str
     at: str
 

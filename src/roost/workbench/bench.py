@@ -43,6 +43,7 @@ class Workbench:
         self.closing = asyncio.Event()
         # By session id. Never stored: they hold secrets.
         self.environments: dict[str, Mapping[str, str]] = {}
+        self.trial_environments: dict[int, Mapping[str, str]] = {}  # of whoever asked, by its number
         self.followed: dict[str, Followed] = {}  # by process id
         self.awaited_questions: Counter[str] = Counter()  # by id, how many calls wait for the answer
         self.typed_at: dict[str, float] = {}  # by session id, when a person last did

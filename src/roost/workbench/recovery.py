@@ -12,6 +12,7 @@ from roost.model.settings import CATCH_UP, CHECKPOINT_LINGER
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.automatic import watch_again
 from roost.workbench.checkpoints.restore import finish_restore
+from roost.workbench.checks.run import keep_checking
 from roost.workbench.conflicts.forecast import keep_forecasting
 from roost.workbench.conflicts.hand_over import hand_over_what_was_cut_off
 from roost.workbench.conflicts.standing import recall
@@ -19,6 +20,8 @@ from roost.workbench.conflicts.update import finish_update
 from roost.workbench.deadlines import meet_deadlines
 from roost.workbench.inbox.notify import keep_notifying
 from roost.workbench.keep_awake import keep_awake
+from roost.workbench.landing.automatic import keep_landing
+from roost.workbench.landing.queue import settle_what_was_cut_off
 from roost.workbench.processes.follow import follow
 from roost.workbench.sessions.idling import tend_chats
 from roost.workbench.sessions.launch import forget_unstarted
@@ -47,6 +50,9 @@ async def recover(bench: Workbench) -> None:
         _remove_unfinished_clones, bench.home.path("clones"), {p.path for p in read.projects.all()}
     )
 
+    await _attempt("settle the landings that were cut off", settle_what_was_cut_off(bench))
+
+    bench.in_background(keep_landing(bench, read.events.last_number()))
     live = read.processes.live()
     catching_up = [follow(bench, process) for process in live]
     with suppress(TimeoutError):
@@ -64,6 +70,7 @@ async def recover(bench: Workbench) -> None:
     bench.in_background(meet_deadlines(bench))
     bench.in_background(keep_notifying(bench))
     bench.in_background(tend_chats(bench))
+    bench.in_background(keep_checking(bench))
     bench.in_background(keep_looking(bench))
 
 

@@ -7,6 +7,7 @@ from roost.model.exchanges import Request
 from roost.model.inbox import (
     Item,
     item_for_checkpoints,
+    item_for_landing,
     item_for_message,
     item_for_project_file,
     item_for_request,
@@ -50,6 +51,14 @@ def all_items(bench: Workbench, projects: Collection[str]) -> list[Item]:
     items += conflict_items(bench, projects)
     for seen in db.sightings.with_questions(projects):
         items.append(item_for_project_file(db.projects.get(id=seen.project_id), seen))
+    for landing in db.landings.left_set_aside():
+        worktree = db.worktrees.find(id=landing.worktree_id, state="ready")
+        if (
+            worktree
+            and worktree.project_id in projects
+            and not any(s.is_in_turn for s in db.sessions.of(worktree.id))
+        ):
+            items.append(item_for_landing(landing, worktree))
     return sorted(items, key=urgency)
 
 

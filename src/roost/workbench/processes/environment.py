@@ -79,6 +79,18 @@ async def environment_to_resume(
     return environment
 
 
+async def environment_for_errands(
+    bench: Workbench, worktree_id: str, callers: Mapping[str, str] | None
+) -> Mapping[str, str]:
+    """The caller's; else that of the worktree's latest session, as far as roost still has it."""
+    if callers:
+        return callers
+    sessions = bench.read.sessions.of(worktree_id)
+    if remembered := next(filter(None, (bench.environments.get(each.id) for each in sessions)), None):
+        return remembered
+    return {**await login_environment(bench), **(sessions[0].environment.values if sessions else {})}
+
+
 async def login_environment(bench: Workbench) -> Mapping[str, str]:
     """What the user's login shell sets, for a launch that comes with no environment."""
     place, user = bench.place(DEFAULT_PLACE), pwd.getpwuid(os.getuid())

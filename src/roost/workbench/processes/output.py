@@ -18,13 +18,19 @@ def processes_of(bench: Workbench, actor: User, session: Session) -> list[Proces
 async def read_logs(bench: Workbench, actor: User, session: Session, *, follow: bool) -> AsyncIterator[str]:
     """The output of each of the session's own processes in turn, as plain text."""
     for process in processes_of(bench, actor, session):
-        if process.kind == "shell" or _never_ran(process):
-            continue
-        plain = PlainText()
-        async for output in bench.holder(process).output(follow=follow):
-            if text := plain.feed(output):
+        if process.kind != "shell":
+            async for text in read_output(bench, process, follow=follow):
                 yield text
-        yield plain.finish()
+
+
+async def read_output(bench: Workbench, process: Process, *, follow: bool) -> AsyncIterator[str]:
+    if _never_ran(process):
+        return
+    plain = PlainText()
+    async for output in bench.holder(process).output(follow=follow):
+        if text := plain.feed(output):
+            yield text
+    yield plain.finish()
 
 
 async def read_screen(bench: Workbench, actor: User, session: Session) -> str:

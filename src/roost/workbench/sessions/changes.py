@@ -85,6 +85,7 @@ def _with_agent(bench: Workbench, actor: User, session: Session, name: str) -> S
     options = replace(
         own,
         effort=own.effort or was.effort,
+        land=was.land,
         approvals=was.approvals or own.approvals,
         readonly=was.readonly or own.readonly,
         instructions=own.instructions or was.instructions,

@@ -21,6 +21,7 @@ from roost.places.registry import DEFAULT_PLACE
 from roost.store.rows import UNNUMBERED
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.automatic import unwatch
+from roost.workbench.checks.setup import set_up
 from roost.workbench.events import announce
 from roost.workbench.happenings import happen
 from roost.workbench.harnesses.preflight import preflight
@@ -110,6 +111,8 @@ async def launch(bench: Workbench, actor: User, request: Request, origin: Origin
     )
     try:
         async with open_workspace(bench, worktree.id) as workspace:
+            if is_new:
+                await set_up(bench, actor, workspace, own, notices)
             started = await _begin(
                 bench,
                 actor,

@@ -9,6 +9,7 @@ from roost.model.tasks import Task
 from roost.store.queries import Queries
 from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
+from roost.workbench.checks.plan import begin_trial, plan_for_hand_back, verdict_until_settled
 from roost.workbench.events import Doer, announce
 from roost.workbench.happenings import happen
 
@@ -16,10 +17,14 @@ from roost.workbench.happenings import happen
 async def finish(bench: Workbench, actor: User, session: Session) -> Session:
     """Hands back with no report, so the task's dependants wait until it is marked done."""
     authorize_in(bench, actor, "change", session.project_id)
+    trial = await plan_for_hand_back(bench, session, bench.read.tasks.find(id=session.task_id))
     async with bench.store.write() as db:
         if (session := db.sessions.get(id=session.id)).stage in ("finished", "done"):
             return session
-        return happen(db, bench.now(), actor, session.id, HandedBack(None))
+        session = happen(db, bench.now(), actor, session.id, HandedBack(None, verdict_until_settled(trial)))
+        if trial:
+            begin_trial(bench, db, actor, trial)
+        return session
 
 
 async def close(bench: Workbench, actor: User, session: Session) -> Session:

@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from roost.git import diffs
@@ -18,6 +19,7 @@ from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
 from roost.workbench.bench import log
 from roost.workbench.checkpoints.take import latest_files
+from roost.workbench.checks.plan import begin_trial, plan_for_hand_back, verdict_until_settled
 from roost.workbench.events import announce
 from roost.workbench.happenings import Grounds, freed_by, happen, show_question
 from roost.workbench.tasks.write import insert_task
@@ -51,6 +53,7 @@ async def finish_task(call: Call, given: FinishTask) -> Result:
     outcome, links = outcome_given(given.outcome, criteria), tuple(map(_link, given.links))
     session = session or await draft_session(call, task, title_from(given.summary))
     files, checkpoint = await _files_changed(call, session)
+    trial = await plan_for_hand_back(bench, session, task)
 
     def effect(db: Queries) -> Result:
         key, now = take_up(call, db, session, task, "finish_task").id, bench.now()
@@ -58,7 +61,7 @@ async def finish_task(call: Call, given: FinishTask) -> Result:
             db.questions.change(question, state="withdrawn")
         show_question(db, now, "agent", key, "it handed back")
         grounds = Grounds(Evidence("tool", "finish_task"), "it handed back")
-        finished = happen(db, now, "agent", key, HandedBack(outcome), grounds)
+        finished = happen(db, now, "agent", key, HandedBack(outcome, verdict_until_settled(trial)), grounds)
         filed = (
             insert_task(bench, db, "agent", finished.project_id, _details(f), "backlog")
             for f in given.follow_ups
@@ -79,6 +82,8 @@ async def finish_task(call: Call, given: FinishTask) -> Result:
         for image in [*db.images.of(key, report_number=None), *map(db.images.add, images)]:
             db.images.change(image, report_number=report.number)
         announce(db, now, "agent", "session.reported", finished, report=report.number, outcome=outcome)
+        if trial:
+            begin_trial(bench, db, "roost", replace(trial, session_id=key, report_number=report.number))
         result: Result = {
             "handed_back": outcome,
             "session": key,
@@ -86,6 +91,8 @@ async def finish_task(call: Call, given: FinishTask) -> Result:
         }
         if outcome != given.outcome:
             result["note"] = "It counts as partial, since not every Done-when item is met."
+        if trial and trial.verdict == "running":
+            result["checks"] = "roost is running them. If they fail, you get a message."
         if claim.follow_ups:
             result["filed"] = claim.follow_ups
         if task and (ready := freed_by(db, db.tasks.get(id=task.id))):

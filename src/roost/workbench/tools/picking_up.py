@@ -129,7 +129,7 @@ def _briefing(db: Queries, session: Session, task: Task | None) -> Result:
     report = db.reports.latest(task_id=task.id) if task else None
     feedback = session.course.feedback or (report.feedback if report else ())
     briefing: Result = {}
-    for name, kind in (("requested_changes", "changes"), ("answers", "answer")):
+    for name, kind in (("requested_changes", "changes"), ("answers", "answer"), ("failed_checks", "checks")):
         if texts := [each.text for each in feedback if each.kind == kind]:
             briefing[name] = texts
     briefing |= {"session": session.id, "task": task and whole_task(db, task)}

@@ -1,13 +1,17 @@
 """Taking back a removal, a restore or a deletion."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import assert_never
 
-from roost.model.errors import NotFound
+from roost.model.errors import Invalid, NotFound
 from roost.model.records import Operation, User
+from roost.model.text import listed
 from roost.workbench.access import authorize_in, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.restore import undo_restore
 from roost.workbench.conflicts.update import undo_update
+from roost.workbench.landing.undo import undo_landing
 from roost.workbench.references import still_there
 from roost.workbench.sessions.delete import undo_deletion
 from roost.workbench.worktrees.remove import undo_removal
@@ -23,16 +27,36 @@ def undoable(bench: Workbench, actor: User) -> list[Operation]:
     ]
 
 
-async def undo(bench: Workbench, actor: User, number: int | None) -> Operation:
-    """Without a number, the latest."""
+async def undo(
+    bench: Workbench,
+    actor: User,
+    number: int | None,
+    *,
+    revert: bool = False,
+    environment: Mapping[str, str] | None = None,
+) -> Operation:
+    """Without a number, the latest, with any that were done together with it."""
     operation = _find(bench, actor, number)
-    authorize_in(bench, actor, "change", operation.project_id)
-    async with bench.lock(operation.project_id), bench.lock(operation.worktree_id):
-        await take_back(bench, _find(bench, actor, operation.number))
-    return operation
+    if revert and operation.kind != "land":
+        raise Invalid(
+            f"Only a landing can be reverted, and that is to {operation.summary}.", hint="Leave out --revert."
+        )
+    together = [each for each in undoable(bench, actor) if each.batch == operation.batch]
+    together = together if operation.batch and number is None else [operation]
+    for each in together:
+        authorize_in(bench, actor, "change", each.project_id)
+        async with bench.lock(each.project_id), bench.lock(each.worktree_id):
+            await take_back(bench, _find(bench, actor, each.number), revert=revert, environment=environment)
+    return replace(operation, summary=listed(each.summary for each in reversed(together)))
 
 
-async def take_back(bench: Workbench, operation: Operation) -> None:
+async def take_back(
+    bench: Workbench,
+    operation: Operation,
+    *,
+    revert: bool = False,
+    environment: Mapping[str, str] | None = None,
+) -> None:
     worktree = bench.read.worktrees.get(id=operation.worktree_id)
     match operation.kind:
         case "remove_worktree":
@@ -41,6 +65,8 @@ async def take_back(bench: Workbench, operation: Operation) -> None:
             await undo_restore(bench, workspace_of(bench, still_there(worktree)), operation)
         case "update":
             await undo_update(bench, workspace_of(bench, still_there(worktree)), operation)
+        case "land":
+            await undo_landing(bench, operation, revert=revert, callers=environment)
         case "delete_session":
             await undo_deletion(bench, operation)
         case _:

@@ -1,12 +1,14 @@
 """Removing a worktree to the trash, and bringing it back."""
 
 import asyncio
+from contextlib import suppress
 
 from roost.git import diffs
 from roost.model.changes import FileChange, Snapshot
 from roost.model.errors import Refusal
 from roost.model.records import Checkout, Operation, User, Worktree
 from roost.model.text import listed
+from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
 from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
@@ -14,11 +16,14 @@ from roost.workbench.checkpoints.automatic import unwatch
 from roost.workbench.checkpoints.forks import base_of
 from roost.workbench.checkpoints.take import latest_files
 from roost.workbench.events import announce
+from roost.workbench.sessions.archive import mark_archived
 from roost.workbench.worktrees.workspace import Workspace, open_workspace
 
 
-async def remove_worktree(bench: Workbench, actor: User, worktree: Worktree, *, force: bool) -> Operation:
-    """A folder of the user's is only forgotten."""
+async def remove_worktree(
+    bench: Workbench, actor: User, worktree: Worktree, *, force: bool, batch: str | None = None
+) -> Operation:
+    """A folder of the user's is only forgotten. As one of a `batch`, it has its sessions archived."""
     project = authorize_in(bench, actor, "change", worktree.project_id)
     async with bench.lock(project.id), open_workspace(bench, worktree.id) as workspace:
         _require_idle(bench, worktree)
@@ -36,6 +41,8 @@ async def remove_worktree(bench: Workbench, actor: User, worktree: Worktree, *, 
                     summary,
                     "doing",
                     bench.now(),
+                    batch=batch,
+                    archived=tuple(s.id for s in db.sessions.of(worktree.id) if batch and not s.archived),
                 )
             )
         return await finish_removal(bench, workspace, operation)
@@ -44,6 +51,9 @@ async def remove_worktree(bench: Workbench, actor: User, worktree: Worktree, *, 
 async def finish_removal(bench: Workbench, workspace: Workspace, operation: Operation) -> Operation:
     worktree = workspace.worktree
     await unwatch(workspace)
+    for checkout in workspace.checkouts:
+        with suppress(Refusal):  # it holds nobody's work
+            await workspace.steward.remove_folder(workspace.place.scratch_path(checkout.id))
     try:
         for checkout in [] if worktree.borrowed else workspace.checkouts:
             key = trash_key(operation, checkout.id)
@@ -64,6 +74,7 @@ async def finish_removal(bench: Workbench, workspace: Workspace, operation: Oper
         db.worktrees.change(worktree, state="removed")
         actor = db.users.get(id=operation.owner_id)
         announce(db, bench.now(), actor, "worktree.removed", worktree, name=worktree.name)
+        _archive_its_sessions(bench, db, operation, archived=True)
         return db.operations.change(operation, state="done")
 
 
@@ -88,6 +99,12 @@ async def undo_removal(bench: Workbench, workspace: Workspace, operation: Operat
         db.operations.change(operation, state="undone")
         actor = db.users.get(id=operation.owner_id)
         announce(db, bench.now(), actor, "worktree.returned", worktree, name=worktree.name)
+        _archive_its_sessions(bench, db, operation, archived=False)
+
+
+def _archive_its_sessions(bench: Workbench, db: Queries, operation: Operation, *, archived: bool) -> None:
+    for session in filter(None, (db.sessions.find(id=key) for key in operation.archived)):
+        mark_archived(bench, db, db.users.get(id=operation.owner_id), session, archived=archived)
 
 
 def trash_key(operation: Operation, checkout_id: str) -> str:
@@ -102,7 +119,14 @@ async def _untrash(workspace: Workspace, operation: Operation) -> None:
 
 
 def _require_idle(bench: Workbench, worktree: Worktree) -> None:
-    for process in bench.read.processes.live(worktree_id=worktree.id):
+    live = bench.read.processes.live(worktree_id=worktree.id)
+    has_errand = any(process.kind in ("setup", "check", "commit") for process in live)
+    checks = bench.read.trials.find(worktree_id=worktree.id, is_settled=False)
+    if has_errand or checks or bench.read.landings.under_way(worktree_id=worktree.id):
+        raise Refusal(
+            f"{worktree.name} is being set up, checked or landed.", hint="Try again once that is over."
+        )
+    for process in live:
         if process.kind == "shell":
             raise Refusal(
                 f"A shell is open in {worktree.name}.",

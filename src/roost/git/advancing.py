@@ -1,0 +1,146 @@
+"""Moving a base branch, which the user may have checked out with edits of their own."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from roost.git import branches, folders
+from roost.git.failures import printable
+from roost.git.layout import git_dir_of, open_checkout, registrations
+from roost.git.program import Git
+from roost.git.repository import commit_of
+from roost.git.trees import ABSENT, differences, folders_above
+from roost.model.errors import Refusal
+from roost.model.text import listed
+
+_MARKS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "BISECT_LOG": "bisect",
+}
+# During these HEAD is detached, and only such a file tells which branch it will return to.
+_SET_ASIDE_IN = {
+    "rebase-merge/head-name": "rebase",
+    "rebase-apply/head-name": "rebase",
+    "BISECT_START": "bisect",
+}
+
+
+@dataclass(frozen=True)
+class Merged:
+    tree: str
+    conflicts: list[str]
+
+
+def under_way(path: str) -> str | None:
+    """Such as "rebase", if the checkout is in the middle of one."""
+    git_dir = open_checkout(path).git_dir
+    return next((what for mark, what in _MARKS.items() if os.path.lexists(os.path.join(git_dir, mark))), None)
+
+
+def contains(git_dir: str, tip: str, commit: str) -> bool:
+    return Git.of(git_dir).attempt("merge-base", "--is-ancestor", commit, tip).status == 0
+
+
+def is_pushed(git_dir: str, branch: str, commit: str) -> bool:
+    """Whether a remote's branch of that name is known to have the commit."""
+    refs = Git.of(git_dir).lines(
+        "for-each-ref", "--format=%(refname)", f"--contains={commit}", "refs/remotes/"
+    )
+    upstream = commit_of(Git.of(git_dir), f"{branch}@{{upstream}}")
+    return any(ref.endswith(f"/{branch}") for ref in refs) or bool(
+        upstream and contains(git_dir, upstream, commit)
+    )
+
+
+def merge(git_dir: str, ours: str, theirs: str) -> Merged:
+    git = Git.of(git_dir)
+    outcome = git.attempt("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs)
+    tree, *names = os.fsdecode(outcome.output).split("\0")
+    if outcome.status not in (0, 1) or not tree:
+        raise git.refusal("merge-tree", outcome)
+    conflicts = [printable(name) for name in dict.fromkeys(names) if name]
+    return Merged(tree, conflicts or ["a folder that was moved"] * outcome.status)
+
+
+def without(git_dir: str, tip: str, before: str, after: str) -> Merged:
+    """`tip`, with the step from `before` to `after` taken back."""
+    reversal = Git.of(git_dir).line(
+        "commit-tree", "--no-gpg-sign", "-m", "Reversal", "-p", after, f"{before}^{{tree}}"
+    )
+    return merge(git_dir, tip, reversal)
+
+
+def advance(git_dir: str, branch: str, old: str, new: str, environment: Mapping[str, str]) -> bool:
+    """Returns False, having done nothing, if it is no longer at `old`."""
+    checkout = _free_checkout(git_dir, branch, environment)
+    if branches.tip(git_dir, branch) != old:
+        return False
+    if checkout:
+        # The user's own options for this branch could turn the merge into a squash.
+        checkout = checkout.with_settings(
+            {f"branch.{branch}.mergeOptions": "", "merge.verifySignatures": "false"}
+        )
+        outcome = checkout.with_variables(GIT_REFLOG_ACTION="roost land").attempt(
+            "merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", new
+        )
+    else:
+        outcome = Git.of(git_dir).attempt("update-ref", "-m", "roost land", f"refs/heads/{branch}", new, old)
+    if not outcome.status or branches.tip(git_dir, branch) != old:
+        return not outcome.status
+    if checkout and (names := [line[1:] for line in outcome.errors.split("\n") if line.startswith("\t")]):
+        raise _in_the_way(checkout, names)
+    raise (checkout or Git.of(git_dir)).refusal("merge" if checkout else "update-ref", outcome)
+
+
+def retreat(git_dir: str, branch: str, old: str, new: str, environment: Mapping[str, str]) -> None:
+    """Back from `old` to `new`. Edits to other files stay as they are, staged or not."""
+    if checkout := _free_checkout(git_dir, branch, environment):
+        changes = differences(checkout, old, new)
+        touched = {change.path for change in changes}
+        staged_against = [
+            set(checkout.fields("diff-index", "--cached", "-z", "--name-only", c, "--")) for c in (old, new)
+        ]
+        if touched & staged_against[1]:  # or a try that was cut off has moved the files already
+            checkout.attempt("update-index", "-q", "--refresh")
+            edited = staged_against[0] | set(checkout.fields("diff-files", "-z", "--name-only"))
+            returning = (change.path for change in changes if change.old_mode == ABSENT)
+            if names := (touched & edited) | {p for p in returning if _is_taken(checkout, p, touched)}:
+                raise _in_the_way(checkout, sorted(names))
+            checkout.run("read-tree", "-m", "-u", old, new)
+    Git.of(git_dir).run("update-ref", "-m", "roost undo", f"refs/heads/{branch}", new, old)
+
+
+def _is_taken(checkout: Git, path: str, leaving: set[str]) -> bool:
+    """git would overwrite an ignored file there."""
+    if leaving.intersection(folders_above(path)) or any(each.startswith(f"{path}/") for each in leaving):
+        return False
+    return os.path.lexists(os.path.join(checkout.folder, path)) or bool(
+        folders.obstacle_above(checkout.folder, path)
+    )
+
+
+def _free_checkout(git_dir: str, branch: str, environment: Mapping[str, str]) -> Git | None:
+    """The one that is on the branch, if any. Refuses while git is in the middle of something with it."""
+    path = branches.checked_out_at(git_dir, branch)
+    path = path if path and git_dir_of(path) else None
+    busy = under_way(path) if path else None
+    for own in (git_dir, *registrations(git_dir)):
+        for name, what in _SET_ASIDE_IN.items():
+            if folders.read_text(os.path.join(own, name)).removeprefix("refs/heads/") == branch:
+                busy = what
+    if busy:
+        raise Refusal(
+            f"{printable(branch)} is in the middle of a {busy}.", hint="Finish or abort that, then try again."
+        )
+    return Git(path, environment) if path else None
+
+
+def _in_the_way(checkout: Git, names: list[str]) -> Refusal:
+    return Refusal(
+        f"Your own files in {printable(checkout.folder)} would be overwritten: {listed(map(printable, names))}.",
+        hint="Commit them or move them aside, then try again.",
+    )

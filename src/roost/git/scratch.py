@@ -1,0 +1,55 @@
+"""A checkout for checks. It has a repository of its own, which only borrows objects, so they can harm no other."""
+
+import os
+import time
+from collections.abc import Mapping
+
+from roost.git import folders, submodules
+from roost.git.program import Git
+from roost.model.errors import DiskFull, Refusal
+
+
+def prepare(path: str, repository: str, commit: str, environment: Mapping[str, str]) -> None:
+    """Its files become the commit's. Ignored ones stay, so that dependencies and caches serve again."""
+    try:
+        _check_out(path, repository, commit, environment)
+    except Refusal as refusal:
+        if isinstance(refusal, DiskFull):
+            raise
+        folders.remove(path)  # an earlier check may have done anything to it
+        _check_out(path, repository, commit, environment)
+
+
+def _check_out(path: str, repository: str, commit: str, environment: Mapping[str, str]) -> None:
+    git_dir, source = os.path.join(path, ".git"), Git.of(repository)
+    _outlast_the_second(git_dir)
+    # Made anew, but for the index: no hook, setting or ref of an earlier check's remains.
+    for name in os.listdir(git_dir) if os.path.isdir(git_dir) else ():
+        if name not in ("index", "modules"):
+            folders.remove(os.path.join(git_dir, name))
+    os.makedirs(path, exist_ok=True)
+    object_format = source.line("rev-parse", "--show-object-format")
+    Git(path).run("init", "--quiet", "--template=", f"--object-format={object_format}")
+    folders.write_whole(f"{git_dir}/objects/info/alternates", os.fsencode(f"{repository}/objects\n"))
+    for name in ("shallow", "info/exclude"):
+        if text := folders.read_text(os.path.join(repository, name)):
+            folders.write_whole(os.path.join(git_dir, name), os.fsencode(f"{text}\n"))
+    # Tools such as setuptools-scm take the version from these.
+    tags = source.run("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags/").output
+    folders.write_whole(os.path.join(git_dir, "packed-refs"), tags)
+
+    git = Git(path, environment, {"GIT_DIR": git_dir, "GIT_WORK_TREE": path})
+    git = git.with_settings({"lfs.storage": os.path.join(repository, "lfs")})
+    git.run("read-tree", "--reset", "-u", commit)
+    git.run("update-ref", "--no-deref", "HEAD", commit)
+    git.run("clean", "--quiet", "-ffd")
+    if os.path.isfile(os.path.join(path, ".gitmodules")):
+        if origin := source.ask("config", "--get", "remote.origin.url"):  # their addresses may be relative
+            git.run("config", "--", "remote.origin.url", origin)
+        submodules.check_out(Git(path, environment), repository)
+
+
+def _outlast_the_second(git_dir: str) -> None:
+    """Python's bytecode, among other caches, takes a file of the same size and second for the same file."""
+    if os.path.isfile(index := os.path.join(git_dir, "index")):
+        time.sleep(min(max(int(os.path.getmtime(index)) + 1.02 - time.time(), 0), 1.02))

@@ -1,0 +1,1 @@
+"""Judging a tree by commands that the user has approved."""

@@ -1,0 +1,127 @@
+"""Deciding what a tree is to be judged by. Storing the trial is what sets it going."""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from roost.git import diffs
+from roost.model.changes import Snapshot
+from roost.model.errors import Refusal
+from roost.model.project_file import Check
+from roost.model.records import Checkout, Session, User, Worktree
+from roost.model.tasks import Task
+from roost.model.trials import SETUP, Purpose, Result, Trial, Verdict
+from roost.model.weakening import warnings_about
+from roost.store.queries import Queries
+from roost.store.rows import UNNUMBERED
+from roost.workbench.bench import Workbench
+from roost.workbench.checkpoints.diff import base_of
+from roost.workbench.checkpoints.take import latest_files
+from roost.workbench.events import Doer, announce
+from roost.workbench.trust.in_force import in_force
+from roost.workbench.worktrees.workspace import open_workspace
+
+
+async def start_of(checkout: Checkout, snapshot: Snapshot) -> str:
+    """What the worktree's change is measured from."""
+    base = base_of(checkout, snapshot)
+    return await asyncio.to_thread(
+        diffs.fork_point, checkout.git_dir, snapshot.head, base, checkout.started_at
+    )
+
+
+async def plan_trial(
+    bench: Workbench,
+    actor: User,
+    worktree: Worktree,
+    purpose: Purpose,
+    since: str,
+    commit: str,
+    tree: str,
+    tasks: Iterable[Task] | None = None,
+) -> Trial:
+    """`tasks` are those whose Done-when commands count; by default, all that were worked on here."""
+    found = in_force(bench, bench.read.projects.get(id=worktree.project_id))
+    git_dir, file = bench.read.checkouts.of(worktree.id)[0].git_dir, found.file
+    files = await asyncio.to_thread(diffs.changed_files, git_dir, since, tree)
+    paths = {path for each in files for path in (each.path, each.old_path) if path}
+    untouched = "the change touches none of its paths"
+    results = [Result(c) if c.applies_to(paths) else Result(c, "not_run", why=untouched) for c in file.checks]
+    results += (
+        each for task in (_tasks_in(bench, worktree) if tasks is None else tasks) for each in _proofs(task)
+    )
+
+    def warnings() -> list[str]:
+        patch = diffs.patch(git_dir, since, tree).decode(errors="replace")
+        return warnings_about(files, patch, [each.check for each in results])
+
+    verdict: Verdict = "none"
+    reason = found.reason or "The change touches none of the checks' paths."
+    if found.fault:
+        verdict, results = "failed", []
+    elif any(each.state == "waiting" for each in results):
+        verdict = "running"
+    warned = tuple(await asyncio.to_thread(warnings))
+    if verdict == "running" and file.setup.run:
+        results.insert(0, Result(Check(SETUP, file.setup.run, file.setup.timeout)))
+    return Trial(
+        *(UNNUMBERED, worktree.project_id, worktree.id, actor.id, purpose, commit, tree, verdict),
+        results=tuple(results),
+        created_at=bench.now(),
+        reason=None if verdict == "running" else reason,
+        warnings=warned,
+    )
+
+
+async def plan_for_hand_back(bench: Workbench, session: Session, task: Task | None) -> Trial | None:
+    """None where there is no tree to judge."""
+    owner = bench.read.users.get(id=session.owner_id)
+    if session.course.reviews or not bench.read.checkouts.of(session.worktree_id):
+        return None
+    try:
+        async with open_workspace(bench, session.worktree_id) as workspace:
+            checkout = workspace.only_checkout()
+            now = (await latest_files(bench, workspace)).snapshots[checkout.id]
+        since, tasks = await start_of(checkout, now), [task] if task else []
+        trial = await plan_trial(
+            bench, owner, workspace.worktree, "hand_back", since, now.commit, now.tree, tasks
+        )
+    except Refusal as refusal:  # the report must get through, but not pass for checked
+        project = bench.read.projects.get(id=session.project_id)
+        if not in_force(bench, project).file.checks and not (task and task.details.proofs):
+            return None
+        about = (UNNUMBERED, project.id, session.worktree_id, owner.id)
+        trial = Trial(
+            *about, "hand_back", "", "", "failed", (), bench.now(), f"roost can't run them. {refusal}"
+        )
+    return replace(trial, session_id=session.id)
+
+
+def verdict_until_settled(trial: Trial | None) -> Verdict | None:
+    return trial and ("none" if trial.verdict == "none" else "running")
+
+
+def begin_trial(
+    bench: Workbench, db: Queries, doer: Doer, trial: Trial, environment: Mapping[str, str] | None = None
+) -> Trial:
+    trial = db.trials.add(replace(trial, is_settled=trial.verdict == "none"))
+    if trial.verdict != "none":
+        about = db.sessions.find(id=trial.session_id) or db.worktrees.get(id=trial.worktree_id)
+        announce(db, bench.now(), doer, "checks.started", about, trial=trial.number, tree=trial.tree)
+        if environment:
+            bench.trial_environments[trial.number] = environment
+    return trial
+
+
+def _tasks_in(bench: Workbench, worktree: Worktree) -> list[Task]:
+    keys = dict.fromkeys(each.task_id for each in bench.read.sessions.of(worktree.id) if each.task_id)
+    tasks = (bench.read.tasks.get(id=key) for key in keys)
+    return [task for task in tasks if task.status in ("in_progress", "in_review", "done")]
+
+
+def _proofs(task: Task) -> list[Result]:
+    numbers = {text: number for number, text in enumerate(task.details.done_when, 1)}
+    return [
+        Result(Check(f"{task.key} item {numbers.get(proof.item, '(reworded)')}", proof.run), item=proof.item)
+        for proof in task.details.proofs
+    ]

@@ -1,0 +1,96 @@
+"""What follows from a verdict: the work goes back to its agent, or on to the user."""
+
+from itertools import takewhile
+
+from roost.model.errors import Refusal
+from roost.model.lifecycle import Judged, SentBack
+from roost.model.records import Session
+from roost.model.reports import Feedback
+from roost.model.settings import CHECK_RETURNS
+from roost.model.trials import Trial, failure_message
+from roost.store.queries import Queries
+from roost.workbench.bench import Workbench, log
+from roost.workbench.events import announce
+from roost.workbench.happenings import happen
+from roost.workbench.messages.queueing import queue, stir
+from roost.workbench.sessions.resume import Resumption, resume_with_lock
+
+
+async def settle(bench: Workbench, trial: Trial) -> None:
+    if trial.session_id:
+        async with bench.lock(trial.session_id):
+            if _goes_back(bench, bench.read, trial):
+                try:
+                    await _send_back(bench, trial, bench.read.sessions.get(id=trial.session_id))
+                    return
+                except Refusal as refusal:
+                    log.warning("Can't send %s back to its agent: %s", trial.session_id, refusal.message)
+    async with bench.store.write() as db:
+        for session in _judged_by(db, trial):
+            happen(db, bench.now(), "roost", session.id, Judged(trial.verdict, trial.account))
+        _close(bench, db, trial)
+
+
+def _judged_by(db: Queries, trial: Trial) -> list[Session]:
+    """A later run counts too, so mending the work by hand and checking it frees the task's dependants."""
+    finished = [each for each in db.sessions.of(trial.worktree_id) if each.stage == "finished"]
+    if trial.purpose == "hand_back":
+        return [each for each in finished if each.id == trial.session_id and _is_its_last(db, trial)]
+    if trial.purpose == "merge" and trial.verdict == "failed":
+        return []
+    return [each for each in finished if each.course.checks != "running" and not each.course.reviews]
+
+
+def _is_its_last(db: Queries, trial: Trial) -> bool:
+    return (
+        db.trials.of(1, worktree_id=trial.worktree_id, session_id=trial.session_id)[0].number == trial.number
+    )
+
+
+def _goes_back(bench: Workbench, db: Queries, trial: Trial) -> bool:
+    """Not work that the agent itself called unfinished, and not to an agent that the user has stopped."""
+    session, report = next(iter(_judged_by(db, trial)), None), db.reports.find(number=trial.report_number)
+    if not (session and report and trial.failures and report.claim.outcome == "done"):
+        return False
+    ended = session.status.ended
+    if (
+        session.outside
+        or session.archived
+        or session.course.is_superseded
+        or (ended and ended.how == "stopped")
+    ):
+        return False
+    earlier = db.reports.of(session_id=session.id)[1:]
+    returns = takewhile(lambda each: {feedback.kind for feedback in each.feedback} == {"checks"}, earlier)
+    return len(list(returns)) < bench.settings_in_background(session.project_id)[CHECK_RETURNS]
+
+
+async def _send_back(bench: Workbench, trial: Trial, session: Session) -> None:
+    feedback, owner = (
+        Feedback("checks", failure_message(trial), bench.now()),
+        bench.read.users.get(id=session.owner_id),
+    )
+
+    def record(db: Queries) -> None:
+        if not _goes_back(bench, db, trial):
+            raise Refusal("The user has seen to it meanwhile.", hint="")
+        _close(bench, db, trial)
+        happen(db, bench.now(), "roost", session.id, Judged("failed", trial.account))
+        announce(db, bench.now(), "roost", "session.sent_back", session, kind="checks", text=feedback.text)
+        happen(db, bench.now(), "roost", session.id, SentBack(feedback))
+        report = db.reports.get(number=trial.report_number)
+        db.reports.change(report, feedback=(*report.feedback, feedback))
+
+    if not session.live:
+        await resume_with_lock(bench, owner, session, Resumption(feedback.text, with_start=record))
+        return
+    async with bench.store.write() as db:
+        record(db)
+        queue(bench, db, owner, db.sessions.get(id=session.id), feedback.text, now=False)
+    stir(bench, session)
+
+
+def _close(bench: Workbench, db: Queries, trial: Trial) -> None:
+    db.trials.change(trial, is_settled=True)
+    about = db.sessions.find(id=trial.session_id) or db.worktrees.get(id=trial.worktree_id)
+    announce(db, bench.now(), "roost", "checks.finished", about, trial=trial.number, verdict=trial.verdict)

@@ -1,0 +1,40 @@
+"""Making a fresh checkout ready to run, as the project's `[setup]` says."""
+
+import asyncio
+import os
+from collections.abc import Mapping
+
+from roost.git import repository
+from roost.model.project_file import Setup
+from roost.model.records import User, new_id
+from roost.workbench.bench import Workbench
+from roost.workbench.processes.errands import Errand, in_a_shell, see_through, start_errand
+from roost.workbench.trust.in_force import in_force
+from roost.workbench.worktrees.workspace import Workspace
+
+
+async def set_up(
+    bench: Workbench, actor: User, workspace: Workspace, environment: Mapping[str, str], notices: list[str]
+) -> None:
+    """For a new worktree. A failure doesn't stop the launch: an agent may be just the one to mend it."""
+    if workspace.worktree.borrowed:
+        return
+    found, path = in_force(bench, workspace.project), workspace.worktree.path
+    if found.fault:
+        notices.append(f"The worktree was not set up. {found.fault}")
+    setup = found.file.setup
+    await copy_in(workspace, setup, path)
+    if setup.run:
+        errand = Errand(new_id(), "setup", in_a_shell(setup.run), path, environment)
+        await start_errand(bench, actor, workspace, errand)
+        if (outcome := await see_through(bench, errand.id, setup.timeout)).why:
+            notices.append(f"The set-up command, `{setup.run}`, {outcome.why}. {outcome.last_words}")
+
+
+async def copy_in(workspace: Workspace, setup: Setup, path: str) -> None:
+    source = workspace.only_checkout().user_checkout or (
+        workspace.worktree.borrowed and workspace.worktree.path
+    )
+    if setup.copy and source and await asyncio.to_thread(os.path.isdir, source):
+        files = await asyncio.to_thread(repository.untracked_matching, source, setup.copy)
+        await workspace.steward.carry(path, files)

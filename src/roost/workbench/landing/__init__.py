@@ -1,0 +1,1 @@
+"""Getting checked work into its base, or into a pull request."""

@@ -1,0 +1,89 @@
+"""Clearing away the worktrees whose work has landed."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from roost.git import committing
+from roost.model.errors import Refusal
+from roost.model.records import Operation, User, Worktree, new_id
+from roost.model.text import listed
+from roost.workbench.access import authorize_in
+from roost.workbench.bench import Workbench
+from roost.workbench.checkpoints.take import latest_files
+from roost.workbench.landing.landed import has_landed
+from roost.workbench.processes.environment import environment_for_errands
+from roost.workbench.pull_requests.refresh import refresh
+from roost.workbench.sessions.stop import stop
+from roost.workbench.sessions.succession import require_unoccupied
+from roost.workbench.worktrees.find import list_worktrees
+from roost.workbench.worktrees.remove import remove_worktree
+from roost.workbench.worktrees.workspace import open_workspace
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    worktree: Worktree
+    operation: Operation | None = None
+    kept_because: str | None = None
+
+
+async def clean(
+    bench: Workbench, actor: User, project: str | None, callers: Mapping[str, str] | None, *, dry_run: bool
+) -> list[Cleaned]:
+    """Their agents are stopped and their sessions archived. One undo brings all of them back."""
+    batch, cleaned = new_id(), []
+    for worktree in list_worktrees(bench, actor, project):
+        authorize_in(bench, actor, "change", worktree.project_id)
+        try:
+            if worktree.borrowed or not await _was_ever_landed(bench, actor, worktree, callers):
+                continue
+            await _require_nothing_newer(bench, worktree)
+            sessions = bench.read.sessions.of(worktree.id)
+            for session in sessions:
+                require_unoccupied(bench.read, session)
+                if session.live and not session.harness:
+                    raise Refusal(f"The command {session.id} is running.", hint="")
+            if dry_run:
+                cleaned.append(Cleaned(worktree))
+                continue
+            for session in sessions:
+                await stop(bench, actor, session)
+            await _require_nothing_newer(bench, worktree)
+            cleaned.append(
+                Cleaned(worktree, await remove_worktree(bench, actor, worktree, force=True, batch=batch))
+            )
+        except Refusal as refusal:
+            cleaned.append(Cleaned(worktree, kept_because=refusal.message))
+    return cleaned
+
+
+async def _was_ever_landed(
+    bench: Workbench, actor: User, worktree: Worktree, callers: Mapping[str, str] | None
+) -> bool:
+    if (known := bench.read.pull_requests.latest(worktree.id)) and known.state == "open":
+        await refresh(bench, actor, worktree, await environment_for_errands(bench, worktree.id, callers))
+        known = bench.read.pull_requests.latest(worktree.id)
+    return bool(
+        (known and known.state == "merged")
+        or bench.read.landings.find(worktree_id=worktree.id, state="landed")
+    )
+
+
+async def _require_nothing_newer(bench: Workbench, worktree: Worktree) -> None:
+    async with open_workspace(bench, worktree.id) as workspace:
+        checkout = workspace.only_checkout()
+        now = (await latest_files(bench, workspace)).snapshots[checkout.id]
+    pull_request = bench.read.pull_requests.latest(worktree.id)
+    # Its agent may have pushed the last commit itself.
+    is_what_was_merged = (
+        pull_request
+        and (pull_request.state, pull_request.head) == ("merged", now.head)
+        and await asyncio.to_thread(committing.tree_of, checkout.git_dir, pull_request.head) == now.tree
+    )
+    if not has_landed(bench, worktree.id) and not is_what_was_merged:
+        raise Refusal("It has work that is newer than what was landed.", hint="")
+    if now.left_out:
+        raise Refusal(
+            f"It has files that were never landed: {listed(e.path for e in now.left_out)}.", hint=""
+        )

@@ -1,0 +1,109 @@
+"""Landing by a merge into the base branch, which moves only to a tree that has passed."""
+
+import asyncio
+import os
+
+from roost.git import advancing, branches, committing, refs
+from roost.git.program import Git
+from roost.model.errors import Refusal
+from roost.model.landings import Landing
+from roost.model.records import Operation
+from roost.model.text import listed
+from roost.store.queries import Queries
+from roost.store.rows import UNNUMBERED
+from roost.workbench.bench import Workbench
+from roost.workbench.checkpoints.take import refs_of
+from roost.workbench.landing.attempt import Attempt, move
+
+_MOST_ROUNDS = 5
+
+
+async def land_locally(attempt: Attempt) -> None:
+    now, branch = await attempt.look()
+    git_dir, base = attempt.git_dir, await _base(attempt, branch)
+    await attempt.note(base=base)
+    tip = await _tip(attempt, base)
+    if (await asyncio.to_thread(advancing.merge, git_dir, tip, now.commit)).tree == await _tree(attempt, tip):
+        if not attempt.bench.read.landings.find(worktree_id=attempt.worktree.id, state="landed"):
+            await attempt.require_harmless_change(now)
+        attempt.notices.append(f"{base} has all of it already.")
+        await attempt.note(state="landed", commit=now.head, tree=now.tree)
+        return
+    await attempt.require_harmless_change(now)
+    await _merged_tree(attempt, tip, now.commit)  # before anything is committed for it
+    commit, _ = await attempt.commit(now)
+    for _round in range(_MOST_ROUNDS):
+        await attempt.note(state="merging")
+        old = await _tip(attempt, base)
+        new = await _merge(attempt, branch, old, commit)
+        await attempt.check("merge", old, new, await _tree(attempt, new))
+        await attempt.note(state="merging", base_before=old, base_after=new)
+        if await asyncio.to_thread(advancing.advance, git_dir, base, old, new, attempt.environment):
+            async with attempt.bench.store.write() as db:
+                attempt.store(db, base_after=new)
+                attempt.landing = record_landed(attempt.bench, db, attempt.landing)
+            return
+        attempt.notices.append(f"{base} moved meanwhile, so it was merged and checked again.")
+    raise Refusal(
+        f"{base} moved each of the {_MOST_ROUNDS} times that it was checked.",
+        hint="Land again when it is quiet.",
+    )
+
+
+def record_landed(bench: Workbench, db: Queries, landing: Landing) -> Landing:
+    summary = f"land {db.worktrees.get(id=landing.worktree_id).name} on {landing.base}"
+    about = (UNNUMBERED, landing.owner_id, landing.project_id, landing.worktree_id)
+    db.operations.add(Operation(*about, "land", summary, "done", bench.now(), landing=landing.number))
+    return move(bench, db, landing, state="landed")
+
+
+async def _base(attempt: Attempt, branch: str) -> str:
+    base, name = attempt.checkout.base, attempt.worktree.name
+    if not base or base == branch:
+        raise Refusal(
+            f"{name} has no base but the branch that it is on.",
+            hint=f"Commit its change there, in {attempt.checkout.path}.",
+        )
+    if not await asyncio.to_thread(branches.tip, attempt.git_dir, base):
+        raise Refusal(
+            f"The base of {name}, {base}, is no branch of this repository's own.",
+            hint=f"Open a pull request with `roost land {name}`, or merge {branch} by hand.",
+        )
+    return base
+
+
+async def _tip(attempt: Attempt, base: str) -> str:
+    if tip := await asyncio.to_thread(branches.tip, attempt.git_dir, base):
+        return tip
+    raise Refusal(f"The branch {base} has been deleted.", hint="Bring it back, then land again.")
+
+
+async def _tree(attempt: Attempt, commit: str) -> str:
+    return await asyncio.to_thread(committing.tree_of, attempt.git_dir, commit)
+
+
+async def _merged_tree(attempt: Attempt, tip: str, commit: str) -> str:
+    merged, name = (
+        await asyncio.to_thread(advancing.merge, attempt.git_dir, tip, commit),
+        attempt.worktree.name,
+    )
+    if merged.conflicts:
+        raise Refusal(
+            f"{name} conflicts with {attempt.landing.base} in {listed(merged.conflicts)}.",
+            hint=f"`roost update {name}` hands that to its agent.",
+        )
+    return merged.tree
+
+
+async def _merge(attempt: Attempt, branch: str, tip: str, commit: str) -> str:
+    git_dir = attempt.git_dir
+    if await asyncio.to_thread(advancing.contains, git_dir, commit, tip):
+        return commit
+    tree = await _merged_tree(attempt, tip, commit)
+    git = Git.of(git_dir, attempt.environment).with_variables(**await attempt.identity())
+    message = os.fsencode(f"Merge {branch}: {attempt.title}\n")
+    merge = await asyncio.to_thread(committing.make, git, tree, [tip, commit], message, attempt.timeout)
+    await asyncio.to_thread(
+        refs.pin, git_dir, f"{refs_of(attempt.checkout)}merge-{attempt.landing.number}", merge
+    )
+    return merge

@@ -1,0 +1,140 @@
+"""Asking for landings, and taking them in turn."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+
+from roost.git import advancing, branches
+from roost.model.errors import Invalid, NotFound, Refusal
+from roost.model.landings import Landing, Terms
+from roost.model.records import User, Worktree
+from roost.store.queries import Queries
+from roost.store.rows import UNNUMBERED
+from roost.workbench.access import authorize_in, visible_projects
+from roost.workbench.bench import Workbench
+from roost.workbench.landing.attempt import Attempt, move
+from roost.workbench.landing.local import land_locally, record_landed
+from roost.workbench.landing.remote import land_remotely
+from roost.workbench.processes.environment import environment_for_errands
+from roost.workbench.projects.find import project_ids
+from roost.workbench.worktrees.workspace import workspace_of
+
+_LATELY = 20
+
+
+async def land(
+    bench: Workbench,
+    actor: User,
+    worktrees: Sequence[Worktree],
+    terms: Terms,
+    environment: Mapping[str, str] | None,
+    *,
+    automatic: bool = False,
+) -> list[Landing]:
+    """Returns at once. A worktree that is being landed on the same terms isn't queued again."""
+    worktrees = list({each.id: each for each in worktrees}.values())
+    _require_sound(terms, len(worktrees))
+    for worktree in worktrees:
+        bench.settings.checked(authorize_in(bench, actor, "change", worktree.project_id).name)
+        workspace_of(bench, worktree).only_checkout()
+    landings, new = [], []
+    async with bench.store.write() as db:
+        for worktree in worktrees:
+            alike = (each for each in db.landings.under_way(worktree_id=worktree.id) if each.terms == terms)
+            if not (
+                landing := next((each for each in alike if not automatic or each.state == "queued"), None)
+            ):
+                new.append(
+                    landing := enter(bench, db, actor, worktree, terms, automatic=automatic, state="queued")
+                )
+            landings.append(landing)
+    for landing in new:
+        bench.in_background(_in_its_turn(bench, landing, environment))
+    return landings
+
+
+def enter(
+    bench: Workbench,
+    db: Queries,
+    actor: User,
+    worktree: Worktree,
+    terms: Terms,
+    *,
+    automatic: bool,
+    **told: str,
+) -> Landing:
+    landing = Landing(
+        UNNUMBERED, worktree.project_id, worktree.id, actor.id, terms, automatic, "queued", bench.now()
+    )
+    return move(bench, db, db.landings.add(landing), **told)
+
+
+def list_landings(bench: Workbench, actor: User, project: str | None) -> list[Landing]:
+    """Those under way and the last few, oldest first."""
+    within = project_ids(bench, actor, project)
+    found = [*bench.read.landings.lately(within, _LATELY), *bench.read.landings.under_way()]
+    return sorted(
+        {e.number: e for e in found if e.project_id in within}.values(), key=lambda each: each.number
+    )
+
+
+def find_landing(bench: Workbench, actor: User, number: int) -> Landing:
+    landing = bench.read.landings.find(number=number)
+    if not landing or landing.project_id not in visible_projects(bench, actor):
+        raise NotFound(f"There is no landing {number}.", hint="`roost queue` lists them.")
+    return landing
+
+
+async def settle_what_was_cut_off(bench: Workbench) -> None:
+    """None goes on by itself: it needs the user's environment, which only the last server had."""
+    for landing in bench.read.landings.under_way():
+        has_merged = await asyncio.to_thread(
+            _has_merged, bench.read.checkouts.of(landing.worktree_id)[0].git_dir, landing
+        )
+        async with bench.store.write() as db:
+            if has_merged:
+                record_landed(bench, db, landing)
+            else:
+                hint = "Land it again; nothing is done twice."
+                move(
+                    bench,
+                    db,
+                    landing,
+                    state="set_aside",
+                    reason="The server stopped in the middle of it.",
+                    hint=hint,
+                )
+
+
+def _has_merged(git_dir: str, landing: Landing) -> bool:
+    try:
+        tip = branches.tip(git_dir, landing.base) if landing.base else None
+        return bool(tip and landing.base_after and advancing.contains(git_dir, tip, landing.base_after))
+    except Refusal:
+        return False
+
+
+def _require_sound(terms: Terms, count: int) -> None:
+    if not count:
+        raise Invalid("There is nothing to land.", hint="Name a worktree.")
+    if terms.local and terms.draft:
+        raise Invalid("A draft is a pull request, and --local opens none.", hint="Give only one of them.")
+    if count > 1 and (terms.title or terms.message):
+        raise Invalid("A title or a message is for one worktree.", hint="Land them one by one.")
+    if any(text is not None and (not text.strip() or "\0" in text) for text in (terms.title, terms.message)):
+        raise Invalid("The title or the message is empty, or no text.", hint="Give some, or leave it out.")
+
+
+async def _in_its_turn(bench: Workbench, landing: Landing, callers: Mapping[str, str] | None) -> None:
+    line = bench.lock(f"queue {landing.project_id}") if landing.terms.local else nullcontext()
+    async with line, bench.lock(f"landing {landing.worktree_id}"):
+        attempt = Attempt(bench, landing, {})
+        try:
+            attempt.environment = await environment_for_errands(bench, landing.worktree_id, callers)
+            await (land_locally if landing.terms.local else land_remotely)(attempt)
+        except Refusal as refusal:
+            await attempt.note(state="set_aside", reason=refusal.message, hint=refusal.hint)
+        except Exception as error:
+            hint = "This is a bug in roost. Please report it, with the end of the server's log."
+            await attempt.note(state="set_aside", reason=f"roost failed: {error!r}.", hint=hint)
+            raise

@@ -1,0 +1,61 @@
+"""Taking a local landing back."""
+
+import asyncio
+import os
+from collections.abc import Mapping
+
+from roost.git import advancing, branches, committing
+from roost.git.program import Git
+from roost.model.errors import Refusal
+from roost.model.records import Operation
+from roost.model.text import listed
+from roost.workbench.bench import Workbench
+from roost.workbench.landing.attempt import Attempt, move
+from roost.workbench.processes.environment import environment_for_errands
+
+
+async def undo_landing(
+    bench: Workbench, operation: Operation, *, revert: bool, callers: Mapping[str, str] | None
+) -> None:
+    """While it is the base's tip and no remote has it, the base moves back. Otherwise it takes a `revert`."""
+    landing = bench.read.landings.get(number=operation.landing)
+    attempt = Attempt(bench, landing, await environment_for_errands(bench, landing.worktree_id, callers))
+    git_dir, base, before, after = attempt.git_dir, landing.base, landing.base_before, landing.base_after
+    assert base
+    assert before
+    assert after
+    if not (tip := await asyncio.to_thread(branches.tip, git_dir, base)):
+        raise Refusal(f"The branch {base} has been deleted.", hint="Bring it back, then try again.")
+    if await asyncio.to_thread(advancing.contains, git_dir, tip, after):  # or it is gone from there already
+        is_pushed = await asyncio.to_thread(advancing.is_pushed, git_dir, base, after)
+        if revert:
+            await _revert(attempt, base, tip, before, after)
+        elif is_pushed or tip != after:
+            raise Refusal(
+                f"{base} has {'been pushed' if is_pushed else 'moved on'} since that landing.",
+                hint=f"`roost undo {operation.number} --revert` adds a commit that takes it back.",
+            )
+        else:
+            await asyncio.to_thread(advancing.retreat, git_dir, base, after, before, attempt.environment)
+    async with bench.store.write() as db:
+        db.operations.change(operation, state="undone")
+        for each in db.landings.of(worktree_id=landing.worktree_id, state="landed"):
+            if each.number == landing.number or (each.number > landing.number and not each.base_after):
+                move(bench, db, each, state="undone")
+
+
+async def _revert(attempt: Attempt, base: str, tip: str, before: str, after: str) -> None:
+    git_dir = attempt.git_dir
+    merged = await asyncio.to_thread(advancing.without, git_dir, tip, before, after)
+    if merged.conflicts:
+        raise Refusal(
+            f"Later work on {base} builds on that landing, in {listed(merged.conflicts)}.",
+            hint=f"Take it back by hand: `git diff {after[:12]} {before[:12]} | git apply --3way`.",
+        )
+    if merged.tree == await asyncio.to_thread(committing.tree_of, git_dir, tip):
+        return
+    git = Git.of(git_dir, attempt.environment).with_variables(**await attempt.identity())
+    message = os.fsencode(f'Revert "{attempt.title}"\n\nThis takes back {before[:12]}..{after[:12]}.\n')
+    commit = await asyncio.to_thread(committing.make, git, merged.tree, [tip], message, attempt.timeout)
+    if not await asyncio.to_thread(advancing.advance, git_dir, base, tip, commit, attempt.environment):
+        raise Refusal(f"{base} has just moved.", hint="Try again.")
