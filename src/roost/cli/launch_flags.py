@@ -72,6 +72,7 @@ agent_flags = together(
     readonly_flag,
     mode_flag,
     image_flag,
+    click.option("--land/--no-land", default=None, help="Land after each turn with edits, or don't."),
 )
 prompt_file_flag = click.option(
     "--prompt-file",

@@ -74,6 +74,7 @@ def agent_request(harness: str | None, flags: Mapping[str, Any]) -> LaunchReques
         "approvals": "ask" if flags["ask"] else flags["approvals"],
         "readonly": flags["readonly"],
         "chat": flags["chat"],
+        "land": flags["land"],
         "images": encoded(map(read_file, flags["images"])),
     }
     return request

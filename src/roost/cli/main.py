@@ -20,10 +20,10 @@ _AREAS = {
     "Who needs you": ("inbox", "next", "answer", "why"),
     "Sessions": (
         *("sessions", "show", "attach", "rejoin", "shell", "logs", "screen", "events", "wait", "usage"),
-        *("stop", "resume", "finish", "close", "delete"),
+        *("stop", "resume", "finish", "close", "archive", "delete"),
     ),
     "Review": ("turns", "viewed", "comment", "comments", "continue", "review"),
-    "Landing": (),
+    "Landing": ("check", "land", "queue", "clean"),
     "Worktrees": ("worktrees", "path", "diff", "conflicts", "update", "checkpoints", "restore", "undo"),
     "Set-up": (
         "demo",

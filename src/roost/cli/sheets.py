@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from roost.cli import describe
+from roost.cli import check_sheets, describe
 from roost.cli.output import Style, styled
 from roost.cli.tables import Cell, print_table
 from roost.model.text import one_line
@@ -49,6 +49,12 @@ def print_report(report: Report) -> None:
         print(f"  {styled(f'{verdict:8}', style)}{one_line(number + criterion['text'])}")
         if criterion["note"]:
             print(f"  {'':8}{styled(one_line(criterion['note']), 'dim')}")
+        for result in report["checks"]["results"] if report["checks"] else ():
+            if result["item"] == criterion["text"]:
+                state, style = check_sheets.verdict(result["state"])
+                print(f"  {'':8}roost ran `{one_line(result['run'])}`: {styled(state, style)}")
+    if report["checks"]:
+        check_sheets.print_check_run(report["checks"])
     print_section("Questions for you", report["questions"])
     print_section("How to check", [report["verify"]])
     print_section("Details", [report["details"]])
@@ -64,6 +70,10 @@ def print_report(report: Report) -> None:
         "Files changed", files or ["None." if report["files_known"] else "roost has nothing to compare."]
     )
     for feedback in report["feedback"]:
-        print_section(
-            "You asked for changes" if feedback["kind"] == "changes" else "You answered", [feedback["text"]]
-        )
+        if feedback["kind"] == "checks":
+            print_section("It went back to the agent", ["Its checks had failed."])
+        else:
+            print_section(
+                "You answered" if feedback["kind"] == "answer" else "You asked for changes",
+                [feedback["text"]],
+            )

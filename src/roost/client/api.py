@@ -9,6 +9,7 @@ from roost.client.attention import Attention
 from roost.client.conflicts import Conflicts
 from roost.client.conversations import Conversations
 from roost.client.http import quoted
+from roost.client.landing import Landings
 from roost.client.line import Line, NotRunning, with_environment
 from roost.client.review import Review
 from roost.client.tasks import Tasks
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
     from roost.wire.worktrees import Adopted, Checkpoint, Operation, Project, Worktree
 
 
-class Client(Tasks, Trusting, Attention, Conflicts, Conversations, Review):
+class Client(Tasks, Trusting, Attention, Conflicts, Conversations, Review, Landings):
     """`session` is an id, a prefix of one, or a number; `worktree` is a name, an id or a session.
 
     Whatever starts a process passes this process's environment, unless it is given another.
@@ -145,8 +146,9 @@ class Client(Tasks, Trusting, Attention, Conflicts, Conversations, Review):
     def undoable(self) -> list[Operation]:
         return cast("list[Operation]", self._json("GET", "/operations"))
 
-    def undo(self, number: int | None = None) -> Operation:
-        return cast("Operation", self._json("POST", "/undo", {"number": number}))
+    def undo(self, number: int | None = None, *, revert: bool = False) -> Operation:
+        request = with_environment({"number": number, "revert": revert})
+        return cast("Operation", self._json("POST", "/undo", request))
 
     # Set-up
 

@@ -63,6 +63,16 @@ def follow_status(line: Line, session: str) -> Iterator[None]:
             yield
 
 
+def follow_changes(line: Line, path: str, kinds: tuple[str, ...]) -> Iterator[Any]:
+    """What is at `path`: now, and again after each event whose type starts with one of `kinds`."""
+    response = line.request("GET", path)
+    yield response.json()
+    with closing(follow_events(line, int(response.headers["roost-event"]), None)) as events:
+        for event in events:
+            if event["type"].startswith(kinds):
+                yield line.json("GET", path)
+
+
 def read_logs(line: Line, session: str, *, follow: bool) -> Iterator[str]:
     given = 0  # bytes, which a new connection sends again
     decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")

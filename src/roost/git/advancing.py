@@ -140,7 +140,8 @@ def _free_checkout(git_dir: str, branch: str, environment: Mapping[str, str]) ->
 
 
 def _in_the_way(checkout: Git, names: list[str]) -> Refusal:
+    folder, files = printable(checkout.folder), listed(map(printable, names))
     return Refusal(
-        f"Your own files in {printable(checkout.folder)} would be overwritten: {listed(map(printable, names))}.",
+        f"Your own files in {folder} would be overwritten: {files}.",
         hint="Commit them or move them aside, then try again.",
     )

@@ -24,7 +24,8 @@ _PATHS_AT_ONCE = 500
 
 def among_new_files(git_dir: str, known: Collection[str], tip: str, largest: int) -> list[str]:
     """Those that any commit after the `known` ones adds, even if a later one deletes them, each with why."""
-    git, found = Git.of(git_dir), {}
+    git = Git.of(git_dir)
+    found: dict[str, str] = {}
     for commit in git.lines("rev-list", "--no-merges", tip, "--not", *known, "--"):
         options = ("-r", "-z", "--root", "--no-commit-id", "--find-renames", "--diff-filter=A", "--name-only")
         added = git.fields("diff-tree", *options, commit, "--")

@@ -1,4 +1,4 @@
-"""A checkout for checks. It has a repository of its own, which only borrows objects, so they can harm no other."""
+"""A checkout for checks. Its repository only borrows objects, so they can harm no other."""
 
 import os
 import time

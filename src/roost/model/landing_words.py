@@ -11,7 +11,9 @@ _VERDICTS = {"met": "met", "partly": "partly met", "not_met": "not met"}
 
 
 def commit_message(title: str, claim: Claim | None) -> str:
-    return "\n\n".join(filter(None, [title, claim and claim.summary.strip()])).replace("\0", "") + "\n"
+    return (
+        "\n\n".join(filter(None, [title, claim.summary.strip() if claim else None])).replace("\0", "") + "\n"
+    )
 
 
 def description(claim: Claim | None, trial: Trial) -> str:

@@ -4,9 +4,12 @@ from datetime import UTC, datetime
 
 from roost.model import changes, reports, tasks, usage
 from roost.model.text import as_unicode
+from roost.model.trials import Trial
 from roost.wire import reports as wire
+from roost.wire.checks import CheckRun
 from roost.wire.worktrees import FileChange
 from roost.workbench.bench import Workbench
+from roost.workbench.checks.standing import tree_of
 
 
 def moment(at: float) -> str:
@@ -14,7 +17,7 @@ def moment(at: float) -> str:
 
 
 def report_view(bench: Workbench, report: reports.Report) -> wire.Report:
-    claim = report.claim
+    claim, trial = report.claim, bench.read.trials.find(report_number=report.number)
     images = bench.read.images.of(report.session_id, report_number=report.number)
     return {
         "number": report.number,
@@ -33,6 +36,7 @@ def report_view(bench: Workbench, report: reports.Report) -> wire.Report:
         "files": [file_view(file) for file in report.files or ()],
         "files_known": report.files is not None,
         "checkpoint": f"c{report.checkpoint}" if report.checkpoint else None,
+        "checks": check_run_view(bench, trial) if trial else None,
         "feedback": [
             {"kind": each.kind, "text": each.text, "at": moment(each.at)} for each in report.feedback
         ],
@@ -68,4 +72,34 @@ def file_view(change: changes.FileChange) -> FileChange:
         "status": change.status,
         "added": change.added,
         "removed": change.removed,
+    }
+
+
+def check_run_view(bench: Workbench, trial: Trial) -> CheckRun:
+    return {
+        "number": trial.number,
+        "worktree": bench.read.worktrees.get(id=trial.worktree_id).name,
+        "worktree_id": trial.worktree_id,
+        "purpose": trial.purpose,
+        "tree": trial.tree,
+        "verdict": trial.verdict if trial.is_settled else "running",
+        "stale": trial.purpose != "merge" and trial.tree != tree_of(bench, trial.worktree_id),
+        "reason": trial.reason,
+        "results": [
+            {
+                "name": each.check.name,
+                "run": each.check.run,
+                "dir": each.check.dir,
+                "item": each.item,
+                "state": each.state,
+                "why": each.why,
+                "seconds": each.seconds,
+                "excerpt": each.excerpt,
+                "process": each.process_id,
+                "reused": each.reused,
+            }
+            for each in trial.results
+        ],
+        "warnings": list(map(as_unicode, trial.warnings)),
+        "created_at": moment(trial.created_at),
     }

@@ -14,8 +14,11 @@ from roost.server.transcript_views import picture_views
 from roost.wire import server, worktrees
 from roost.wire import sessions as wire
 from roost.workbench.bench import Workbench
+from roost.workbench.checks.standing import standing_of
 from roost.workbench.conflicts.standing import forecast_of, standing_in
+from roost.workbench.landing.landed import has_landed
 from roost.workbench.sessions.run import Started
+from roost.workbench.trust.in_force import in_force
 
 
 class Views:
@@ -25,6 +28,7 @@ class Views:
         self.bench = bench
         self._read = read = bench.read
         self._project = cache(lambda key: read.projects.get(id=key))
+        self._in_force = cache(lambda key: in_force(bench, self._project(key)))
         self._worktree = cache(lambda key: read.worktrees.get(id=key))
         self._standing = cache(lambda key: standing_in(bench, key))
         self._branch_and_base = cache(self._find_branch_and_base)
@@ -64,6 +68,7 @@ class Views:
             "fast": options.fast,
             "approvals": options.approvals,
             "readonly": options.readonly,
+            "land": options.land,
             "enforces_readonly": bool(
                 session.harness and adapter_of(session.harness).facts.enforces_readonly
             ),
@@ -157,7 +162,8 @@ class Views:
 
     def worktree(self, worktree: records.Worktree) -> worktrees.Worktree:
         branch, base = self._branch_and_base(worktree.id)
-        its_sessions = self._read.sessions.of(worktree.id)
+        its_sessions, found = self._read.sessions.of(worktree.id), self._in_force(worktree.project_id)
+        checks, trial = standing_of(self.bench, worktree.id, found)
         return {
             "id": worktree.id,
             "name": worktree.name,
@@ -167,7 +173,14 @@ class Views:
             "branch": branch,
             "base": base,
             "borrowed": worktree.borrowed,
-            "checks": "none",
+            "checks": checks,
+            "checks_reason": (trial.account or None)
+            if trial and checks != "stale"
+            else found.reason
+            if checks == "none"
+            else None,
+            "check_run": trial.number if trial else None,
+            "landed": has_landed(self.bench, worktree.id),
             "conflicts": [
                 conflict_view(each, self.project_name(worktree.project_id))
                 for each in self._standing(worktree.project_id)

@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from roost.model.reports import Verdict
 from roost.model.tasks import Outcome
+from roost.wire.checks import CheckRun
 from roost.wire.worktrees import FileChange
 
 
@@ -40,7 +41,7 @@ class Feedback(TypedDict):
 
 
 class Report(TypedDict):
-    """All of it is the agent's claim, but for `files` and `feedback`."""
+    """All of it is the agent's claim, but for `files`, `checks` and `feedback`."""
 
     number: int
     session: str
@@ -56,6 +57,7 @@ class Report(TypedDict):
     files: list[FileChange]  # changed since the session began
     files_known: bool  # False where roost had nothing to compare
     checkpoint: str | None
+    checks: CheckRun | None  # roost's own, on the tree that was handed back
     feedback: list[Feedback]
     created_at: str
 

@@ -60,6 +60,7 @@ class Session(TypedDict):
     fast: bool
     approvals: Approvals | None
     readonly: bool
+    land: bool | None
     enforces_readonly: bool  # False: its harness can't be held to that
     arguments: list[str]
     conversation: str | None
@@ -210,6 +211,7 @@ class LaunchRequest(RunRequest, total=False):
     harness: str | None  # or an Agent, or `default`. None runs `arguments` as a command.
     arguments: list[str]
     images: list[str]  # for the prompt, each in base64
+    land: bool | None  # after each turn with edits; None leaves it to the setting
     fast: bool
     approvals: Approvals | None
     readonly: bool | None  # None leaves it to the Agent and the setting

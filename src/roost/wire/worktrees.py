@@ -41,6 +41,9 @@ class Worktree(TypedDict):
     base: str | None
     borrowed: bool  # a folder of the user's
     checks: Literal["none", "running", "passed", "failed", "stale"]
+    checks_reason: str | None  # why there are none, or which failed
+    check_run: int | None  # the number of the run that `checks` is of
+    landed: bool  # all of its work
     conflicts: list[Conflict]  # as last forecast
     forecast_problem: str | None  # why there may be others
     sessions: list[str]  # ids, newest first
@@ -88,3 +91,5 @@ class Operation(TypedDict):
 @request
 class UndoRequest(TypedDict, total=False):
     number: int | None  # by default the latest
+    revert: bool  # take a landing back with a new commit
+    environment: dict[str, str] | None

@@ -84,6 +84,8 @@ def next_step(item: Item) -> str:
         "question": f"`roost answer {key} TEXT`",
         "turn_ended": f"`roost send {key} TEXT` or `roost attach {key}`",
         "finished": f"`{read_report}`",
+        "checks": f"`{read_report}`",
+        "landing": "`roost queue`",
         "exited": f"`roost screen {key}`, then `roost resume {key}`",
         "checkpoint": "`roost doctor`",
         "conflict": "`roost conflicts`",

@@ -10,9 +10,10 @@ from roost.cli.tables import print_table
 @click.command()
 @click.argument("number", type=int, required=False)
 @click.option("--list", "only_list", is_flag=True, help="Show what can be undone.")
+@click.option("--revert", is_flag=True, help="Take a landing back with a new commit.")
 @json_option
-def undo(number: int | None, only_list: bool, as_json: bool) -> None:
-    """Take back the last removal, restore, update or deletion.
+def undo(number: int | None, only_list: bool, revert: bool, as_json: bool) -> None:
+    """Take back the last removal, restore, update, local landing or deletion.
 
     NUMBER picks an earlier one from --list.
 
@@ -37,7 +38,7 @@ def undo(number: int | None, only_list: bool, as_json: bool) -> None:
             note("There is nothing to undo.")
         return
     with progress("Undoing"):
-        operation = client.undo(number)
+        operation = client.undo(number, revert=revert)
     if as_json:
         print_json(operation)
     else:

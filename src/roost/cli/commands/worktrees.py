@@ -2,6 +2,7 @@ import click
 
 from roost.cli import describe
 from roost.cli.arguments import connect, json_option, project_option, worktree_argument, worktree_named
+from roost.cli.check_sheets import verdict
 from roost.cli.output import note, print_json, say
 from roost.cli.progress import progress
 from roost.cli.tables import Cell, print_table
@@ -38,12 +39,13 @@ def worktrees(context: click.Context, project: str | None, as_json: bool) -> Non
                     f"{worktree['live']} of {len(worktree['sessions'])}",
                     "green" if worktree["live"] else "plain",
                 ),
+                ("landed", "green") if worktree["landed"] else verdict(worktree["checks"]),
                 describe.conflicts(worktree),
                 worktree["path"],
             ]
             for worktree in found
         ]
-        print_table(["NAME", "PROJECT", "BRANCH", "BASE", "LIVE", "CONFLICTS", "PATH"], rows)
+        print_table(["NAME", "PROJECT", "BRANCH", "BASE", "LIVE", "CHECKS", "CONFLICTS", "PATH"], rows)
 
 
 @worktrees.command()

@@ -13,6 +13,7 @@ from roost.wire.worktrees import Operation
 from roost.workbench.processes.output import read_logs, read_screen
 from roost.workbench.references import find_session
 from roost.workbench.sessions import delete, launch, listing, resume, stages, stop
+from roost.workbench.sessions.archive import set_archived
 from roost.workbench.sessions.changes import Change
 from roost.workbench.transcripts.pictures import decoded
 from roost.workbench.worktrees.choose import Wish
@@ -37,6 +38,7 @@ def launch_request(body: wire.LaunchRequest) -> launch.Request:
         model=body.get("model"),
         effort=body.get("effort"),
         fast=body.get("fast", False),
+        land=body.get("land"),
         approvals=body.get("approvals"),
         readonly=bool(body.get("readonly")),
         arguments=tuple(body.get("arguments", ())),
@@ -109,6 +111,16 @@ async def finish_session(bench: Bench, actor: Actor, view: View, session: TheSes
 @router.post("/sessions/{session_id}/close")
 async def close_session(bench: Bench, actor: Actor, view: View, session: TheSession) -> wire.Session:
     return view.session(await stages.close(bench, actor, session))
+
+
+@router.post("/sessions/{session_id}/archive")
+async def archive_session(bench: Bench, actor: Actor, view: View, session: TheSession) -> wire.Session:
+    return view.session(await set_archived(bench, actor, session, archived=True))
+
+
+@router.delete("/sessions/{session_id}/archive")
+async def unarchive_session(bench: Bench, actor: Actor, view: View, session: TheSession) -> wire.Session:
+    return view.session(await set_archived(bench, actor, session, archived=False))
 
 
 @router.delete("/sessions/{session_id}")

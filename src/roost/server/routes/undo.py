@@ -16,4 +16,7 @@ async def list_operations(bench: Bench, actor: Actor, view: View) -> list[Operat
 
 @router.post("/undo")
 async def undo_operation(bench: Bench, actor: Actor, view: View, body: UndoRequest) -> Operation:
-    return view.operation(await undo(bench, actor, body.get("number")))
+    revert, environment = body.get("revert", False), body.get("environment")
+    return view.operation(
+        await undo(bench, actor, body.get("number"), revert=revert, environment=environment)
+    )

@@ -98,7 +98,9 @@ async def plan_for_hand_back(bench: Workbench, session: Session, task: Task | No
 
 
 def verdict_until_settled(trial: Trial | None) -> Verdict | None:
-    return trial and ("none" if trial.verdict == "none" else "running")
+    if not trial:
+        return None
+    return "none" if trial.verdict == "none" else "running"
 
 
 def begin_trial(

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from roost.model.errors import Refusal
+from roost.model.project_file import Check
 from roost.model.records import new_id
 from roost.model.settings import CHECKS_AT_ONCE, RETRY_DELAY
 from roost.model.trials import SETUP, Result, Trial
@@ -78,7 +79,8 @@ class _Running:
 
     def _reuse_passes(self) -> None:
         """Whoever asks for the checks outright wants them run."""
-        trial, passes = self.trial, {}
+        trial = self.trial
+        passes: dict[Check, Result] = {}
         for earlier in reversed(self.bench.read.trials.of(worktree_id=trial.worktree_id, tree=trial.tree)):
             if trial.purpose != "asked" and _setup_of(earlier) == _setup_of(trial):
                 passes |= {each.check: each for each in earlier.results if each.state in ("passed", "failed")}

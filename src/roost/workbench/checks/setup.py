@@ -32,9 +32,10 @@ async def set_up(
 
 
 async def copy_in(workspace: Workspace, setup: Setup, path: str) -> None:
-    source = workspace.only_checkout().user_checkout or (
-        workspace.worktree.borrowed and workspace.worktree.path
-    )
-    if setup.copy and source and await asyncio.to_thread(os.path.isdir, source):
+    checkout = workspace.only_checkout()
+    source = checkout.path if workspace.worktree.borrowed else checkout.user_checkout
+    if not setup.copy or not source:
+        return
+    if await asyncio.to_thread(os.path.isdir, source):
         files = await asyncio.to_thread(repository.untracked_matching, source, setup.copy)
         await workspace.steward.carry(path, files)

@@ -39,7 +39,7 @@ def find_trial(bench: Workbench, actor: User, number: int) -> Trial:
 
 
 def standing_of(bench: Workbench, worktree_id: str, found: InForce) -> tuple[Standing, Trial | None]:
-    """By its latest checkpoint. A result belongs to a tree and a command, so a change of either makes it stale."""
+    """By its latest checkpoint. A change of the tree or of a command makes a result stale."""
     latest = bench.read.trials.latest_of_its_own(worktree_id)
     if latest and not latest.is_settled:
         return "running", latest

@@ -187,8 +187,13 @@ class Attempt:
         key, message = new_id(), self.landing.terms.message or commit_message(self.title, self.claim)
         file = f"{self.workspace.place.address(key).private_folder}/message"
         errand = Errand(
-            *(key, "commit", ("/bin/sh", "-c", committing.COMMIT_SCRIPT, "sh", head, tree, file)),
-            *(self.checkout.path, self.environment, await self.identity(), {"message": message}),
+            id=key,
+            kind="commit",
+            argv=("/bin/sh", "-c", committing.COMMIT_SCRIPT, "sh", head, tree, file),
+            folder=self.checkout.path,
+            environment=self.environment,
+            variables=await self.identity(),
+            files={"message": message},
             with_start=lambda db: self.store(db, state="committing", committer=key, parent=head),
         )
         async with open_workspace(self.bench, self.worktree.id) as workspace:

@@ -1,4 +1,4 @@
-"""Commands that roost runs for its own ends: set-up, checks, a commit. Each is recorded, and has a time limit."""
+"""Commands that roost runs itself: set-up, checks, a commit. Each is recorded, and has a time limit."""
 
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence

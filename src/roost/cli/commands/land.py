@@ -1,0 +1,75 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from roost.cli.arguments import complete_worktree, connect, json_option, worktree_named
+from roost.cli.check_sheets import print_result
+from roost.cli.output import complain, note, print_json, say
+from roost.cli.progress import progress
+
+if TYPE_CHECKING:
+    from roost.client import Client
+    from roost.wire.landings import Landing
+
+
+@click.command()
+@click.argument("references", metavar="[WT]...", nargs=-1, shell_complete=complete_worktree)
+@click.option("--local", is_flag=True, help="Merge into the base branch here, and push nothing.")
+@click.option("--draft", is_flag=True, help="Open the pull request as a draft.")
+@click.option("--title", metavar="T", help="For the pull request; by default the task's or the session's.")
+@click.option("-m", "--message", metavar="M", help="For the commit of what is uncommitted.")
+@click.option(
+    "-f", "--force", is_flag=True, help="Despite failing checks, a working agent, or a doubtful file."
+)
+@json_option
+def land(references: tuple[str, ...], as_json: bool, **terms: Any) -> int:
+    """Check a worktree, commit its change, push it, and open or update its pull request.
+
+    With --local, each worktree in turn is merged into its base and checked there, and the base moves only
+    on a pass. It exits with 1 if any was set aside.
+
+    \b
+    Examples:
+      roost land login
+      roost land login dark-mode --local
+    """
+    client = connect()
+    keys = [worktree_named(client, reference)["id"] for reference in references or [None]]
+    outcomes = []
+    try:
+        for landing in client.land(keys, **terms):
+            outcomes.append(outcome := _outcome(client, landing))
+            _tell(outcome, as_json=as_json)
+    except KeyboardInterrupt:
+        note("The landing goes on. `roost queue` shows how it ends.")
+        raise
+    if as_json:
+        print_json(outcomes[0] if len(references) <= 1 else outcomes)
+    return int(any(each["state"] == "set_aside" for each in outcomes))
+
+
+def _outcome(client: Client, landing: Landing) -> Landing:
+    states = client.follow_landing(landing["number"])
+    while not landing["over"]:
+        with progress(f"{landing['worktree']}: {landing['state']}"):
+            landing = next(states)
+    return landing
+
+
+def _tell(landing: Landing, *, as_json: bool) -> None:
+    name, commit = landing["worktree"], (landing["merge"] or landing["commit"] or "")[:10]
+    for notice in landing["notices"]:
+        note(notice)
+    if landing["state"] == "set_aside":
+        for result in landing["checks"]["results"] if landing["checks"] and not as_json else ():
+            if result["state"] == "failed":
+                print_result(result)
+        complain(f"{name} was set aside. {landing['reason']}", landing["hint"] or "")
+    elif as_json:
+        return
+    elif landing["state"] == "landed":
+        say(f"Landed {name} on {landing['base']}" + (f" as {commit}." if landing["merge"] else "."))
+    else:
+        say(f"Pushed {name} as {commit}" + (f": {landing['url']}" if landing["url"] else "."))

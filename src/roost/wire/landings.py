@@ -1,0 +1,55 @@
+"""Landings, and clearing away what has landed."""
+
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+from roost.model.landings import Result, Step
+from roost.wire.checks import CheckRun
+from roost.wire.shapes import request
+
+
+class Landing(TypedDict):
+    number: int
+    worktree: str
+    worktree_id: str
+    project: str
+    local: bool
+    automatic: bool
+    state: Step | Result
+    over: bool
+    reason: str | None  # it was set aside or skipped
+    hint: str | None
+    notices: list[str]
+    base: str | None
+    commit: str | None  # the worktree's
+    merge: str | None  # the base's, after a local landing
+    url: str | None  # of the pull request
+    checks: CheckRun | None
+    created_at: str
+
+
+@request
+class LandRequest(TypedDict):
+    worktrees: list[str]
+    local: NotRequired[bool]
+    draft: NotRequired[bool]
+    title: NotRequired[str | None]
+    message: NotRequired[str | None]
+    force: NotRequired[bool]
+    environment: NotRequired[dict[str, str] | None]
+
+
+class Cleaned(TypedDict):
+    worktree: str
+    project: str
+    removed: bool
+    kept_because: str | None
+    operation: int | None
+
+
+@request
+class CleanRequest(TypedDict, total=False):
+    project: str | None
+    dry_run: bool
+    environment: dict[str, str] | None
