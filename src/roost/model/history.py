@@ -19,6 +19,7 @@ _PREFACE = (
     "[This conversation began with another agent. Its tool calls are described in square brackets. "
     "Use your own tools, and don't write such descriptions.]"
 )
+_OPENING = "You are taking over a conversation from another agent, in the same folder. This is a brief of it."
 _NO_MESSAGE = "Say in a sentence where the work stands, and wait for the user."
 
 
@@ -52,10 +53,7 @@ def brief(parts: Sequence[Part], files: Sequence[FileChange] | None, message: st
         "The change so far": "" if files is None else _listed(files),
         "Now": message or _NO_MESSAGE,
     }
-    opening = (
-        "You are taking over a conversation from another agent, in the same folder. This is a brief of it."
-    )
-    return "\n\n".join([opening, *(f"## {title}\n{text}" for title, text in sections.items() if text)])
+    return "\n\n".join([_OPENING, *(f"## {title}\n{text}" for title, text in sections.items() if text)])
 
 
 def _remark(part: Part) -> Remark | None:
@@ -64,6 +62,8 @@ def _remark(part: Part) -> Remark | None:
         return Remark(by, text, part.at) if text.strip() else None
 
     match part:
+        case Words(kind="user", text=text) if text.startswith(_OPENING):  # the rest of it is here already
+            return remark("user", text.rpartition("\n\n## Now\n")[2])
         case Words(kind="user" | "agent" as by):
             return remark(by, part.text, *("[An image, which is not carried over.]" for _ in part.pictures))
         case ToolCall():

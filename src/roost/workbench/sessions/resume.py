@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from roost.agents.registry import adapter_of
 from roost.model.errors import Refusal
 from roost.model.records import Session, User
-from roost.model.settings import FOREGROUND
+from roost.model.settings import FOREGROUND, PROBE_TIMEOUT
 from roost.model.transcript import Picture
 from roost.store.queries import Queries
 from roost.workbench.access import authorize_in
@@ -50,6 +50,13 @@ async def resume_with_lock(bench: Workbench, actor: User, session: Session, how:
     leashed = settings[FOREGROUND] if how.foreground is None else how.foreground
     how = replace(how, connection=replace(how.connection, leashed=leashed))
     notices: list[str] = []
+    if change != Change() and not change.now:  # one that is only starting may be about to rest
+        key = session.id
+        await until(
+            bench,
+            lambda: bench.read.sessions.get(id=key).status.activity != "starting",
+            settings[PROBE_TIMEOUT],
+        )
     async with open_workspace(bench, session.worktree_id) as workspace:
         was = find_session(bench, actor, session.id)
         session = changed(bench, actor, was, change)
