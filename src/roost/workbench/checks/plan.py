@@ -15,7 +15,7 @@ from roost.model.weakening import warnings_about
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
 from roost.workbench.bench import Workbench
-from roost.workbench.checkpoints.diff import base_of
+from roost.workbench.checkpoints.forks import base_of
 from roost.workbench.checkpoints.take import latest_files
 from roost.workbench.events import Doer, announce
 from roost.workbench.trust.in_force import in_force
