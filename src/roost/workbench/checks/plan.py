@@ -5,29 +5,20 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from roost.git import diffs
-from roost.model.changes import Snapshot
 from roost.model.errors import Refusal
 from roost.model.project_file import Check
-from roost.model.records import Checkout, Session, User, Worktree
+from roost.model.records import Session, User, Worktree
 from roost.model.tasks import Task
 from roost.model.trials import SETUP, Purpose, Result, Trial, Verdict
 from roost.model.weakening import warnings_about
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
 from roost.workbench.bench import Workbench
-from roost.workbench.checkpoints.forks import base_of
+from roost.workbench.checkpoints.forks import fork_point_now
 from roost.workbench.checkpoints.take import latest_files
 from roost.workbench.events import Doer, announce
 from roost.workbench.trust.in_force import in_force
 from roost.workbench.worktrees.workspace import open_workspace
-
-
-async def start_of(checkout: Checkout, snapshot: Snapshot) -> str:
-    """What the worktree's change is measured from."""
-    base = base_of(checkout, snapshot)
-    return await asyncio.to_thread(
-        diffs.fork_point, checkout.git_dir, snapshot.head, base, checkout.started_at
-    )
 
 
 async def plan_trial(
@@ -82,7 +73,7 @@ async def plan_for_hand_back(bench: Workbench, session: Session, task: Task | No
         async with open_workspace(bench, session.worktree_id) as workspace:
             checkout = workspace.only_checkout()
             now = (await latest_files(bench, workspace)).snapshots[checkout.id]
-        since, tasks = await start_of(checkout, now), [task] if task else []
+        since, tasks = await fork_point_now(checkout, now), [task] if task else []
         trial = await plan_trial(
             bench, owner, workspace.worktree, "hand_back", since, now.commit, now.tree, tasks
         )

@@ -7,8 +7,9 @@ from roost.model.records import User, Worktree
 from roost.model.trials import Standing, Trial
 from roost.workbench.access import authorize_in, visible_projects
 from roost.workbench.bench import Workbench
+from roost.workbench.checkpoints.forks import fork_point_now
 from roost.workbench.checkpoints.take import take_checkpoint
-from roost.workbench.checks.plan import begin_trial, plan_trial, start_of
+from roost.workbench.checks.plan import begin_trial, plan_trial
 from roost.workbench.trust.in_force import InForce, in_force
 from roost.workbench.worktrees.workspace import open_workspace
 
@@ -25,7 +26,7 @@ async def check(
         await workspace.require_folder()
         now = (await take_checkpoint(bench, workspace, "change")).snapshots[checkout.id]
     trial = await plan_trial(
-        bench, actor, worktree, "asked", await start_of(checkout, now), now.commit, now.tree
+        bench, actor, worktree, "asked", await fork_point_now(checkout, now), now.commit, now.tree
     )
     async with bench.store.write() as db:
         return begin_trial(bench, db, actor, trial, environment)

@@ -16,10 +16,12 @@ from roost.model.text import listed, title_from
 from roost.model.trials import Purpose, Trial
 from roost.store.queries import Queries
 from roost.workbench.bench import Workbench
+from roost.workbench.checkpoints.forks import fork_point_now
 from roost.workbench.checkpoints.take import take_checkpoint
-from roost.workbench.checks.plan import begin_trial, plan_trial, start_of
+from roost.workbench.checks.plan import begin_trial, plan_trial
 from roost.workbench.events import announce, until
 from roost.workbench.processes.errands import Errand, see_through, start_errand
+from roost.workbench.review.recipients import authors_in
 from roost.workbench.worktrees.workspace import open_workspace, workspace_of
 
 _NOBODY = {
@@ -101,7 +103,7 @@ class Attempt:
 
     async def require_harmless_change(self, now: Snapshot) -> str:
         """Returns where the change starts."""
-        since = await start_of(self.checkout, now)
+        since = await fork_point_now(self.checkout, now)
         if not await asyncio.to_thread(diffs.changed_files, self.git_dir, since, now.tree):
             raise Refusal(
                 f"{self.worktree.name} has no change to land.", hint="`roost diff` shows a worktree's."
@@ -170,11 +172,7 @@ class Attempt:
     @property
     def _session(self) -> Session | None:
         """The one whose work it is."""
-        agents = [
-            s
-            for s in self.bench.read.sessions.of(self.worktree.id)
-            if (s.harness or s.outside) and not s.course.reviews
-        ]
+        agents = authors_in(self.bench, self.worktree)
         return next((each for each in agents if each.course.hand_backs), agents[-1] if agents else None)
 
     async def _files(self) -> Snapshot:
