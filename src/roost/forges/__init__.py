@@ -1,1 +1,1 @@
-"""One adapter for each kind of host that keeps pull requests."""
+"""The services that host repositories and their pull requests."""

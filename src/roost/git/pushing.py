@@ -3,18 +3,19 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
 from roost.git.failures import gist, printable
 from roost.git.program import Git, Outcome, line_separated
 from roost.git.remote import refusal_from_remote
-from roost.git.repository import commit_of
-from roost.model.errors import Refusal
+from roost.git.repository import commit_of, main_checkout
+from roost.model.errors import Denied, Refusal
 from roost.model.remotes import is_url, without_credentials
 
 _HEADS = "refs/heads/"
 _REJECTED = re.compile(r"^!\t[^\t]*\t(?P<why>.*)", re.M)
+_NOT_PERMITTED = re.compile(r"permission denied|not allowed to push code to this", re.I)
 _GIVE_TOKEN = r"""!f() { printf 'username=oauth2\npassword=%s\n' "$ROOST_PUSH_TOKEN"; }; f"""
 
 
@@ -64,6 +65,13 @@ class Remote:
         quietly = ("--quiet", "--refmap=", "--no-write-fetch-head", "--no-recurse-submodules")
         self._run("fetch", *quietly, "--no-tags", "--no-prune", "--", self.name, refspec, timeout=timeout)
 
+    def track(self, branch: str, timeout: float) -> str:
+        """Bring its remote-tracking ref up to date, and return that."""
+        ref = f"refs/remotes/{self.name}/{branch}"
+        Git.of(self.git_dir).run("check-ref-format", ref)
+        self.fetch(f"+{_HEADS}{branch}:{ref}", timeout)
+        return ref
+
     def push(self, commit: str, branch: str, *, replacing: str | None, timeout: float) -> None:
         """A fast-forward, unless `replacing` names the very commit that may be overwritten."""
         if os.path.isdir(os.path.join(self.git_dir, "lfs", "objects")):
@@ -89,6 +97,8 @@ class Remote:
 
     def _git(self) -> Git:
         git = Git.of(self.git_dir, self.environment).with_settings({f"remote.{self.name}.mirror": "false"})
+        if not is_url(self.url()):  # a path may be relative to the user's checkout
+            git = replace(git, folder=main_checkout(self.git_dir) or self.git_dir)
         if not self.token:
             return git
         url = urlsplit(without_credentials(self.url(push=True)))
@@ -103,7 +113,7 @@ class Remote:
             return outcome
         if rejected := _REJECTED.search(outcome.line):
             said = [line.removeprefix("remote:") for line in outcome.errors.splitlines() if "remote:" in line]
-            raise Refusal(
+            raise (Denied if _NOT_PERMITTED.search(outcome.line + outcome.errors) else Refusal)(
                 f"{printable(without_credentials(self.name))} refused the push: "
                 f"{gist(' '.join([rejected['why'], *' '.join(said).split()]))}.",
                 hint="See to what it says, then land again.",

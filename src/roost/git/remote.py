@@ -17,6 +17,7 @@ from roost.model.remotes import without_credentials
 _ORIGIN_HEAD = "refs/remotes/origin/HEAD"
 _DENIED = re.compile(
     r"Permission denied \(|Authentication failed|could not read (Username|Password)|returned error: 40[13]"
+    r"|Permission to \S+ denied|not allowed to push code"
 )
 
 

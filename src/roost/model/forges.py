@@ -1,10 +1,13 @@
 """What the settings may say about a forge."""
 
 import re
+from typing import Literal, TypeAlias, get_args
 
 from roost.model.errors import Invalid
 
-_KINDS = ("auto", "github", "gitlab", "gitea", "none")
+Kind: TypeAlias = Literal["github", "gitlab", "gitea"]
+
+_KINDS = ("auto", *get_args(Kind), "none")
 _API_ADDRESS = re.compile(r"https?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?(/[\w./~%-]*)?", re.ASCII)
 
 

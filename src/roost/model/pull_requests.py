@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 State: TypeAlias = Literal["open", "merged", "closed"]
 Ci: TypeAlias = Literal["none", "running", "passed", "failed"]
+JobState: TypeAlias = Literal["running", "passed", "failed"]
 Decision: TypeAlias = Literal["none", "approved", "changes_requested"]
 
 
@@ -13,7 +14,7 @@ class Job:
     """One result of the forge's CI."""
 
     name: str
-    state: Literal["running", "passed", "failed"]
+    state: JobState
     url: str | None = None
     summary: str = ""
 
@@ -33,10 +34,11 @@ class PullRequest:
     local_branch: str
     base: str
     created_at: float
-    fork: str | None = None  # the address of the repository that has its branch, if that is another
+    fork: str | None = None  # the name or address of the remote that has its branch, if that is another
     jobs: tuple[Job, ...] = ()  # for `head`
     review: Decision = "none"
     review_key: str | None = None  # tells one request for changes from the next
+    reviewed_head: str | None = None  # when `review` was first seen
     problem: str | None = None  # why the forge could not be asked the last time
     changed_at: float | None = None  # when its CI result or its review last did
 

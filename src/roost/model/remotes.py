@@ -20,7 +20,7 @@ def is_url(text: str) -> bool:
 
 def remote_key(url: str) -> str:
     """What all spellings of one repository's address share, such as "github.com/acme/app"."""
-    host, path = _host_and_path(url)
+    host, path = host_and_path(url)
     path = path.rstrip("/").removesuffix(".git").rstrip("/")
     # Forges ignore the case of a path; file systems may not.
     return f"{host}/{path.lstrip('/')}".lower() if host else path
@@ -38,11 +38,11 @@ def without_credentials(url: str) -> str:
 
 def name_from(url: str) -> str:
     """The repository's own name: "app" for git@github.com:acme/app.git."""
-    host, path = _host_and_path(url)
+    host, path = host_and_path(url)
     return path.rstrip("/").removesuffix(".git").rstrip("/").rpartition("/")[2] or host or "project"
 
 
-def _host_and_path(url: str) -> tuple[str, str]:
+def host_and_path(url: str) -> tuple[str, str]:
     if match := _URL.fullmatch(url):
         # The port is dropped because one repository has different ones for SSH and HTTPS.
         if match["scheme"].lower() == "file":

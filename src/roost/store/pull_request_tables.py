@@ -27,6 +27,7 @@ pull_requests = Table(
     required("jobs", Json(tuple[Job, ...])),
     required("review"),
     Column("review_key", Text),
+    Column("reviewed_head", Text),
     Column("problem", Text),
     Column("changed_at", Float),
     Index("pull_requests_by_number", "worktree_id", "remote", "number", unique=True),

@@ -10,6 +10,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from roost.git.forecasting import Forecaster
+from roost.forges.registry import Forges
 from roost.home import Home
 from roost.model.conflicts import Forecast
 from roost.model.errors import NotFound
@@ -52,6 +53,7 @@ class Workbench:
         self.checkpoint_failures: dict[str, tuple[str, float]] = {}
         self.forecasts: dict[str, Forecast] = {}  # by project id
         self.forecasters: dict[str, Forecaster] = {}  # by project id
+        self.forges = Forges()
         self._makers = places
         self._places: dict[str, Place] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()

@@ -23,6 +23,7 @@ from roost.workbench.keep_awake import keep_awake
 from roost.workbench.landing.automatic import keep_landing
 from roost.workbench.landing.queue import settle_what_was_cut_off
 from roost.workbench.processes.follow import follow
+from roost.workbench.pull_requests.poll import poll_pull_requests
 from roost.workbench.sessions.idling import tend_chats
 from roost.workbench.sessions.launch import forget_unstarted
 from roost.workbench.sessions.succession import give_up_on_successor
@@ -66,6 +67,7 @@ async def recover(bench: Workbench) -> None:
     bench.in_background(keep_forecasting(bench))
     bench.in_background(hand_over_what_was_cut_off(bench, read.operations.in_state("doing")))
     bench.in_background(expire_hourly(bench))
+    bench.in_background(poll_pull_requests(bench))
     bench.in_background(keep_awake(bench))
     bench.in_background(meet_deadlines(bench))
     bench.in_background(keep_notifying(bench))

@@ -2,15 +2,16 @@
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from roost.git import pushing, repository
-from roost.git.pushing import Remote
 from roost.model.errors import Refusal
 from roost.model.records import Checkout, Worktree
 from roost.model.settings import FETCH_TIMEOUT
 from roost.workbench.bench import Workbench
-from roost.workbench.pull_requests.reach import with_credentials
+from roost.workbench.pull_requests.reach import reach
+from roost.workbench.pull_requests.refresh import ask_forge
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ async def destination_of(
     bench: Workbench, worktree: Worktree, checkout: Checkout, branch: str, environment: Mapping[str, str]
 ) -> Destination:
     """Refuses what could never be pushed, so that nothing is committed for it."""
-    git_dir, settings = checkout.git_dir, bench.settings_in_background(worktree.project_id)
+    git_dir = checkout.git_dir
     locally = f"`roost land {worktree.name} --local`"
     remotes = await asyncio.to_thread(pushing.remotes_for, git_dir, branch, checkout.base)
     if not remotes:
@@ -40,13 +41,15 @@ async def destination_of(
         )
     (remote, push_to), there = remotes, branch
     base = await asyncio.to_thread(_base_branch, checkout, remote)
+    with suppress(Refusal):  # a push needs no forge, and `propose` tells what is wrong with it
+        await ask_forge(bench, worktree, environment, state_only=True)
     known = bench.read.pull_requests.latest(worktree.id)
     if known and known.state == "open" and known.local_branch == branch:
         remote, push_to, there, base = known.remote, known.fork or known.remote, known.branch, known.base
 
-    upstream = Remote(git_dir, remote, environment)
-    names = [name for name in (base, "main", "master") if name]
-    tips = await with_credentials(upstream, settings, lambda each: each.tips(names, settings[FETCH_TIMEOUT]))
+    upstream = reach(bench, worktree.project_id, git_dir, remote, environment)
+    names, timeout = [base or "main", "main", "master"], upstream.settings[FETCH_TIMEOUT]
+    tips = await upstream.git(lambda each: each.tips(names, timeout))
     default = tips.default or next((name for name in ("main", "master") if name in tips.commits), None)
     base = base or default
     # Of a pull request from a fork's own main branch, the local branch has another name.
@@ -57,9 +60,7 @@ async def destination_of(
             hint=f"Run `git switch -c NAME` in {worktree.path}, then land again.",
         )
     if base and base not in names:
-        tips = await with_credentials(
-            upstream, settings, lambda each: each.tips([base], settings[FETCH_TIMEOUT])
-        )
+        tips = await upstream.git(lambda each: each.tips([base], timeout))
     if not base or base not in tips.commits:
         raise Refusal(
             f"{remote} has no branch {base or 'yet'}, so a pull request would have no base.",

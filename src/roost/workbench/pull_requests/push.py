@@ -6,7 +6,7 @@ from functools import partial
 
 from roost.git import pushing, refs
 from roost.git.pushing import Remote
-from roost.model.errors import Refusal
+from roost.model.errors import Denied, Refusal
 from roost.model.records import Checkout, User, Worktree
 from roost.model.settings import FETCH_TIMEOUT, PUSH_TIMEOUT
 from roost.model.text import counted
@@ -15,7 +15,7 @@ from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import refs_of
 from roost.workbench.events import announce
 from roost.workbench.pull_requests.destination import Destination
-from roost.workbench.pull_requests.reach import with_credentials
+from roost.workbench.pull_requests.reach import reach
 
 
 async def push(
@@ -29,10 +29,11 @@ async def push(
 ) -> list[str]:
     """Returns notices. It is safe to repeat: it starts from what the remote has now."""
     authorize_in(bench, actor, "change", worktree.project_id)
-    settings, branch = bench.settings_in_background(worktree.project_id), destination.branch
-    on_remote = partial(
-        with_credentials, Remote(checkout.git_dir, destination.push_to, environment), settings
-    )
+    known = bench.read.pull_requests.latest(worktree.id)
+    if known and known.state == "merged" and known.head == commit:
+        return []  # it would bring back a branch that the merge deleted
+    target = reach(bench, worktree.project_id, checkout.git_dir, destination.push_to, environment)
+    settings, branch = target.settings, destination.branch
 
     def tip_of(remote: Remote) -> str | None:
         tip = remote.tips([branch], settings[FETCH_TIMEOUT]).commits.get(branch)
@@ -40,7 +41,7 @@ async def push(
             remote.fetch(f"refs/heads/{branch}", settings[FETCH_TIMEOUT])
         return tip
 
-    tip = await with_credentials(Remote(checkout.git_dir, destination.push_to, environment), settings, tip_of)
+    tip = await target.git(tip_of)
     if tip == commit:
         return []
     had = [
@@ -64,12 +65,18 @@ async def push(
     await asyncio.to_thread(refs.pin, checkout.git_dir, _pushed(checkout) + commit, commit)
     replacing = tip if dropped else None
     try:
-        await on_remote(
+        await target.git(
             lambda to: to.push(commit, branch, replacing=replacing, timeout=settings[PUSH_TIMEOUT])
         )
-    except Refusal:
+    except Refusal as refusal:
+        if known and known.fork == destination.push_to and isinstance(refusal, Denied):
+            raise Denied(
+                f"You may not push to {destination}, the fork that #{known.number} comes from.",
+                hint="Ask its author to allow edits by maintainers. For a pull request of your own, "
+                f"run `git switch -c NAME` in {worktree.path} and land again.",
+            ) from refusal
         # The push of a server that was killed may have got there first.
-        if await on_remote(tip_of) != commit:
+        if await target.git(tip_of) != commit:
             raise
     async with bench.store.write() as db:
         announce(

@@ -24,6 +24,7 @@ CREATE TABLE pull_requests (
     jobs TEXT NOT NULL,
     review TEXT NOT NULL,
     review_key TEXT,
+    reviewed_head TEXT,
     problem TEXT,
     changed_at FLOAT,
     FOREIGN KEY(worktree_id) REFERENCES worktrees (id) ON DELETE CASCADE
