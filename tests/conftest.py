@@ -3,6 +3,7 @@ import pytest
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.cli import Cli, path_without_agents  # noqa: E402 - after the line above
+from tests.support.gitea import Gitea  # noqa: E402
 from tests.support.holders import Holders  # noqa: E402
 
 
@@ -26,6 +27,13 @@ def roost(tmp_path, system_path):
     cli = Cli(tmp_path / "scratch", system_path)
     yield cli
     cli.close()
+
+
+@pytest.fixture(scope="session")
+def gitea():
+    server = Gitea()
+    yield server
+    server.close()
 
 
 @pytest.fixture

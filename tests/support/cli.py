@@ -20,7 +20,7 @@ from tests.support.terminal import Terminal
 from tests.support.tools import Tools
 
 PATIENCE = 60
-_THE_MACHINES_OWN = {"claude", "codex", "opencode", "pi", "notify-send"}
+_THE_MACHINES_OWN = {"claude", "codex", "opencode", "pi", "notify-send", "gh", "glab"}
 
 
 @dataclass(frozen=True)

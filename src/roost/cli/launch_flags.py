@@ -36,6 +36,9 @@ worktree_flags = together(
     click.option("--here", is_flag=True, help="Work in your own folder."),
     click.option("--base", metavar="REF", help="Start from this, and not from your checkout's branch."),
     click.option("--branch", metavar="B", help="Work on a branch, or a worktree of yours, that exists."),
+    click.option(
+        "--pr", metavar="N", type=click.IntRange(1, 2**31), help="Work on a pull request that exists."
+    ),
     click.option("--place", metavar="PLACE", help="Where its processes run; host by default."),
 )
 model_flags = together(

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
     from roost.wire.sessions import LaunchRequest
 
-_CHOOSE_THE_WORKTREE = ("worktree", "here", "branch")
+_CHOOSE_THE_WORKTREE = ("worktree", "here", "branch", "pr")
 
 
 def harness_command(harness: str, title: str, examples: list[str]) -> click.Command:
@@ -111,6 +111,7 @@ def worktree_request(flags: Mapping[str, Any]) -> LaunchRequest:
         "here": flags["here"],
         "base": flags["base"],
         "branch": branch,
+        "pr": flags["pr"],
         "place": flags["place"],
     }
 

@@ -23,7 +23,7 @@ _AREAS = {
         *("stop", "resume", "finish", "close", "archive", "delete"),
     ),
     "Review": ("turns", "viewed", "comment", "comments", "continue", "review"),
-    "Landing": ("check", "land", "queue", "clean"),
+    "Landing": ("check", "land", "pr", "queue", "clean"),
     "Worktrees": ("worktrees", "path", "diff", "conflicts", "update", "checkpoints", "restore", "undo"),
     "Set-up": (
         "demo",

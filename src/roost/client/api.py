@@ -11,6 +11,7 @@ from roost.client.conversations import Conversations
 from roost.client.http import quoted
 from roost.client.landing import Landings
 from roost.client.line import Line, NotRunning, with_environment
+from roost.client.pull_requests import PullRequests
 from roost.client.review import Review
 from roost.client.tasks import Tasks
 from roost.client.trust import Trusting
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
     from roost.wire.worktrees import Adopted, Checkpoint, Operation, Project, Worktree
 
 
-class Client(Tasks, Trusting, Attention, Conflicts, Conversations, Review, Landings):
+class Client(Tasks, Trusting, Attention, Conflicts, Conversations, Review, Landings, PullRequests):
     """`session` is an id, a prefix of one, or a number; `worktree` is a name, an id or a session.
 
     Whatever starts a process passes this process's environment, unless it is given another.

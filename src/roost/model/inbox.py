@@ -32,6 +32,8 @@ Need: TypeAlias = Literal[
     "message",
     "capacity",
     "limit",
+    "ci_failed",
+    "changes_requested",
     "finished",
     "turn_ended",
     "conflict",
@@ -58,6 +60,8 @@ _HEADLINES: dict[Need, str] = {
     "message": "may have missed a message",
     "capacity": "met a model at capacity",
     "limit": "hit a usage limit",
+    "ci_failed": "fails in CI",
+    "changes_requested": "is asked for changes",
     "finished": "is finished",
     "turn_ended": "ended its turn",
     "conflict": "would conflict with",
@@ -176,6 +180,12 @@ def item_for_project_file(project: Project, seen: Sighting) -> Item:
     """Its id is the version's, so what was dismissed stays so when the user changes branches and back."""
     key, headline = f"{project.id}-t{seen.digest[:6]}", f"{project.name} {_HEADLINES['project_file']}"
     return Item(key, "project_file", headline, seen.question or "", seen.seen_at, project.id, None, None)
+
+
+def item_for_pull_request(key: str, kind: Need, worktree: Worktree, reason: str, since: float) -> Item:
+    return Item(
+        key, kind, f"{worktree.name} {_HEADLINES[kind]}", reason, since, worktree.project_id, None, None
+    )
 
 
 def _wait_matters(session: Session, waiting: Waiting) -> bool:

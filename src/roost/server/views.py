@@ -9,6 +9,7 @@ from roost.model.exchanges import Message
 from roost.model.text import as_unicode
 from roost.model.usage import Usage
 from roost.server.conflict_views import conflict_view
+from roost.server.pull_request_views import pull_request_view
 from roost.server.report_views import image_view, moment, report_view, step_views, usage_view
 from roost.server.transcript_views import picture_views
 from roost.wire import server, worktrees
@@ -164,6 +165,7 @@ class Views:
         branch, base = self._branch_and_base(worktree.id)
         its_sessions, found = self._read.sessions.of(worktree.id), self._in_force(worktree.project_id)
         checks, trial = standing_of(self.bench, worktree.id, found)
+        pull_request = self._read.pull_requests.latest(worktree.id)
         return {
             "id": worktree.id,
             "name": worktree.name,
@@ -187,6 +189,7 @@ class Views:
                 if worktree.id in each.conflict.parties
             ],
             "forecast_problem": forecast_of(self.bench, worktree.project_id).unknown.get(worktree.id),
+            "pull_request": pull_request_view(self._read, pull_request) if pull_request else None,
             "sessions": [session.id for session in its_sessions],
             "live": sum(session.live for session in its_sessions),
             "created_at": moment(worktree.created_at),

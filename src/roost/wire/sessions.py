@@ -222,4 +222,5 @@ class LaunchRequest(RunRequest, total=False):
     here: bool
     base: str | None
     branch: str | None
+    pr: int | None  # the number of a pull request
     place: str | None

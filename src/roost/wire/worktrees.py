@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from roost.model.records import CheckpointReason, OperationKind
 from roost.wire.conflicts import Conflict
+from roost.wire.pull_requests import PullRequest
 from roost.wire.shapes import request
 
 
@@ -46,6 +47,7 @@ class Worktree(TypedDict):
     landed: bool  # all of its work
     conflicts: list[Conflict]  # as last forecast
     forecast_problem: str | None  # why there may be others
+    pull_request: PullRequest | None  # its latest
     sessions: list[str]  # ids, newest first
     live: int  # how many of them are
     created_at: str

@@ -9,8 +9,8 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from roost.git.forecasting import Forecaster
 from roost.forges.registry import Forges
+from roost.git.forecasting import Forecaster
 from roost.home import Home
 from roost.model.conflicts import Forecast
 from roost.model.errors import NotFound

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 _STYLES: dict[str, Style] = {
     **dict.fromkeys(("permission", "question", "trust", "startup", "request"), "yellow"),
     **dict.fromkeys(("sign_in", "error", "exited", "lost", "first_message", "message", "checkpoint"), "red"),
+    "ci_failed": "red",
+    "changes_requested": "yellow",
     "finished": "green",
 }
 _item_argument = click.argument("reference", metavar="ID", shell_complete=complete_session)
@@ -89,6 +91,7 @@ def next_step(item: Item) -> str:
         "exited": f"`roost screen {key}`, then `roost resume {key}`",
         "checkpoint": "`roost doctor`",
         "conflict": "`roost conflicts`",
+        **dict.fromkeys(("ci_failed", "changes_requested"), f"`roost pr {item['headline'].split()[0]}`"),
         "project_file": f"`roost trust --project {item['project']}`",
         "lost": "`roost resume --lost`",
         "message": f"`roost show {key}`",

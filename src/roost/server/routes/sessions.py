@@ -49,6 +49,7 @@ def launch_request(body: wire.LaunchRequest) -> launch.Request:
         here=body.get("here", False),
         base=body.get("base"),
         branch=body.get("branch"),
+        pr=body.get("pr"),
         place=body.get("place"),
     )
     return launch.Request(

@@ -2,15 +2,17 @@
 
 import asyncio
 from collections.abc import Mapping
+from functools import partial
 
 from roost.git import remote
 from roost.git.program import Git
 from roost.git.pushing import Remote, remotes_for
 from roost.git.tips import Tip, Tips
 from roost.model.errors import NotFound, Refusal
-from roost.model.records import Checkout
+from roost.model.remotes import is_url
 from roost.model.settings import FETCH_TIMEOUT
 from roost.workbench.bench import Workbench
+from roost.workbench.pull_requests.reach import reach
 from roost.workbench.worktrees.workspace import Workspace
 
 
@@ -47,25 +49,31 @@ async def base_tip(
     return tip
 
 
-async def remote_tip(workspace: Workspace, branch: str | None, environment: Mapping[str, str]) -> Tip:
+async def remote_tip(
+    bench: Workbench, workspace: Workspace, branch: str | None, environment: Mapping[str, str]
+) -> Tip:
     """The worktree's own branch as it is now, on the remote that it is pushed to."""
-    checkout, name = workspace.only_checkout(), workspace.worktree.name
+    checkout, worktree = workspace.only_checkout(), workspace.worktree
     if not branch:
-        raise Refusal(f"{name} is on no branch.", hint="Run `git switch BRANCH` there first.")
-    return await asyncio.to_thread(
-        _fetch_branch, checkout, branch, environment, workspace.settings[FETCH_TIMEOUT]
-    )
-
-
-def _fetch_branch(checkout: Checkout, branch: str, environment: Mapping[str, str], timeout: float) -> Tip:
-    remotes = remotes_for(checkout.git_dir, branch, checkout.base)
-    if not remotes:
+        raise Refusal(f"{worktree.name} is on no branch.", hint="Run `git switch BRANCH` there first.")
+    known = bench.read.pull_requests.latest(worktree.id)
+    if known and known.state == "open" and known.local_branch == branch:
+        name, branch = known.fork or known.remote, known.branch
+    elif remotes := await asyncio.to_thread(remotes_for, checkout.git_dir, branch, checkout.base):
+        name = remotes[1]
+    else:
         raise NotFound("The repository has no remote named origin.", hint="Run `git remote add origin URL`.")
-    theirs = Remote(checkout.git_dir, remotes[1], environment)
-    if branch not in theirs.tips([branch], timeout).commits:
+    theirs = reach(bench, worktree.project_id, checkout.git_dir, name, environment)
+    return await theirs.git(partial(_fetch_branch, branch, workspace.settings[FETCH_TIMEOUT]))
+
+
+def _fetch_branch(branch: str, timeout: float, theirs: Remote) -> Tip:
+    if not (commit := theirs.tips([branch], timeout).commits.get(branch)):
         raise NotFound(
             f"{theirs.name} has no branch {branch}.", hint="There is nothing to bring until it is pushed."
         )
-    name = f"{theirs.name}/{branch}"
-    theirs.fetch(f"+refs/heads/{branch}:refs/remotes/{name}", timeout)
-    return Tip(name, Git.of(checkout.git_dir).line("rev-parse", "--verify", f"refs/remotes/{name}"), branch)
+    if is_url(theirs.name):  # a pull request's fork, which has no remote-tracking refs
+        theirs.fetch(f"refs/heads/{branch}", timeout)
+        return Tip(f"{branch} of {theirs.name}", commit, branch)
+    commit = Git.of(theirs.git_dir).line("rev-parse", "--verify", theirs.track(branch, timeout))
+    return Tip(f"{theirs.name}/{branch}", commit, branch)

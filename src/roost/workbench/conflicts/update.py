@@ -52,7 +52,7 @@ async def update(
         )
     callers = os.environ if environment is None else environment
     if from_remote:  # without the lock, since a fetch can be slow
-        tip = await remote_tip(workspace, branch, callers)
+        tip = await remote_tip(bench, workspace, branch, callers)
     else:
         tip = await base_tip(bench, workspace, branch, callers, notices)
     async with open_workspace(bench, worktree.id) as workspace:

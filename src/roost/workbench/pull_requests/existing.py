@@ -29,16 +29,18 @@ class Fetched:
     def base(self) -> str:
         return f"{self.remote}/{self.pull.base}"
 
+    @property
+    def upstream(self) -> str | None:
+        return None if self.fork else f"{self.remote}/{self.branch}"
+
 
 async def fetch_pull_request(
     bench: Workbench, origin: Origin, number: int, environment: Mapping[str, str]
 ) -> Fetched:
+    if not origin.repository:
+        raise Refusal(f"{origin.project.path} is not a git repository.", hint="Leave out --pr.")
     git_dir = origin.git_dir
-    if not (
-        remotes := await asyncio.to_thread(
-            pushing.remotes_for, git_dir, None, origin.checkout and origin.checkout.branch
-        )
-    ):
+    if not (remotes := await asyncio.to_thread(pushing.remotes_for, git_dir, None, None)):
         raise Refusal(
             f"{origin.project.name} has no remote named origin, so it has no pull requests.",
             hint="Run `git remote add origin URL`, or leave out --pr.",

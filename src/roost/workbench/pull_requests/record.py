@@ -47,7 +47,7 @@ def add(
 
 
 def keep_state(db: Queries, at: float, worktree: Worktree, known: PullRequest, pull: Pull) -> PullRequest:
-    changes = _facts(pull) | {"head": pull.head or known.head}
+    changes: dict[str, Any] = _facts(pull) | {"head": pull.head or known.head}
     if changes["head"] != known.head:
         changes["jobs"] = ()
     if replace(known, **changes) == known:

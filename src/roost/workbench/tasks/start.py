@@ -29,7 +29,7 @@ async def start_task(bench: Workbench, actor: User, task: Task, request: Request
         if not harness:
             raise Invalid(f"Nobody is named to do {task.key}.", hint="Add --with claude or --with codex.")
         wish, notices = request.wish, list[str]()
-        has_choice = wish.name or wish.worktree or wish.here or wish.branch
+        has_choice = wish.name or wish.worktree or wish.here or wish.branch or wish.pr
         if task.details.folder and not has_choice:
             origin, wish = await _in_its_folder(bench, actor, project, task), replace(wish, here=True)
         else:

@@ -3,9 +3,11 @@
 import asyncio
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from roost.git import repository
+from roost.git.branches import checked_out_at
+from roost.git.pushing import commits_beyond
 from roost.git.repository import Location
 from roost.model.errors import Invalid, NotFound, Refusal
 from roost.model.names import automatic_name, branch_for, slug
@@ -13,6 +15,7 @@ from roost.model.records import User, Worktree, new_id
 from roost.model.settings import BRANCH_PATTERN
 from roost.places.registry import DEFAULT_PLACE
 from roost.workbench.bench import Workbench
+from roost.workbench.pull_requests.existing import fetch_pull_request, note_pull_request
 from roost.workbench.worktrees.base import Base, find_base, refresh
 from roost.workbench.worktrees.create import Start, borrow_folder, create_worktree
 from roost.workbench.worktrees.find import has_name, no_such_worktree
@@ -29,14 +32,17 @@ class Wish:
     base: str | None = None
     branch: str | None = None
     place: str | None = None
+    pr: int | None = None
 
     def __post_init__(self) -> None:
-        given = {"--worktree": self.worktree, "--here": self.here, "--branch": self.branch}
+        given = {"--worktree": self.worktree, "--here": self.here, "--branch": self.branch, "--pr": self.pr}
         flags = [flag for flag, value in given.items() if value] + ["--name"] * bool(
             self.worktree and self.name
         )
         if len(flags) > 1:
             raise Invalid(f"{' and '.join(flags)} each choose the worktree.", hint="Give only one of them.")
+        if self.pr and self.base:
+            raise Invalid("A pull request has its own base.", hint="Leave out --base.")
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,8 @@ class Choosing:
             if not (found := self._named(wish.worktree)):
                 raise no_such_worktree(wish.worktree, self._existing())
             return self._join(found)
+        if wish.pr:
+            return await self._on_pull_request(wish.pr)
         if wish.here and origin.within:
             return self._join(origin.within)
         if wish.here or not origin.repository:
@@ -148,6 +156,30 @@ class Choosing:
             )
         start = Start(branch, bool(track), await self._base(), tip, track)
         return await self._create(self._free_name(branch), start)
+
+    async def _on_pull_request(self, number: int) -> tuple[Worktree, bool]:
+        bench, origin = self.bench, self.origin
+        for worktree in self._existing():
+            known = bench.read.pull_requests.latest(worktree.id)
+            if known and (known.number, known.state) == (number, "open"):
+                return self._join(worktree)
+        fetched = await fetch_pull_request(bench, origin, number, self.environment)
+        local = await asyncio.to_thread(repository.resolve, origin.git_dir, f"refs/heads/{fetched.branch}")
+        if not local:
+            base = await asyncio.to_thread(find_base, origin, fetched.base)
+            start = Start(fetched.branch, True, base, fetched.tip, fetched.upstream)
+            worktree, is_new = await self._create(self._free_name(f"pr-{number}"), start)
+        else:
+            is_out = await asyncio.to_thread(checked_out_at, origin.git_dir, fetched.branch)
+            wish = replace(self.wish, pr=None, base=None if is_out else fetched.base)
+            worktree, is_new = await replace(self, wish=wish)._on_branch(fetched.branch)
+            if await asyncio.to_thread(commits_beyond, origin.git_dir, fetched.tip, [local]):
+                self.notices.append(
+                    f"Your branch {fetched.branch} lacks commits of #{number}; "
+                    f"`roost update {worktree.name} --from-remote` brings them."
+                )
+        await note_pull_request(bench, self.actor, worktree, fetched)
+        return worktree, is_new
 
     async def _create(self, name: str, start: Start) -> tuple[Worktree, bool]:
         place = self.bench.place(self.wish.place or DEFAULT_PLACE)
