@@ -77,10 +77,11 @@ class Gitea:
         self._server.wait()
         shutil.rmtree(self._folder, ignore_errors=True)
 
+    def succeeds(self, method, path, **fields):
+        return self._ask(method, path, "ada", fields).is_success
+
     def call(self, method, path, by="ada", **fields):
-        answer = self._http.request(
-            method, path, json=fields or None, headers={"Authorization": f"token {self.tokens[by]}"}
-        )
+        answer = self._ask(method, path, by, fields)
         assert answer.is_success, answer.text
         return answer.json() if answer.content else None
 
@@ -94,6 +95,10 @@ class Gitea:
         git(roost.repo, "remote", "add", "origin", f"{url or self.url}/{repository}.git")
         roost.environment |= {"GITEA_TOKEN": self.tokens["ada"], "GITEA_HOST": url or self.url}
         return repository
+
+    def _ask(self, method, path, by, fields):
+        headers = {"Authorization": f"token {self.tokens[by]}"}
+        return self._http.request(method, path, json=fields or None, headers=headers)
 
     def _add_user(self, name):
         details = (f"--username={name}", f"--password={_PASSWORD}", f"--email={name}@example.com")
