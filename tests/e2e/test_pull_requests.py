@@ -33,7 +33,7 @@ def test_from_the_first_push_to_the_merge_on_gitea(roost, gitea):
     roost.configure("forge.poll_seconds = 0.2")
     session = roost.agent("write a.txt a", "--name", "w")
     roost.environment["GITEA_TOKEN"] = token  # the server has never seen it
-    first = roost.json("land", "w", "--draft", "--title", "Add a")[0]
+    first = roost.json("land", "w", "--draft", "--title", "Add a")
     [pull] = gitea.call("GET", pulls)
     assert (pull["title"], pull["head"]["sha"], pull["html_url"]) == (
         "WIP: Add a",
@@ -63,7 +63,7 @@ def test_from_the_first_push_to_the_merge_on_gitea(roost, gitea):
     roost.ok("stop", session["id"])
 
     edited(roost)
-    second = roost.json("land", "w")[0]
+    second = roost.json("land", "w")
     [pull] = gitea.call("GET", pulls)
     assert (pull["title"], pull["head"]["sha"], pull["body"].count(BEGIN)) == ("Ours", second["commit"], 1)
     assert (pull["body"][:6], pull["body"][-5:]) == ("Before", "After")
@@ -74,9 +74,9 @@ def test_from_the_first_push_to_the_merge_on_gitea(roost, gitea):
         filter(None, (gitea.succeeds("POST", f"{pulls}/1/merge", Do="squash") for _ in range(PATIENCE * 100)))
     )
     next_event(roost, "pull_request.merged")
-    assert roost.json("land", "w")[0]["state"] == "landed"
+    assert roost.json("land", "w")["state"] == "landed"
     edited(roost, command="touch b.txt")
-    assert roost.json("land", "w")[0]["url"].endswith("/pulls/2")
+    assert roost.json("land", "w")["url"].endswith("/pulls/2")
     kept = (path for path in Path(roost.home.folder).rglob("*") if path.is_file())
     assert not [path for path in kept if token.encode() in path.read_bytes()]
 
@@ -99,7 +99,7 @@ def test_a_push_overwrites_only_what_the_worktree_once_had(roost):
     assert (refused.status, git(origin, "rev-parse", "agent/w")) == (1, theirs)
     assert "roost update w --from-remote" in refused.transcript
     roost.ok("update", "w", "--from-remote")
-    assert roost.json("land", "w")[0]["commit"] == git(origin, "rev-parse", "agent/w")
+    assert roost.json("land", "w")["commit"] == git(origin, "rev-parse", "agent/w")
 
     roost.ok("run", "--here", "--", "touch", "mine.txt")
     assert "never pushes" in roost.run("land", "here").transcript
@@ -160,7 +160,7 @@ def test_working_on_a_pull_request_that_exists(roost, gitea):
         roost.ok("run", "--pr", number, "--", "sh", "-c", "cat bob.txt >> a.txt")
     found = {each["name"]: (each["branch"], each["base"]) for each in roost.client.worktrees()}
     assert found == {"pr-1": ("pr/1", "origin/main"), "pr-2": ("fix", "origin/release")}
-    assert roost.json("land", "pr-2")[0]["commit"] == gitea.call("GET", f"{pulls}/2")["head"]["sha"]
+    assert roost.json("land", "pr-2")["commit"] == gitea.call("GET", f"{pulls}/2")["head"]["sha"]
 
     gitea.call("PATCH", f"{pulls}/1", "bob", allow_maintainer_edit=False)
     assert "allow edits by maintainers" in roost.run("land", "pr-1").transcript
@@ -168,7 +168,7 @@ def test_working_on_a_pull_request_that_exists(roost, gitea):
     commit(bobs, {"later.txt": "l"})
     git(bobs, "push")
     roost.ok("update", "pr-1", "--from-remote")
-    assert roost.json("land", "pr-1")[0]["commit"] == gitea.call("GET", f"{pulls}/1")["head"]["sha"]
+    assert roost.json("land", "pr-1")["commit"] == gitea.call("GET", f"{pulls}/1")["head"]["sha"]
     assert len(gitea.call("GET", f"repos/{repository}/commits")) == 1
 
 
@@ -179,7 +179,7 @@ def test_large_files_are_pushed_too(roost, gitea):
     roost.environment["PATH"] += f":{programs}"
     repository = gitea.host(roost)
     edited(roost, command="git lfs install --skip-repo && git lfs track '*.bin' && echo large > a.bin")
-    pushed = roost.json("land", "w")[0]["commit"]
+    pushed = roost.json("land", "w")["commit"]
     assert git(roost.repo, "show", f"{pushed}:a.bin").startswith("version https://git-lfs")
     assert httpx.get(f"{gitea.url}/{repository}/media/commit/{pushed}/a.bin").text == "large\n"
 
@@ -218,7 +218,7 @@ def test_a_landing_that_is_killed_at_any_step_is_made_once(roost, gitea, step):
             roost.kill_server()
         landing.wait(PATIENCE)
 
-        landed = roost.json("land", "w")[0]
+        landed = roost.json("land", "w")
         [pull] = gitea.call("GET", f"repos/{repository}/pulls?state=all")
         assert git(path, "rev-list", "main..HEAD") == landed["commit"] == pull["head"]["sha"]
         assert "gpgsig" in git(path, "cat-file", "commit", "HEAD")

@@ -115,9 +115,7 @@ def test_a_token_is_taken_only_for_its_own_host(tmp_path):
     write(
         tmp_path,
         logins
-        | {
-            ".gitconfig": '[credential "https://tea.test"]\nhelper = "!echo username=a; echo password=git #"'
-        },
+        | {".gitconfig": '[credential "https://tea.test"]\nhelper = "!echo username=a; echo password=git #"'},
     )
     for name in logins:
         (tmp_path / name).chmod(0o600)

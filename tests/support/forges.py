@@ -5,6 +5,7 @@ import json
 import re
 import threading
 import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -27,8 +28,9 @@ class Server:
                 self.send_response(status)
                 for name, value in {**headers, "content-length": len(content)}.items():
                     self.send_header(name, str(value))
-                self.end_headers()
-                self.wfile.write(content)
+                with suppress(ConnectionError):  # the client may have been killed
+                    self.end_headers()
+                    self.wfile.write(content)
 
             do_GET = do_POST = do_PUT = do_PATCH = handle_one  # noqa: N815 - http.server's names
 
