@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import apart
-from tests.support.repos import git
+from tests.support.landing import with_checks
+from tests.support.repos import commit, git
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -84,3 +85,21 @@ def test_only_host_gets_the_callers_environment(roost, place):
     printed = roost.ok("run", "--place", place, "env", env={"TOKEN": "s3cret"}).stdout
     assert ("TOKEN=s3cret" in printed) == (place == "host")
     assert "LANG=C.UTF-8" in printed
+
+
+@pytest.mark.full
+def test_checks_and_a_local_landing(roost, place):
+    with_checks(roost, '[setup]\nrun = "true"\n[check.both]\nrun = "test -e a.txt && git log"\n')
+    roost.ok("run", "--name", "w", "--place", place, "touch", "b.txt")
+    assert roost.run("check", "w").status == 1
+    roost.ok("run", "--worktree", "w", "touch", "a.txt")
+    roost.ok("check", "w")
+    commit(roost.repo, {"mine.txt": "mine"})
+    landed = roost.json("land", "w", "--local")
+    assert landed["checks"]["tree"] == git(roost.repo, "rev-parse", "main^{tree}")
+    assert {path.name for path in roost.repo.glob("*.txt")} == {"a.txt", "b.txt", "mine.txt"}
+    assert roost.ok("run", "--worktree", "w", "git", "status", "--porcelain").stdout == ""
+    assert [each["removed"] for each in roost.json("clean")] == [True]
+    roost.ok("undo")
+    roost.ok("undo")
+    assert {path.name for path in roost.repo.glob("*.txt")} == {"mine.txt"}

@@ -68,10 +68,12 @@ def merge(git_dir: str, ours: str, theirs: str) -> Merged:
 
 def without(git_dir: str, tip: str, before: str, after: str) -> Merged:
     """`tip`, with the step from `before` to `after` taken back."""
-    reversal = Git.of(git_dir).line(
-        "commit-tree", "--no-gpg-sign", "-m", "Reversal", "-p", after, f"{before}^{{tree}}"
+    # Both sides are put on top of `after`, which a rebase may have taken out of the tip's history.
+    ours, theirs = (
+        Git.of(git_dir).line("commit-tree", "--no-gpg-sign", "-m", "Side", "-p", after, f"{side}^{{tree}}")
+        for side in (tip, before)
     )
-    return merge(git_dir, tip, reversal)
+    return merge(git_dir, ours, theirs)
 
 
 def advance(git_dir: str, branch: str, old: str, new: str, environment: Mapping[str, str]) -> bool:
@@ -116,8 +118,10 @@ def retreat(git_dir: str, branch: str, old: str, new: str, environment: Mapping[
 
 def _is_taken(checkout: Git, path: str, leaving: set[str]) -> bool:
     """git would overwrite an ignored file there."""
-    if leaving.intersection(folders_above(path)) or any(each.startswith(f"{path}/") for each in leaving):
+    if leaving.intersection(folders_above(path)):
         return False
+    if any(each.startswith(f"{path}/") for each in leaving):
+        return bool(checkout.fields("ls-files", "-z", "--others", "--", f"{path}/"))
     return os.path.lexists(os.path.join(checkout.folder, path)) or bool(
         folders.obstacle_above(checkout.folder, path)
     )

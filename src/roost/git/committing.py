@@ -11,9 +11,17 @@ from roost.git.repository import is_on
 from roost.model.errors import Refusal
 
 # $1 is HEAD as it was seen, $2 the tree and $3 the message's file. Edits that are newer stay uncommitted.
+# It commits from a copy of the index, so that what is staged outlasts a hook that fails.
 COMMIT_SCRIPT = """\
 test "$(git rev-parse HEAD)" = "$1" || { echo "Someone has committed meanwhile."; exit 1; }
-git read-tree --reset -i "$2" && exec git commit --quiet --no-gpg-sign --cleanup=whitespace --file "$3"
+index="$(git rev-parse --absolute-git-dir)/index" && draft="$index.roost" || exit
+test ! -e "$index.lock" || { echo "Another git is at work, or has left $index.lock behind."; exit 1; }
+trap 'rm -f "$draft"' EXIT
+rm -f "$draft" "$draft.lock"
+test ! -e "$index" || cp -p "$index" "$draft" || exit
+GIT_INDEX_FILE=$draft git read-tree --reset -i "$2" || exit
+GIT_INDEX_FILE=$draft git commit --quiet --no-gpg-sign --cleanup=whitespace --file "$3" || exit
+mv -f "$draft" "$index"
 """
 _PERSON = re.compile(r"(?P<role>author|committer) (?P<NAME>.*) <(?P<EMAIL>.*)> (?P<DATE>\d+ [+-]\d+)")
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 
+from roost.git.failures import printable
 from roost.git.layout import git_dir_of
 from roost.git.program import Git
 from roost.git.repository import commit_of, current_branch, main_checkout
@@ -46,6 +47,17 @@ def follow(git: Git, source: str, old: str, new: str) -> None:
         inner.attempt("checkout", "--quiet", "--detach", "--no-overwrite-ignore", wanted[path])
 
 
+def lacking(source: str, old: str, new: str) -> list[str]:
+    """Those that `new` moves to a commit which the repository's own copies don't have."""
+    git = Git.of(source)
+    wanted = {e.path: e.object_id for e in changed_entries(git, old, new) if e.mode == GITLINK}
+    for section, path in _declared(git, f"--blob={new}:.gitmodules") if wanted else ():
+        copies = _copies(source, section.removeprefix("submodule."), path)
+        if path in wanted and any(commit_of(Git.of(copy), wanted[path]) for copy in copies):
+            del wanted[path]
+    return list(map(printable, wanted))
+
+
 def checked_out(path: str) -> Iterator[str]:
     """The folders of the submodules below a checkout. Each is yielded before git is run in it."""
     for entry in index_entries(Git(path), unusual_only=True):
@@ -55,9 +67,9 @@ def checked_out(path: str) -> Iterator[str]:
             yield from checked_out(folder)
 
 
-def _declared(git: Git) -> Iterator[tuple[str, str]]:
+def _declared(git: Git, where: str = "--file=.gitmodules") -> Iterator[tuple[str, str]]:
     """Each one's section in .gitmodules, and its path."""
-    listing = git.ask("config", "--file=.gitmodules", "-z", "--get-regexp", r"^submodule\..*\.path$") or ""
+    listing = git.ask("config", where, "-z", "--get-regexp", r"^submodule\..*\.path$") or ""
     for entry in listing.split("\0")[:-1]:
         key, _, path = entry.partition("\n")
         yield key.removesuffix(".path"), path

@@ -7,7 +7,7 @@ from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import find_checkpoint, keep_checkpoint, limits_of, take_checkpoint
 from roost.workbench.events import announce
-from roost.workbench.worktrees.workspace import Workspace, open_workspace
+from roost.workbench.worktrees.workspace import Workspace, open_workspace, require_no_commit_under_way
 
 
 async def restore(bench: Workbench, actor: User, worktree: Worktree, reference: str) -> Operation:
@@ -102,6 +102,7 @@ async def _check_out(
 async def _require_at_rest(bench: Workbench, workspace: Workspace) -> None:
     workspace.only_checkout()
     await workspace.require_folder()
+    require_no_commit_under_way(bench, workspace.worktree)
     for session in bench.read.sessions.of(workspace.worktree.id):
         if session.status.activity == "working":
             raise Refusal(

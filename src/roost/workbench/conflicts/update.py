@@ -22,7 +22,7 @@ from roost.workbench.conflicts.hand_over import hand_over
 from roost.workbench.conflicts.plans import plan_of, plan_ref
 from roost.workbench.conflicts.sources import base_tip, remote_tip
 from roost.workbench.events import announce
-from roost.workbench.worktrees.workspace import Workspace, open_workspace
+from roost.workbench.worktrees.workspace import Workspace, open_workspace, require_no_commit_under_way
 
 
 @dataclass(frozen=True)
@@ -191,6 +191,7 @@ async def _give_up(bench: Workbench, workspace: Workspace, operation: Operation,
 async def _require_at_rest(bench: Workbench, workspace: Workspace) -> None:
     workspace.only_checkout()
     await workspace.require_folder()
+    require_no_commit_under_way(bench, workspace.worktree)
     for session in bench.read.sessions.of(workspace.worktree.id):
         # An agent that waits for a permission goes on with what it has read.
         if session.status.activity == "working" or (session.live and session.is_in_turn):

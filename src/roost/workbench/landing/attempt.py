@@ -89,10 +89,7 @@ class Attempt:
                 f"The session {working[0].id} is still working in {name}.",
                 hint="Wait for its turn to end, or land the files as they are with --force.",
             )
-        if what := await self.workspace.steward.under_way(self.checkout.path):
-            raise Refusal(
-                f"{name} is in the middle of a {what}.", hint="Finish or abort it, then land again."
-            )
+        await self._require_nothing_under_way()
         if not now.branch or not now.head:
             raise Refusal(f"{name} is on no branch with a commit.", hint="Run `git switch -c NAME` there.")
         if now.left_out:
@@ -157,7 +154,7 @@ class Attempt:
         """Returns the commit and its tree, which a hook may have changed."""
         head = await self._signed(now)
         if await asyncio.to_thread(committing.tree_of, self.git_dir, head) != now.tree:
-            await self._commit_in_its_place(head, now.tree)
+            await self._commit_in_its_place(head, now)
             head = await self._signed(await self._files())
             await self._files()
         tree = await asyncio.to_thread(committing.tree_of, self.git_dir, head)
@@ -180,14 +177,21 @@ class Attempt:
             await workspace.require_folder()
             return (await take_checkpoint(self.bench, workspace, "change")).snapshots[self.checkout.id]
 
-    async def _commit_in_its_place(self, head: str, tree: str) -> None:
+    async def _require_nothing_under_way(self) -> None:
+        if what := await self.workspace.steward.under_way(self.checkout.path):
+            raise Refusal(
+                f"{self.worktree.name} is in the middle of a {what}.",
+                hint="Finish or abort it, then land again.",
+            )
+
+    async def _commit_in_its_place(self, head: str, seen: Snapshot) -> None:
         """Its hooks are code that an agent may have written, and they may outlast the server."""
         key, message = new_id(), self.landing.terms.message or commit_message(self.title, self.claim)
         file = f"{self.workspace.place.address(key).private_folder}/message"
         errand = Errand(
             id=key,
             kind="commit",
-            argv=("/bin/sh", "-c", committing.COMMIT_SCRIPT, "sh", head, tree, file),
+            argv=("/bin/sh", "-c", committing.COMMIT_SCRIPT, "sh", head, seen.tree, file),
             folder=self.checkout.path,
             environment=self.environment,
             variables=await self.identity(),
@@ -195,6 +199,11 @@ class Attempt:
             with_start=lambda db: self.store(db, state="committing", committer=key, parent=head),
         )
         async with open_workspace(self.bench, self.worktree.id) as workspace:
+            # The checks took a while. A commit would end a merge that began since, without what it brings.
+            await self._require_nothing_under_way()
+            now = (await take_checkpoint(self.bench, workspace, "change")).snapshots[self.checkout.id]
+            if now.branch != seen.branch:
+                raise Refusal(f"{self.worktree.name} has left {seen.branch} meanwhile.", hint="Land again.")
             await start_errand(self.bench, self.actor, workspace, errand)
         if (outcome := await see_through(self.bench, key, self.timeout)).why:
             raise Refusal(

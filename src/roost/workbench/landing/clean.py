@@ -4,20 +4,22 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from roost.git import committing
+from roost.git import committing, diffs, submodules
+from roost.model.changes import Snapshot
 from roost.model.errors import Refusal
-from roost.model.records import Operation, User, Worktree, new_id
+from roost.model.landings import Landing
+from roost.model.records import Checkout, Operation, User, Worktree, new_id
 from roost.model.text import listed
 from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import latest_files
-from roost.workbench.landing.landed import has_landed
+from roost.workbench.landing.landed import landing_of_all
 from roost.workbench.processes.environment import environment_for_errands
 from roost.workbench.pull_requests.refresh import refresh
 from roost.workbench.sessions.stop import stop
 from roost.workbench.sessions.succession import require_unoccupied
 from roost.workbench.worktrees.find import list_worktrees
-from roost.workbench.worktrees.remove import remove_worktree
+from roost.workbench.worktrees.remove import remove_worktree, require_no_errand_or_shell
 from roost.workbench.worktrees.workspace import open_workspace
 
 
@@ -39,6 +41,7 @@ async def clean(
             if worktree.borrowed or not await _was_ever_landed(bench, actor, worktree, callers):
                 continue
             await _require_nothing_newer(bench, worktree)
+            require_no_errand_or_shell(bench, worktree)
             sessions = bench.read.sessions.of(worktree.id)
             for session in sessions:
                 require_unoccupied(bench.read, session)
@@ -81,9 +84,25 @@ async def _require_nothing_newer(bench: Workbench, worktree: Worktree) -> None:
         and (pull_request.state, pull_request.head) == ("merged", now.head)
         and await asyncio.to_thread(committing.tree_of, checkout.git_dir, pull_request.head) == now.tree
     )
-    if not has_landed(bench, worktree.id) and not is_what_was_merged:
+    if not (landing := landing_of_all(bench, worktree.id)) and not is_what_was_merged:
         raise Refusal("It has work that is newer than what was landed.", hint="")
     if now.left_out:
         raise Refusal(
             f"It has files that were never landed: {listed(e.path for e in now.left_out)}.", hint=""
         )
+    if only_here := await asyncio.to_thread(_what_only_it_has, checkout, now, landing):
+        raise Refusal(only_here, hint="")
+
+
+def _what_only_it_has(checkout: Checkout, now: Snapshot, landing: Landing | None) -> str | None:
+    """The record of a landing doesn't know what people have done with git since."""
+    git_dir, branch = checkout.git_dir, checkout.branch if checkout.made_branch else None
+    if branch and diffs.left_behind(git_dir, branch, now.head):
+        return f"Its branch, {branch}, has commits that were never landed."
+    if not (landing and landing.terms.local):
+        return None
+    if diffs.unsaved(git_dir, now, landing.base, checkout.started_at):
+        return f"What was landed is no longer in {landing.base}."
+    if checkout.started_at and (lacking := submodules.lacking(git_dir, checkout.started_at, now.tree)):
+        return f"Your checkout lacks the commit that it has of the submodule {listed(lacking)}."
+    return None

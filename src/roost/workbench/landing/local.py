@@ -3,7 +3,7 @@
 import asyncio
 import os
 
-from roost.git import advancing, branches, committing, refs
+from roost.git import advancing, branches, committing, refs, submodules
 from roost.git.program import Git
 from roost.model.errors import Refusal
 from roost.model.landings import Landing
@@ -20,17 +20,16 @@ _MOST_ROUNDS = 5
 
 async def land_locally(attempt: Attempt) -> None:
     now, branch = await attempt.look()
-    git_dir, base = attempt.git_dir, await _base(attempt, branch)
+    base = await _base(attempt, branch)
     await attempt.note(base=base)
     tip = await _tip(attempt, base)
-    if (await asyncio.to_thread(advancing.merge, git_dir, tip, now.commit)).tree == await _tree(attempt, tip):
+    if await _merged_tree(attempt, tip, now.commit) == await _tree(attempt, tip):
         if not attempt.bench.read.landings.find(worktree_id=attempt.worktree.id, state="landed"):
             await attempt.require_harmless_change(now)
         attempt.notices.append(f"{base} has all of it already.")
         await attempt.note(state="landed", commit=now.head, tree=now.tree)
         return
     await attempt.require_harmless_change(now)
-    await _merged_tree(attempt, tip, now.commit)  # before anything is committed for it
     commit, _ = await attempt.commit(now)
     for _round in range(_MOST_ROUNDS):
         await attempt.note(state="merging")
@@ -38,10 +37,7 @@ async def land_locally(attempt: Attempt) -> None:
         new = await _merge(attempt, branch, old, commit)
         await attempt.check("merge", old, new, await _tree(attempt, new))
         await attempt.note(state="merging", base_before=old, base_after=new)
-        if await asyncio.to_thread(advancing.advance, git_dir, base, old, new, attempt.environment):
-            async with attempt.bench.store.write() as db:
-                attempt.store(db, base_after=new)
-                attempt.landing = record_landed(attempt.bench, db, attempt.landing)
+        if await _advance(attempt, base, old, new):
             return
         attempt.notices.append(f"{base} moved meanwhile, so it was merged and checked again.")
     raise Refusal(
@@ -55,6 +51,23 @@ def record_landed(bench: Workbench, db: Queries, landing: Landing) -> Landing:
     about = (UNNUMBERED, landing.owner_id, landing.project_id, landing.worktree_id)
     db.operations.add(Operation(*about, "land", summary, "done", bench.now(), landing=landing.number))
     return move(bench, db, landing, state="landed")
+
+
+async def _advance(attempt: Attempt, base: str, old: str, new: str) -> bool:
+    git_dir = attempt.git_dir
+    lacking = await asyncio.to_thread(submodules.lacking, git_dir, old, new)
+    async with attempt.bench.lock(attempt.worktree.project_id):  # an undo moves the base under it too
+        if not await asyncio.to_thread(advancing.advance, git_dir, base, old, new, attempt.environment):
+            return False
+        if lacking:
+            attempt.notices.append(
+                f"Your checkout lacks the new commit of the submodule {listed(lacking)}. "
+                f"If it was made in {attempt.worktree.name}, push it from there."
+            )
+        async with attempt.bench.store.write() as db:
+            attempt.store(db, base_after=new)
+            attempt.landing = record_landed(attempt.bench, db, attempt.landing)
+    return True
 
 
 async def _base(attempt: Attempt, branch: str) -> str:

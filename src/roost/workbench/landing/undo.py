@@ -26,7 +26,7 @@ async def undo_landing(
     assert after
     if not (tip := await asyncio.to_thread(branches.tip, git_dir, base)):
         raise Refusal(f"The branch {base} has been deleted.", hint="Bring it back, then try again.")
-    if await asyncio.to_thread(advancing.contains, git_dir, tip, after):  # or it is gone from there already
+    if await asyncio.to_thread(_is_still_in, git_dir, tip, before, after):
         is_pushed = await asyncio.to_thread(advancing.is_pushed, git_dir, base, after)
         if revert:
             await _revert(attempt, base, tip, before, after)
@@ -42,6 +42,14 @@ async def undo_landing(
         for each in db.landings.of(worktree_id=landing.worktree_id, state="landed"):
             if each.number == landing.number or (each.number > landing.number and not each.base_after):
                 move(bench, db, each, state="undone")
+
+
+def _is_still_in(git_dir: str, tip: str, before: str, after: str) -> bool:
+    """After a rebase or a squash its change is there, though its commit is not."""
+    if advancing.contains(git_dir, tip, after):
+        return True
+    merged = advancing.without(git_dir, tip, before, after)
+    return bool(merged.conflicts) or merged.tree != committing.tree_of(git_dir, tip)
 
 
 async def _revert(attempt: Attempt, base: str, tip: str, before: str, after: str) -> None:

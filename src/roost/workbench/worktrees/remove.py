@@ -118,7 +118,7 @@ async def _untrash(workspace: Workspace, operation: Operation) -> None:
         )
 
 
-def _require_idle(bench: Workbench, worktree: Worktree) -> None:
+def require_no_errand_or_shell(bench: Workbench, worktree: Worktree) -> None:
     live = bench.read.processes.live(worktree_id=worktree.id)
     has_errand = any(process.kind in ("setup", "check", "commit") for process in live)
     checks = bench.read.trials.find(worktree_id=worktree.id, is_settled=False)
@@ -126,12 +126,16 @@ def _require_idle(bench: Workbench, worktree: Worktree) -> None:
         raise Refusal(
             f"{worktree.name} is being set up, checked or landed.", hint="Try again once that is over."
         )
-    for process in live:
-        if process.kind == "shell":
-            raise Refusal(
-                f"A shell is open in {worktree.name}.",
-                hint=f"Go back to it with `roost shell {worktree.name}`, and exit it.",
-            )
+    if any(process.kind == "shell" for process in live):
+        raise Refusal(
+            f"A shell is open in {worktree.name}.",
+            hint=f"Go back to it with `roost shell {worktree.name}`, and exit it.",
+        )
+
+
+def _require_idle(bench: Workbench, worktree: Worktree) -> None:
+    require_no_errand_or_shell(bench, worktree)
+    for process in bench.read.processes.live(worktree_id=worktree.id):
         raise Refusal(
             f"The session {process.session_id} is live in {worktree.name}.",
             hint=f"Run `roost stop {process.session_id}` first.",

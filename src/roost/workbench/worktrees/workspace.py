@@ -48,6 +48,12 @@ async def open_workspace(bench: Workbench, worktree_id: str) -> AsyncIterator[Wo
         yield workspace_of(bench, still_there(bench.read.worktrees.find(id=worktree_id)))
 
 
+def require_no_commit_under_way(bench: Workbench, worktree: Worktree) -> None:
+    """A landing's hooks run without the lock."""
+    if bench.read.processes.live(worktree_id=worktree.id, kind="commit"):
+        raise Refusal(f"A landing is committing in {worktree.name}.", hint="Try again once that is over.")
+
+
 def workspace_of(bench: Workbench, worktree: Worktree) -> Workspace:
     """In any state. The caller holds the worktree's lock."""
     project = bench.read.projects.get(id=worktree.project_id)
