@@ -4,6 +4,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from inline_snapshot import snapshot
 
 from roost.model.marked_block import BEGIN
 from tests.support.cli import PATIENCE
@@ -32,6 +33,7 @@ def test_from_the_first_push_to_the_merge_on_gitea(roost, gitea):
     pulls, token = f"repos/{repository}/pulls", roost.environment.pop("GITEA_TOKEN")
     roost.configure("forge.poll_seconds = 0.2")
     session = roost.agent("write a.txt a", "--name", "w")
+    assert "Set GITEA_TOKEN and GITEA_HOST=127.0.0.1:" in roost.run("land", "w").stderr
     roost.environment["GITEA_TOKEN"] = token  # the server has never seen it
     first = roost.json("land", "w", "--draft", "--title", "Add a")
     [pull] = gitea.call("GET", pulls)
@@ -56,7 +58,20 @@ def test_from_the_first_push_to_the_merge_on_gitea(roost, gitea):
     next_event(roost, "pull_request.ci", ci="failed")
     next_event(roost, "pull_request.reviewed")
     assert {"ci_failed", "changes_requested"} <= {item["kind"] for item in roost.client.inbox()}
-    assert "4 not sent" in roost.ok("pr", "w").stdout
+    assert roost.ok("pr", "w").transcript.replace(f"{gitea.url}/{repository}", "…") == snapshot("""\
+#1 Ours
+State     open
+Branch    agent/w into main
+CI        failed
+Review    changes requested
+Comments  4 not sent; `roost comments w` lists them
+URL       …/pulls/1
+
+Failed in CI
+  unit
+
+`roost pr w --send` gives this to the agent.
+""")
     assert roost.ok("pr", "w", "--send").transcript == "Sent 5 comments to the session ID.\n"
     message = roost.event(session, lambda event: event["type"] == "message.queued")["data"]["text"]
     assert all(part in message for part in ("a.txt:1", "Why a?", "unit failed"))
@@ -69,10 +84,7 @@ def test_from_the_first_push_to_the_merge_on_gitea(roost, gitea):
     assert (pull["body"][:6], pull["body"][-5:]) == ("Before", "After")
     assert not {"ci_failed", "changes_requested"} & {item["kind"] for item in roost.client.inbox()}
 
-    # Gitea refuses until it has worked out that the new head merges.
-    next(
-        filter(None, (gitea.succeeds("POST", f"{pulls}/1/merge", Do="squash") for _ in range(PATIENCE * 100)))
-    )
+    gitea.once_ready("POST", f"{pulls}/1/merge", Do="squash")
     next_event(roost, "pull_request.merged")
     assert roost.json("land", "w")["state"] == "landed"
     edited(roost, command="touch b.txt")
@@ -152,8 +164,8 @@ def test_working_on_a_pull_request_that_exists(roost, gitea):
     commit(bobs, {"bob.txt": "b"})
     git(bobs, "push")
     git(bobs, "push", gitea.signed_url(repository), "main:fix", "main~:refs/heads/release")
-    gitea.call("POST", pulls, "bob", head="bob:main", base="main", title="From a fork")
-    gitea.call("POST", pulls, head="fix", base="release", title="From here")
+    gitea.once_ready("POST", pulls, "bob", head="bob:main", base="main", title="From a fork")
+    gitea.once_ready("POST", pulls, head="fix", base="release", title="From here")
 
     assert "has no pull request 9" in roost.run("run", "--pr", "9", "--", "true").stderr
     for number in (1, 2, 2):

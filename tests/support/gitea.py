@@ -6,10 +6,12 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import httpx
 
+from tests.support.cli import PATIENCE
 from tests.support.repos import git
 
 PROGRAMS = Path(__file__).parents[2] / ".tools/forges/bin"
@@ -77,8 +79,11 @@ class Gitea:
         self._server.wait()
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def succeeds(self, method, path, **fields):
-        return self._ask(method, path, "ada", fields).is_success
+    def once_ready(self, method, path, by="ada", **fields):
+        """It takes in a push after answering it, and refuses what depends on that until then."""
+        deadline = time.monotonic() + PATIENCE
+        while not (answer := self._ask(method, path, by, fields)).is_success:
+            assert time.monotonic() < deadline, answer.text
 
     def call(self, method, path, by="ada", **fields):
         answer = self._ask(method, path, by, fields)
@@ -92,6 +97,7 @@ class Gitea:
         """Put the user's repository here as its origin, with nothing but a token to reach it by."""
         repository = self.call("POST", "user/repos", name=next(self._names))["full_name"]
         git(roost.repo, "push", "--quiet", self.signed_url(repository), "main")
+        self.once_ready("GET", f"repos/{repository}/commits")
         git(roost.repo, "remote", "add", "origin", f"{url or self.url}/{repository}.git")
         roost.environment |= {"GITEA_TOKEN": self.tokens["ada"], "GITEA_HOST": url or self.url}
         return repository

@@ -107,6 +107,8 @@ def _row(item: Item) -> list[Cell]:
     aside = " (dismissed)" if item["dismissed"] else " (snoozed)" if item["snoozed_until"] else ""
     reason = title_from(item["reason"]) + describe.offers(item["choices"], item["resets_at"])
     who = " ".join(filter(None, [item["task"], item["title"]]))
+    if item["kind"] in ("ci_failed", "changes_requested"):
+        who = who.split()[0]
     if item["kind"] == "conflict":
         who, _, other = who.partition(" would conflict ")
         reason = f"{other}, in {reason}"

@@ -28,12 +28,20 @@ class Reach:
         """With git's own credentials, and failing those with the token for the same host."""
         try:
             return await asyncio.to_thread(work, self.remote)
-        except Denied:
+        except Denied as denied:
             site, url = await self.site(), await asyncio.to_thread(self.remote.url, push=True)
             is_its_host = site and url.startswith("http") and host_of(url) == site.host
-            if not site or not is_its_host or not (token := await self._token(site)):
+            if not site or not is_its_host:
                 raise
-        return await asyncio.to_thread(work, replace(self.remote, token=token.secret))
+            if not (token := await self._token(site)):
+                raise Denied(denied.message, how_to_sign_in(site)) from None
+        try:
+            return await asyncio.to_thread(work, replace(self.remote, token=token.secret))
+        except Denied:
+            raise Denied(
+                f"{site.host} does not let your token do that in {site.repository}.",
+                hint=f"It takes one that may push there. {how_to_sign_in(site)}",
+            ) from None
 
     async def site(self) -> Site | None:
         address = await asyncio.to_thread(self.remote.address)
