@@ -195,6 +195,7 @@ def test_the_demo_says_that_it_is_scripted_and_leaves_nothing(roost):
     shown = roost.ok("demo", env={"TMPDIR": str(scratch)}).stdout
     assert "This demo is scripted" in shown
     assert "+    return len(birds)" in shown
+    assert "Landed birds-1 on main" in shown
     assert "BIRDS-1 is done." in shown
     assert shown.count("1 test passed") == 2
     assert list(scratch.iterdir()) == []

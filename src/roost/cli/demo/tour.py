@@ -9,6 +9,7 @@ from roost.cli.demo.stage import Stage
 _KEY, _WORKTREE = "BIRDS-1", "birds-1"
 _FAULTY = "def count(birds):\n    return len(birds) - 1"
 _MENDED = "def count(birds):\n    return len(birds)"
+_CHECKS = '[check.tests]\nrun = "sh test.sh"\n'
 _TEST = """\
 from flock import count
 
@@ -20,12 +21,14 @@ print("1 test passed")
 def tour(stage: Stage) -> None:
     stage.tell("This demo is scripted: its agent follows fixed steps, with no model. All the rest is real.")
     run_test = f"#!/bin/sh\nexec {shlex.quote(sys.executable)} -B test_flock.py\n"
-    stage.make_repository({"flock.py": _FAULTY + "\n", "test_flock.py": _TEST, "test.sh": run_test})
+    files = {"flock.py": _FAULTY + "\n", "test_flock.py": _TEST, "test.sh": run_test, "roost.toml": _CHECKS}
+    stage.make_repository(files)
     script = stage.folder / "script.txt"
     script.write_text("\n".join(_steps()), encoding="utf-8")
 
-    stage.tell("1. Write a task, and start an agent on it. It gets a worktree of its own.")
+    stage.tell("1. Approve the project's checks, write a task, and start an agent in a worktree of its own.")
     stage.roost("task", "add", "Fix the failing test", "--done-when", "test.sh passes")
+    stage.roost("trust", "--yes")
     stage.roost("task", "start", _KEY, "--with", "scripted", "--detach", "--", "--script", str(script))
     stage.roost("wait", _KEY, "--until", "waiting", "--timeout", "60")
 
@@ -37,11 +40,11 @@ def tour(stage: Stage) -> None:
     stage.roost("wait", _KEY, "--until", "waiting", "--timeout", "60")
     stage.roost("screen", _KEY)
 
-    stage.tell("3. It hands back with a report. Its change is checkpointed, and your checkout is untouched.")
+    stage.tell("3. Its report is a claim, so roost checks the work itself. Your checkout is untouched.")
+    stage.roost("check", _KEY)
     stage.roost("task", "show", _KEY)
     stage.roost("diff", _KEY)
     stage.roost("checkpoints", _KEY)
-    stage.roost("task", "done", _KEY)
 
     stage.tell("4. Away from the terminal, go on with it as a chat. Every session can be read and searched.")
     stage.roost("pickup", _KEY, "say Both birds are counted now.")
@@ -54,7 +57,11 @@ def tour(stage: Stage) -> None:
     stage.roost("worktrees", "rm", _WORKTREE, refused=True)
     stage.roost("worktrees", "rm", _WORKTREE, "--force")
     stage.roost("undo")
-    stage.roost("run", "--worktree", _WORKTREE, "--", "sh", "test.sh")
+
+    stage.tell("6. Land it. The base moves only to a tree that has passed.")
+    stage.roost("land", _WORKTREE, "--local")
+    stage.roost("task", "done", _KEY)
+    stage.roost("run", "--here", "--", "sh", "test.sh")
 
 
 def _steps() -> list[str]:
