@@ -103,7 +103,15 @@ def test_what_holds_a_landing_up(roost, ada):
     worked(roost, "overwrites", "echo theirs > mine.txt; git add -f mine.txt")
     script(roost.repo / ".git/hooks/pre-commit", "test ! -e lint.txt || { echo Lint failed; exit 1; }")
     worked(roost, "hooked", "touch lint.txt")
-    assert [refusal(name) for name in ("empty", "leaky", "busy", "overwrites", "hooked")] == snapshot()
+    assert [refusal(name) for name in ("empty", "leaky", "busy", "overwrites", "hooked")] == snapshot(
+        [
+            "empty has no change to land.",
+            "leaky adds files that may not belong in the history: big (2 MB), conf.py (holds what looks like a key), id_rsa (named like a secret).",
+            "The session ID is still working in busy.",
+            "Your own files in …/app would be overwritten: mine.txt.",
+            "`git commit` exited 1: Lint failed",
+        ]
+    )
     assert (roost.repo / "mine.txt").read_text() == "precious"
 
     worked(roost, "fine", "touch fine.txt")

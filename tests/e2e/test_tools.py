@@ -80,6 +80,9 @@ The agent's report: partial
   not met 2. Docs updated
           No time
 
+roost's checks: none
+  app has no roost.toml. Run `roost init` to draft one.
+
 Questions for you
   Ship it?
 

@@ -11,7 +11,7 @@ WITH_PERMISSIONS = EACH[:-1]
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.full] * (name == "opencode-1")) for name in EACH]
+    "name", [pytest.param(name, marks=[pytest.mark.full] * (name != "claude")) for name in EACH]
 )
 def test_a_tool_call_a_refusal_and_an_interrupt_have_one_shape(roost, sessions, install, name):
     agent = install(name)

@@ -1,7 +1,10 @@
+import pytest
+
 from tests.support.landing import checks_once, with_checks
 from tests.support.models.steps import Call, Say, Write
 
 
+@pytest.mark.full
 def test_a_false_claim_is_sent_back_mended_and_passed_until_the_next_edit(roost, sessions, claude):
     with_checks(roost, '[check.answer]\nrun = "echo Wanted 42; grep -qx 42 answer.txt"\n')
     done = Call("finish_task", {"summary": "It is 42."}, "roost")

@@ -13,12 +13,10 @@ FOUR = ["claude", "codex", "opencode-2", "pi"]
 PAIRS = [*itertools.permutations(FOUR, 2), ("claude", "opencode-1"), ("opencode-1", "codex")]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("source", "target", "mode"),
-    [
-        pytest.param(*pair, mode, marks=[pytest.mark.full] * (pair != ("claude", "codex")))
-        for pair, mode in zip(PAIRS, itertools.cycle(["--chat", "--terminal"]))
-    ],
+    [(*pair, mode) for pair, mode in zip(PAIRS, itertools.cycle(["--chat", "--terminal"]))],
 )
 def test_the_next_agents_first_request_has_the_history(roost, sessions, install, source, target, mode):
     first, second = install(source), install(target)
