@@ -18,7 +18,7 @@ _LEDGER = "carried.json"  # the digest of each file as it was carried
 def carry(path: str, files: Sequence[CarriedFile]) -> None:
     """A file that was carried before is brought up to date, unless it has been edited here."""
     for file in files:
-        if "\0" in file.path or {"", ".", "..", ".git"}.intersection(file.path.lower().split("/")):
+        if not _is_plain(file.path):
             raise Invalid(
                 f"{file.path!r} is not a path inside a checkout.", hint="Give a plain, relative one."
             )
@@ -43,10 +43,21 @@ def carry(path: str, files: Sequence[CarriedFile]) -> None:
             folders.write_json(checkout.own_file(_LEDGER), ledger)
 
 
+def take_out(checkout: Checkout) -> None:
+    """Remove all that were carried, edited or not."""
+    for path in folders.read_json(checkout.own_file(_LEDGER)):
+        if _is_plain(path) and not folders.obstacle_above(checkout.path, path):
+            folders.remove(checkout.file(path))
+
+
 def unedited(checkout: Checkout, paths: Collection[str]) -> set[str]:
     """Those of `paths` that are still just as they were carried."""
     ledger = folders.read_json(checkout.own_file(_LEDGER))
     return {path for path in ledger.keys() & paths if _digest_on_disk(checkout.file(path)) == ledger[path]}
+
+
+def _is_plain(path: str) -> bool:
+    return "\0" not in path and not {"", ".", "..", ".git"}.intersection(path.lower().split("/"))
 
 
 def _write(target: str, file: CarriedFile) -> None:

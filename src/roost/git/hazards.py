@@ -1,7 +1,7 @@
 """New files that nobody would want in a repository's history."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from roost.git.failures import printable
 from roost.git.program import Git
@@ -19,6 +19,7 @@ _SECRET_TEXT = (
     r"(sk-ant-|sk-proj-|sk_live_|xox[abp]-|npm_)[A-Za-z0-9_-]{24}",
     r"AIza[A-Za-z0-9_-]{35}",
 )
+_NAMED = "named like a secret"
 _PATHS_AT_ONCE = 500
 
 
@@ -26,12 +27,35 @@ def among_new_files(git_dir: str, known: Collection[str], tip: str, largest: int
     """Those that any commit after the `known` ones adds, even if a later one deletes them, each with why."""
     git = Git.of(git_dir)
     found: dict[str, str] = {}
-    for commit in git.lines("rev-list", "--no-merges", tip, "--not", *known, "--"):
-        options = ("-r", "-z", "--root", "--no-commit-id", "--find-renames", "--diff-filter=A", "--name-only")
-        added = git.fields("diff-tree", *options, commit, "--")
-        for start in range(0, len(added), _PATHS_AT_ONCE):
-            found |= _hazards(git, commit, added[start : start + _PATHS_AT_ONCE], largest)
+    new: set[str] = set()
+    for line in git.lines("rev-list", "--reverse", "--topo-order", "--parents", tip, "--not", *known, "--"):
+        commit, *parents = line.split()
+        written = []
+        for origin, path in _written(git, commit, is_merge=len(parents) > 1):
+            if origin is None or origin in new:
+                written.append(path)
+            elif _is_named_like_a_secret(path) and not _is_named_like_a_secret(origin):
+                found[path] = _NAMED
+        new.update(written)
+        for start in range(0, len(written), _PATHS_AT_ONCE):
+            found |= _hazards(git, commit, written[start : start + _PATHS_AT_ONCE], largest)
     return [f"{printable(path)} ({why})" for path, why in sorted(found.items())]
+
+
+def _written(git: Git, commit: str, *, is_merge: bool) -> Iterator[tuple[str | None, str]]:
+    """Each path that the commit itself writes, after the one that the file had before, if any."""
+    options = ("-r", "-z", "--root", "--no-commit-id", "--name-status")
+    fields = iter(git.fields("diff-tree", *options, "-c" if is_merge else "--find-renames", commit, "--"))
+    for status in fields:
+        first = next(fields)
+        if status.startswith("R"):
+            yield first, next(fields)
+        elif "D" not in status:
+            yield None if set(status) == {"A"} else first, first
+
+
+def _is_named_like_a_secret(path: str) -> bool:
+    return bool(_SECRET_NAME.search(path) and not _A_TEMPLATE.search(path.rpartition("/")[2]))
 
 
 def _hazards(git: Git, commit: str, paths: list[str], largest: int) -> dict[str, str]:
@@ -40,8 +64,8 @@ def _hazards(git: Git, commit: str, paths: list[str], largest: int) -> dict[str,
         details, _, path = entry.partition("\t")
         if (size := details.split()[3]).isdigit() and int(size) > largest:
             found[path] = f"{int(size) / 2**20:,.0f} MB"
-        elif _SECRET_NAME.search(path) and not _A_TEMPLATE.search(path.rpartition("/")[2]):
-            found[path] = "named like a secret"
+        elif _is_named_like_a_secret(path):
+            found[path] = _NAMED
     patterns = (word for pattern in _SECRET_TEXT for word in ("-e", pattern))
     matches = git.ask("grep", "-z", "-l", "-I", "-E", "--no-textconv", *patterns, commit, "--", *paths) or ""
     return found | {

@@ -4,25 +4,32 @@ import os
 import time
 from collections.abc import Mapping
 
-from roost.git import folders, submodules
+from roost.git import carrying, folders, submodules
+from roost.git.layout import git_dir_of, open_checkout
 from roost.git.program import Git
 from roost.model.errors import DiskFull, Refusal
 
 
-def prepare(path: str, repository: str, commit: str, environment: Mapping[str, str]) -> None:
+def prepare(path: str, repository: str, commit: str, environment: Mapping[str, str], worktree: str) -> None:
     """Its files become the commit's. Ignored ones stay, so that dependencies and caches serve again."""
     try:
-        _check_out(path, repository, commit, environment)
+        _check_out(path, repository, commit, environment, worktree)
     except Refusal as refusal:
         if isinstance(refusal, DiskFull):
             raise
         folders.remove(path)  # an earlier check may have done anything to it
-        _check_out(path, repository, commit, environment)
+        _check_out(path, repository, commit, environment, worktree)
 
 
-def _check_out(path: str, repository: str, commit: str, environment: Mapping[str, str]) -> None:
+def _check_out(
+    path: str, repository: str, commit: str, environment: Mapping[str, str], worktree: str
+) -> None:
     git_dir, source = os.path.join(path, ".git"), Git.of(repository)
+    if os.path.islink(git_dir) or os.path.isfile(git_dir):  # it leads to a repository that isn't ours
+        folders.remove(git_dir)
     _outlast_the_second(git_dir)
+    if git_dir_of(path):
+        carrying.take_out(open_checkout(path))  # or the user's edits to them would never arrive
     # Made anew, but for the index: no hook, setting or ref of an earlier check's remains.
     for name in os.listdir(git_dir) if os.path.isdir(git_dir) else ():
         if name not in ("index", "modules"):
@@ -46,7 +53,10 @@ def _check_out(path: str, repository: str, commit: str, environment: Mapping[str
     if os.path.isfile(os.path.join(path, ".gitmodules")):
         if origin := source.ask("config", "--get", "remote.origin.url"):  # their addresses may be relative
             git.run("config", "--", "remote.origin.url", origin)
-        submodules.check_out(Git(path, environment), repository)
+        submodules.check_out(Git(path, environment), repository, worktree)
+        for folder in submodules.checked_out(path):
+            Git(folder, environment).run("read-tree", "--reset", "-u", "HEAD")
+            Git(folder, environment).run("clean", "--quiet", "-ffd")
 
 
 def _outlast_the_second(git_dir: str) -> None:

@@ -10,10 +10,10 @@ from roost.git.repository import commit_of, current_branch, main_checkout
 from roost.git.trees import GITLINK, changed_entries, index_entries
 
 
-def check_out(git: Git, source: str) -> None:
+def check_out(git: Git, source: str, worktree: str | None = None) -> None:
     """Check out those that are in use in the repository `source`, from its own copies where it has them.
 
-    That needs no network, and finds commits that were never pushed.
+    That needs no network, and finds commits that were never pushed. `worktree` may have more.
     """
     if not os.path.isfile(os.path.join(git.folder, ".gitmodules")):
         return
@@ -21,7 +21,9 @@ def check_out(git: Git, source: str) -> None:
     for section, path in _declared(git):
         if path not in commits or not _is_in_use(Git.of(source), section):
             continue
-        copies = _copies(source, section.removeprefix("submodule."), path)
+        copies = list(_copies(source, section.removeprefix("submodule."), path))
+        if worktree and (its_own := git_dir_of(os.path.join(worktree, path))):
+            copies.append(its_own)
         if copy := next((copy for copy in copies if commit_of(Git.of(copy), commits[path])), None):
             _clone_copy(git, section, path, copy)
         else:

@@ -137,6 +137,13 @@ def with_task_status(case: Case, status: TaskStatus) -> Case:
     return Case(replace(case.task, status=status, outcome=None, checks=None), tuple(sessions))
 
 
+def is_in_review(session: Session, task: Task | None) -> bool:
+    """Whether what it handed back still counts. For a task it does, even once the session is closed."""
+    if session.course.is_superseded or not session.course.hand_backs:
+        return False
+    return session.stage == "finished" or bool(task and task.status == "in_review" and task.checks)
+
+
 def require_free(case: Case, *, by_user: bool = True) -> None:
     """Before another session is made for the task."""
     _require_takeable(case.task, next((s for s in case.sessions if s.stage == "open"), None), by_user=by_user)
@@ -176,7 +183,7 @@ def _apply(
             finished = _finished(session, outcome).on_course(checks=checks, failed_checks="")
             return finished, _moved(task, "in_review", outcome, checks)
         case Judged(verdict, failures):
-            if session.stage != "finished" or course.is_superseded:
+            if not is_in_review(session, task):
                 return session, task
             judged = replace(task, checks=verdict) if task and task.status == "in_review" else task
             return session.on_course(checks=verdict, failed_checks=failures), judged

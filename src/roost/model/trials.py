@@ -54,6 +54,10 @@ class Trial:
         return {each.check for each in self.results if each.item is None and each.check.name != SETUP}
 
     @property
+    def setup(self) -> str | None:
+        return next((each.check.run for each in self.results if each.check.name == SETUP), None)
+
+    @property
     def account(self) -> str:
         """Of a failure, in a line."""
         return self.reason or "; ".join(f"{each.check.name} {each.why}" for each in self.failures)

@@ -107,9 +107,9 @@ class StewardLink:
                 await self._steward.ask("unwatch", [path])
 
     async def prepare_scratch(
-        self, path: str, repository: str, commit: str, environment: Mapping[str, str]
+        self, path: str, repository: str, commit: str, environment: Mapping[str, str], worktree: str
     ) -> None:
-        await self._ask("prepare_scratch", path, repository, commit, dict(environment))
+        await self._ask("prepare_scratch", path, repository, commit, dict(environment), worktree)
 
     async def under_way(self, path: str) -> str | None:
         """Such as "rebase", if the checkout is in the middle of one."""

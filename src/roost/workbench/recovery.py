@@ -13,6 +13,7 @@ from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.automatic import watch_again
 from roost.workbench.checkpoints.restore import finish_restore
 from roost.workbench.checks.run import keep_checking
+from roost.workbench.checks.setup import keep_to_its_limit
 from roost.workbench.conflicts.forecast import keep_forecasting
 from roost.workbench.conflicts.hand_over import hand_over_what_was_cut_off
 from roost.workbench.conflicts.standing import recall
@@ -63,6 +64,9 @@ async def recover(bench: Workbench) -> None:
     lately = read.processes.ended_since(bench.now() - bench.settings.usable()[CHECKPOINT_LINGER])
     for worktree_id in {process.worktree_id for process in (*live, *lately)}:
         bench.in_background(watch_again(bench, worktree_id))
+    for process in live:
+        if process.kind in ("setup", "commit"):
+            bench.in_background(keep_to_its_limit(bench, process))
     recall(bench)
     bench.in_background(keep_forecasting(bench))
     bench.in_background(hand_over_what_was_cut_off(bench, read.operations.in_state("doing")))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from roost.git import diffs
 from roost.model.errors import Refusal
-from roost.model.project_file import Check
+from roost.model.project_file import Check, ProjectFile
 from roost.model.records import Session, User, Worktree
 from roost.model.tasks import Task
 from roost.model.trials import SETUP, Purpose, Result, Trial, Verdict
@@ -39,7 +39,7 @@ async def plan_trial(
     untouched = "the change touches none of its paths"
     results = [Result(c) if c.applies_to(paths) else Result(c, "not_run", why=untouched) for c in file.checks]
     results += (
-        each for task in (_tasks_in(bench, worktree) if tasks is None else tasks) for each in _proofs(task)
+        each for task in (_tasks_in(bench, worktree.id) if tasks is None else tasks) for each in _proofs(task)
     )
 
     def warnings() -> list[str]:
@@ -88,6 +88,21 @@ async def plan_for_hand_back(bench: Workbench, session: Session, task: Task | No
     return replace(trial, session_id=session.id)
 
 
+def is_in_force(bench: Workbench, trial: Trial, file: ProjectFile) -> bool:
+    """Whether its commands are those that would be run now."""
+    if trial.purpose == "hand_back":
+        session = bench.read.sessions.find(id=trial.session_id)
+        tasks = [bench.read.tasks.get(id=session.task_id)] if session and session.task_id else []
+    else:
+        tasks = _tasks_in(bench, trial.worktree_id)
+    proofs = {proof.run for task in tasks for proof in task.details.proofs}
+    return (
+        trial.project_checks == set(file.checks)
+        and proofs == {each.check.run for each in trial.results if each.item}
+        and (trial.verdict == "none" or trial.setup == (file.setup.run or None))
+    )
+
+
 def verdict_until_settled(trial: Trial | None) -> Verdict | None:
     if not trial:
         return None
@@ -106,8 +121,8 @@ def begin_trial(
     return trial
 
 
-def _tasks_in(bench: Workbench, worktree: Worktree) -> list[Task]:
-    keys = dict.fromkeys(each.task_id for each in bench.read.sessions.of(worktree.id) if each.task_id)
+def _tasks_in(bench: Workbench, worktree_id: str) -> list[Task]:
+    keys = dict.fromkeys(each.task_id for each in bench.read.sessions.of(worktree_id) if each.task_id)
     tasks = (bench.read.tasks.get(id=key) for key in keys)
     return [task for task in tasks if task.status in ("in_progress", "in_review", "done")]
 

@@ -82,7 +82,7 @@ class _Running:
         trial = self.trial
         passes: dict[Check, Result] = {}
         for earlier in reversed(self.bench.read.trials.of(worktree_id=trial.worktree_id, tree=trial.tree)):
-            if trial.purpose != "asked" and _setup_of(earlier) == _setup_of(trial):
+            if trial.purpose != "asked" and earlier.setup == trial.setup:
                 passes |= {each.check: each for each in earlier.results if each.state in ("passed", "failed")}
         passes = {check: each for check, each in passes.items() if each.state == "passed"}
         waiting = [each.check for each in trial.results if each.state == "waiting"]
@@ -100,7 +100,9 @@ class _Running:
         workspace, place = self.workspace, self.workspace.place
         lent = await place.lend(self.checkout.git_dir, [self.trial.commit], self.checkout.id)
         there = fit_for_place(environment, local=place.local)
-        await workspace.steward.prepare_scratch(self.folder, lent, self.trial.commit, there)
+        await workspace.steward.prepare_scratch(
+            self.folder, lent, self.trial.commit, there, self.checkout.path
+        )
         await copy_in(workspace, in_force(self.bench, workspace.project).file.setup, self.folder)
 
     async def _run(self, index: int, environment: Mapping[str, str]) -> Result:
@@ -134,7 +136,3 @@ class _Running:
         self.trial = db.trials.change(self.trial, results=results)
         told = {"trial": self.trial.number, "check": result.check.name, "state": result.state}
         announce(db, self.bench.now(), "roost", "checks.progress", self.workspace.worktree, **told)
-
-
-def _setup_of(trial: Trial) -> list[str]:
-    return [each.check.run for each in trial.results if each.check.name == SETUP]

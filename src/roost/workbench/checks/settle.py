@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from roost.model.errors import Refusal
-from roost.model.lifecycle import Judged, SentBack
+from roost.model.lifecycle import Judged, SentBack, is_in_review
 from roost.model.records import Session
 from roost.model.reports import Feedback
 from roost.model.settings import CHECK_RETURNS
@@ -33,12 +33,24 @@ async def settle(bench: Workbench, trial: Trial) -> None:
 
 def _judged_by(db: Queries, trial: Trial) -> list[Session]:
     """A later run counts too, so mending the work by hand and checking it frees the task's dependants."""
-    finished = [each for each in db.sessions.of(trial.worktree_id) if each.stage == "finished"]
+    sessions = db.sessions.of(trial.worktree_id)
+    waiting = [each for each in sessions if is_in_review(each, db.tasks.find(id=each.task_id))]
     if trial.purpose == "hand_back":
-        return [each for each in finished if each.id == trial.session_id and _is_its_last(db, trial)]
-    if trial.purpose == "merge" and trial.verdict == "failed":
+        return [each for each in waiting if each.id == trial.session_id and _is_its_last(db, trial)]
+    if not _speaks_for_its_files(db, trial):
         return []
-    return [each for each in finished if each.course.checks != "running" and not each.course.reviews]
+    return [each for each in waiting if each.course.checks != "running" and not each.course.reviews]
+
+
+def _speaks_for_its_files(db: Queries, trial: Trial) -> bool:
+    """As they are now. A merge that fails may be the fault of the base."""
+    if trial.purpose != "merge":
+        tree: str | None = trial.tree
+    else:
+        landing = db.landings.find(trial_number=trial.number)
+        tree = landing.tree if landing and trial.verdict == "passed" else None
+    latest = db.checkpoints.latest(trial.worktree_id)
+    return latest is not None and any(each.tree == tree for each in latest.snapshots.values())
 
 
 def _is_its_last(db: Queries, trial: Trial) -> bool:
@@ -54,7 +66,8 @@ def _goes_back(bench: Workbench, db: Queries, trial: Trial) -> bool:
         return False
     ended = session.status.ended
     if (
-        session.outside
+        session.stage != "finished"
+        or session.outside
         or session.archived
         or session.course.is_superseded
         or (ended and ended.how == "stopped")

@@ -3,10 +3,13 @@
 import asyncio
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 
 from roost.git import repository
+from roost.model.errors import Refusal
 from roost.model.project_file import Setup
-from roost.model.records import User, new_id
+from roost.model.records import Process, User, new_id
+from roost.model.settings import COMMIT_TIMEOUT
 from roost.workbench.bench import Workbench
 from roost.workbench.processes.errands import Errand, in_a_shell, see_through, start_errand
 from roost.workbench.trust.in_force import in_force
@@ -29,6 +32,17 @@ async def set_up(
         await start_errand(bench, actor, workspace, errand)
         if (outcome := await see_through(bench, errand.id, setup.timeout)).why:
             notices.append(f"The set-up command, `{setup.run}`, {outcome.why}. {outcome.last_words}")
+
+
+async def keep_to_its_limit(bench: Workbench, process: Process) -> None:
+    """For a set-up command or a commit whose server has died, and with it whoever waited."""
+    project = bench.read.projects.get(id=bench.read.worktrees.get(id=process.worktree_id).project_id)
+    limits = {
+        "setup": in_force(bench, project).file.setup.timeout,
+        "commit": bench.settings.usable(project.name)[COMMIT_TIMEOUT],
+    }
+    with suppress(Refusal):  # it has ended just then
+        await see_through(bench, process.id, limits[process.kind])
 
 
 async def copy_in(workspace: Workspace, setup: Setup, path: str) -> None:

@@ -9,7 +9,7 @@ from roost.workbench.access import authorize_in, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.forks import fork_point_now
 from roost.workbench.checkpoints.take import take_checkpoint
-from roost.workbench.checks.plan import begin_trial, plan_trial
+from roost.workbench.checks.plan import begin_trial, is_in_force, plan_trial
 from roost.workbench.trust.in_force import InForce, in_force
 from roost.workbench.worktrees.workspace import open_workspace
 
@@ -45,7 +45,7 @@ def standing_of(bench: Workbench, worktree_id: str, found: InForce) -> tuple[Sta
     if latest and not latest.is_settled:
         return "running", latest
     for trial in bench.read.trials.of(worktree_id=worktree_id, tree=tree_of(bench, worktree_id)):
-        if trial.project_checks == set(found.file.checks) and (trial.verdict != "none" or trial.results):
+        if is_in_force(bench, trial, found.file) and (trial.verdict != "none" or trial.results):
             return trial.verdict, trial
     if latest and (found.file.checks or any(each.item for each in latest.results)):
         return "stale", latest

@@ -17,6 +17,12 @@ from roost.workbench.worktrees.workspace import Workspace
 
 _LONGEST_EXCERPT = 6_000  # characters
 _PIECES_KEPT = 64  # of the output, each of which is what one read gave
+# Through a symbolic link it could judge other files than the tree's.
+_IN_A_SUBFOLDER = """\
+top=$(pwd -P) && cd "./$1" || exit
+case "$(pwd -P)/" in "$top"/*) exec /bin/sh -c "$2";; esac
+echo "$1 leads out of the checkout."; exit 1
+"""
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Outcome:
 
 def in_a_shell(command: str, subfolder: str = "") -> tuple[str, ...]:
     """The shell changes folder, so that a missing one is a failure like any other."""
-    return "/bin/sh", "-c", 'cd "./$1" && exec /bin/sh -c "$2"', "sh", subfolder, command
+    return "/bin/sh", "-c", _IN_A_SUBFOLDER, "sh", subfolder, command
 
 
 async def start_errand(bench: Workbench, actor: User, workspace: Workspace, errand: Errand) -> Process:
