@@ -1,5 +1,6 @@
 """A transcript, worded for an agent that takes the conversation over."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -67,7 +68,8 @@ def _remark(part: Part) -> Remark | None:
         case Words(kind="user" | "agent" as by):
             return remark(by, part.text, *("[An image, which is not carried over.]" for _ in part.pictures))
         case ToolCall():
-            call = f"[Tool {part.name}, {part.state}: {shortened(part.subject, _OF_A_RESULT)}]"
+            given = part.subject or json.dumps(dict(part.input), ensure_ascii=False)
+            call = f"[Tool {part.name}, {part.state}: {shortened(given, _OF_A_RESULT)}]"
             return remark("agent", call, shortened(part.diff or part.output, _OF_A_RESULT))
         case Plan():
             return remark("agent", "[The plan]", _steps(part))
