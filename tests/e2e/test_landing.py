@@ -106,7 +106,7 @@ def test_what_holds_a_landing_up(roost, ada):
     assert [refusal(name) for name in ("empty", "leaky", "busy", "overwrites", "hooked")] == snapshot(
         [
             "empty has no change to land.",
-            "leaky adds files that may not belong in the history: big (2 MB), conf.py (holds what looks like a key), id_rsa (named like a secret).",
+            "leaky adds files that may not belong in the history: .env (named like a secret), big (2 MB), conf.py (holds what looks like a key), id_rsa (named like a secret).",
             "The session ID is still working in busy.",
             "Your own files in …/app would be overwritten: mine.txt.",
             "`git commit` exited 1: Lint failed",

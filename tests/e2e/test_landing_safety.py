@@ -1,6 +1,7 @@
 """Whatever else happens around a landing, no work is lost and none is reported as landed that isn't."""
 
 import pytest
+from inline_snapshot import snapshot
 
 from tests.support.landing import with_checks, worked
 from tests.support.repos import add_submodule, commit, git, make_repo, paths_in, script, write
@@ -43,6 +44,21 @@ def test_clean_keeps_whatever_is_nowhere_else(roost):
         "dropped": "What was landed is no longer in main.",
         "inner": "Your checkout lacks the commit that it has of the submodule lib.",
     }
+
+
+def test_clean_keeps_the_base_of_another_and_names_a_task_that_is_still_open(roost):
+    key = roost.task()
+    write(roost.start_task(key)["path"], {"a.txt": "a"})
+    roost.ok("land", key, "--local")
+    worked(roost, "upper", "touch b.txt", "--base", "agent/app-1")
+    assert kept(roost) == {"app-1": "Its branch is the base of upper."}
+    roost.ok("land", "upper", key, "--local")
+    assert roost.ok("clean").transcript == snapshot("""\
+Removed upper.
+Removed app-1.
+APP-1 is still open. `roost task done APP-1` marks it done.
+`roost undo` brings them back.
+""")
 
 
 def test_a_landing_that_was_rebased_is_not_called_undone_while_its_files_stay(roost):
@@ -88,8 +104,11 @@ def test_a_commit_that_fails_leaves_the_index_as_it_was(roost):
         "AM a.txt\n?? b.txt",
     )
     hook.unlink()
-    roost.ok("land", "w", "--local")
+    roost.configure("timeouts.commit_seconds = 2")
+    script(hook.with_name("post-commit"), "exec tail -f /dev/null")
+    assert "ran over its 2 s" in roost.run("land", "w", "--local").stderr
     assert git(path, "status", "--porcelain") == ""
+    roost.ok("land", "w", "--local")
 
 
 @pytest.mark.parametrize("meanwhile", ["update", "switch"])
@@ -112,10 +131,12 @@ def test_nothing_is_committed_into_a_merge_or_branch_that_began_during_the_check
     assert "agent/w" not in git(origin, "branch")
 
 
-def test_a_sparse_checkout_of_a_shallow_clone_lands_whole(roost):
+def test_a_sparse_checkout_of_a_shallow_and_partial_clone_lands_whole(roost):
     commit(roost.repo, {"api/a.txt": "a", "web/b.txt": "b"})
     with_checks(roost, '[check.whole]\nrun = "test -e web/b.txt && git log"\n')
-    git(roost.scratch, "clone", "--depth=1", f"file://{roost.repo}", clone := roost.scratch / "clone")
+    git(roost.repo, "config", "uploadpack.allowFilter", "true")
+    slim = ("--depth=1", "--filter=blob:none", "--sparse")
+    git(roost.scratch, "clone", *slim, f"file://{roost.repo}", clone := roost.scratch / "clone")
     git(clone, "sparse-checkout", "set", "api")
     path = roost.json("run", "--name", "w", "--", "touch", "api/new.txt", cwd=clone)["path"]
     roost.ok("trust", "--yes", cwd=clone)

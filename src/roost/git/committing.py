@@ -11,17 +11,24 @@ from roost.git.repository import is_on
 from roost.model.errors import Refusal
 
 # $1 is HEAD as it was seen, $2 the tree and $3 the message's file. Edits that are newer stay uncommitted.
-# It commits from a copy of the index, so that what is staged outlasts a hook that fails.
+# It commits from a copy of the index, so that what is staged outlasts a hook that fails. The copy takes
+# the index's place once the commit is made, even if a later hook runs out of time.
 COMMIT_SCRIPT = """\
 test "$(git rev-parse HEAD)" = "$1" || { echo "Someone has committed meanwhile."; exit 1; }
 index="$(git rev-parse --absolute-git-dir)/index" && draft="$index.roost" || exit
 test ! -e "$index.lock" || { echo "Another git is at work, or has left $index.lock behind."; exit 1; }
-trap 'rm -f "$draft"' EXIT
+settle() {
+    trap '' HUP INT TERM
+    test -e "$draft" && GIT_INDEX_FILE=$draft git diff-index --cached --quiet HEAD -- &&
+        mv -f "$draft" "$index"
+    rm -f "$draft"
+}
 rm -f "$draft" "$draft.lock"
+trap settle EXIT
+trap 'exit 1' HUP INT TERM
 test ! -e "$index" || cp -p "$index" "$draft" || exit
 GIT_INDEX_FILE=$draft git read-tree --reset -i "$2" || exit
-GIT_INDEX_FILE=$draft git commit --quiet --no-gpg-sign --cleanup=whitespace --file "$3" || exit
-mv -f "$draft" "$index"
+GIT_INDEX_FILE=$draft git commit --quiet --no-gpg-sign --cleanup=whitespace --file "$3"
 """
 _PERSON = re.compile(r"(?P<role>author|committer) (?P<NAME>.*) <(?P<EMAIL>.*)> (?P<DATE>\d+ [+-]\d+)")
 

@@ -7,7 +7,21 @@ from collections.abc import Mapping
 from roost.git import carrying, folders, submodules
 from roost.git.layout import git_dir_of, open_checkout
 from roost.git.program import Git
+from roost.git.trees import empty_tree
 from roost.model.errors import DiskFull, Refusal
+
+
+def fetch_what_is_missing(
+    repository: str, commit: str, environment: Mapping[str, str], timeout: float
+) -> None:
+    """A partial clone lacks the files outside its sparse checkout, and a borrower can't fetch them."""
+    git = Git.of(repository, environment)
+    if not git.ask("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"):
+        return
+    objects = git.lines("rev-list", "--objects", "--no-walk", "--missing=print", commit, "--")
+    if any(line.startswith("?") for line in objects):
+        # To count their lines, git fetches them all in one go.
+        git.run("diff-tree", "-r", "--shortstat", empty_tree(git), commit, "--", timeout=timeout)
 
 
 def prepare(path: str, repository: str, commit: str, environment: Mapping[str, str], worktree: str) -> None:

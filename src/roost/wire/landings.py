@@ -45,6 +45,7 @@ class Cleaned(TypedDict):
     project: str
     removed: bool
     kept_because: str | None
+    open_tasks: list[str]  # the keys of its tasks that are still in progress or in review
     operation: int | None
 
 

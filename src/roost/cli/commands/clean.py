@@ -29,6 +29,8 @@ def clean(project: str | None, dry_run: bool, as_json: bool) -> None:
             say(f"Kept {each['worktree']}. {each['kept_because']}")
         else:
             say(f"{'Would remove' if dry_run else 'Removed'} {each['worktree']}.")
+    for key in dict.fromkeys(key for each in cleaned if each["removed"] for key in each["open_tasks"]):
+        note(f"{key} is still open. `roost task done {key}` marks it done.")
     if any(each["removed"] for each in cleaned):
         note("`roost undo` brings them back.")
     elif not cleaned:

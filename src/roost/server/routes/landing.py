@@ -14,7 +14,7 @@ from roost.wire.checks import CheckRequest, CheckRun
 from roost.wire.landings import Cleaned, CleanRequest, Landing, LandRequest
 from roost.workbench.checks import standing
 from roost.workbench.landing import queue
-from roost.workbench.landing.clean import clean
+from roost.workbench.landing.clean import clean, unsettled_tasks
 from roost.workbench.processes.output import find_process, read_output
 from roost.workbench.references import find_worktree
 
@@ -74,6 +74,7 @@ async def clean_landed(bench: Bench, actor: Actor, view: View, body: CleanReques
             "project": view.project_name(each.worktree.project_id),
             "removed": each.operation is not None,
             "kept_because": each.kept_because,
+            "open_tasks": unsettled_tasks(bench, each.worktree),
             "operation": each.operation.number if each.operation else None,
         }
         for each in cleaned

@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import replace
 
+from roost.git import scratch
 from roost.model.errors import Refusal
 from roost.model.project_file import Check
 from roost.model.records import new_id
-from roost.model.settings import CHECKS_AT_ONCE, RETRY_DELAY
+from roost.model.settings import CHECKS_AT_ONCE, FETCH_TIMEOUT, RETRY_DELAY
 from roost.model.trials import SETUP, Result, Trial
 from roost.store.queries import Queries
 from roost.workbench.bench import Workbench, log
@@ -98,7 +99,11 @@ class _Running:
 
     async def _check_out(self, environment: Mapping[str, str]) -> None:
         workspace, place = self.workspace, self.workspace.place
-        lent = await place.lend(self.checkout.git_dir, [self.trial.commit], self.checkout.id)
+        git_dir, timeout = self.checkout.git_dir, workspace.settings[FETCH_TIMEOUT]
+        await asyncio.to_thread(
+            scratch.fetch_what_is_missing, git_dir, self.trial.commit, environment, timeout
+        )
+        lent = await place.lend(git_dir, [self.trial.commit], self.checkout.id)
         there = fit_for_place(environment, local=place.local)
         await workspace.steward.prepare_scratch(
             self.folder, lent, self.trial.commit, there, self.checkout.path

@@ -30,11 +30,17 @@ class Cleaned:
     kept_because: str | None = None
 
 
+def unsettled_tasks(bench: Workbench, worktree: Worktree) -> list[str]:
+    """The keys of those that were worked on there. Only the user marks a task done."""
+    tasks = (bench.read.tasks.find(id=each.task_id) for each in bench.read.sessions.of(worktree.id))
+    return sorted({task.key for task in tasks if task and task.status in ("in_progress", "in_review")})
+
+
 async def clean(
     bench: Workbench, actor: User, project: str | None, callers: Mapping[str, str] | None, *, dry_run: bool
 ) -> list[Cleaned]:
     """Their agents are stopped and their sessions archived. One undo brings all of them back."""
-    batch, cleaned = new_id(), []
+    batch, cleaned = new_id(), list[Cleaned]()
     for worktree in list_worktrees(bench, actor, project):
         authorize_in(bench, actor, "change", worktree.project_id)
         try:
@@ -42,6 +48,9 @@ async def clean(
                 continue
             await _require_nothing_newer(bench, worktree)
             require_no_errand_or_shell(bench, worktree)
+            _require_no_base_of_another(
+                bench, worktree, going={e.worktree.id for e in cleaned if not e.kept_because}
+            )
             sessions = bench.read.sessions.of(worktree.id)
             for session in sessions:
                 require_unoccupied(bench.read, session)
@@ -71,6 +80,15 @@ async def _was_ever_landed(
         (known and known.state == "merged")
         or bench.read.landings.find(worktree_id=worktree.id, state="landed")
     )
+
+
+def _require_no_base_of_another(bench: Workbench, worktree: Worktree, going: set[str]) -> None:
+    """Its branch would go with it."""
+    own = {(each.git_dir, each.branch) for each in bench.read.checkouts.of(worktree.id) if each.made_branch}
+    for other in bench.read.worktrees.ready([worktree.project_id]):
+        bases = {(each.git_dir, each.base) for each in bench.read.checkouts.of(other.id)}
+        if other.id not in going and own & bases:
+            raise Refusal(f"Its branch is the base of {other.name}.", hint="")
 
 
 async def _require_nothing_newer(bench: Workbench, worktree: Worktree) -> None:
