@@ -72,6 +72,16 @@ def test_a_landing_that_was_rebased_is_not_called_undone_while_its_files_stay(ro
     assert paths_in(roost.repo, "main") == ["README.md", "theirs.txt"]
 
 
+def test_work_that_was_reverted_does_not_count_as_landed(roost):
+    path = worked(roost, "w", "touch a.txt")
+    roost.ok("land", "w", "--local")
+    write(path, {"b.txt": "b"})
+    roost.ok("land", "w", "--local")
+    roost.ok("undo", "--revert")
+    assert roost.run("land", "w", "--local").status == 1
+    assert kept(roost) == {"w": "It has work that is newer than what was landed."}
+
+
 def test_an_undo_spares_ignored_files_in_a_folder_that_the_landing_made(roost):
     commit(roost.repo, {"data": "a file", ".gitignore": "*.db\n"})
     worked(roost, "w", "rm data; mkdir data; touch data/a.txt")

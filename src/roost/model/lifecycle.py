@@ -7,6 +7,7 @@ from roost.model.activity import AgentEvent, Status, Waiting, status_after
 from roost.model.errors import Refusal
 from roost.model.records import Session
 from roost.model.reports import Feedback
+from roost.model.shown_status import with_run, with_status_shown
 from roost.model.tasks import THE_USER, Outcome, Task, TaskStatus
 from roost.model.trials import Verdict
 
@@ -109,16 +110,13 @@ Happening: TypeAlias = (
     | Closed
 )
 
-_NOT_PICKED_UP = Waiting("first_message", "It has not picked up its task with start_task")
-_AT_REST = ("turn_ended", "input")
-
 
 def after(case: Case, session_id: str, happening: Happening, at: float) -> Case:
     """Raises a `Refusal` for what can't happen now."""
     before = next(session for session in case.sessions if session.id == session_id)
     rival = next((s for s in case.sessions if s.id != session_id and s.stage == "open"), None)
     session, task = _apply(before, case.task, rival, happening, at)
-    session = _with_status_shown(before, _with_run(session, at), at)
+    session = with_status_shown(before, with_run(session, at), at)
     sessions = case.sessions
     if isinstance(happening, HandedBack):
         sessions = tuple(each.on_course(is_superseded=each.course.hand_backs > 0) for each in sessions)
@@ -266,37 +264,6 @@ def _moved(
     task: Task | None, status: TaskStatus, outcome: Outcome | None = None, checks: Verdict | None = None
 ) -> Task | None:
     return task and replace(task, status=status, outcome=outcome, checks=checks)
-
-
-def _with_run(session: Session, at: float) -> Session:
-    own, began = session.own_status, session.course.run_began
-    if own.is_at_rest or own.activity in ("starting", "ended"):
-        return session.on_course(run_began=None)
-    begins = own.activity == "working" or (own.waiting and own.waiting.kind in ("permission", "question"))
-    return session.on_course(run_began=at) if begins and began is None and session.harness else session
-
-
-def _with_status_shown(before: Session, session: Session, at: float) -> Session:
-    own, course = session.own_status, session.course
-    has_own_reason = own.ended or (own.waiting and own.waiting.kind not in _AT_REST)
-    waiting = None if has_own_reason else course.question or (_NOT_PICKED_UP if course.is_overdue else None)
-    status = Status("waiting", waiting) if waiting else own
-    if status == before.status:
-        return session
-    since = course.since or before.updated_at
-    worked = max(at - since, 0) if before.status.activity == "working" else None
-    # A limit whose reset time is learned later is still the same spell.
-    goes_on = (
-        status.waiting
-        and before.status.waiting
-        and status.waiting.kind == before.status.waiting.kind == "limit"
-    )
-    return replace(session, status=status).on_course(
-        own=own,
-        since=since if goes_on else max(at, since),
-        spell=course.spell + (not goes_on),
-        working_seconds=course.working_seconds if worked is None else (course.working_seconds or 0) + worked,
-    )
 
 
 def _require_takeable(task: Task | None, rival: Session | None, *, by_user: bool) -> None:

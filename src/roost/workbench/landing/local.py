@@ -24,7 +24,8 @@ async def land_locally(attempt: Attempt) -> None:
     await attempt.note(base=base)
     tip = await _tip(attempt, base)
     if await _merged_tree(attempt, tip, now.commit) == await _tree(attempt, tip):
-        if not attempt.bench.read.landings.find(worktree_id=attempt.worktree.id, state="landed"):
+        earlier = (each.state for each in attempt.bench.read.landings.of(worktree_id=attempt.worktree.id))
+        if next((state for state in earlier if state in ("landed", "undone")), None) != "landed":
             await attempt.require_harmless_change(now)
         attempt.notices.append(f"{base} has all of it already.")
         await attempt.note(state="landed", commit=now.head, tree=now.tree)
