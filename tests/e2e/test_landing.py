@@ -114,6 +114,10 @@ def test_what_holds_a_landing_up(roost, ada):
     )
     assert (roost.repo / "mine.txt").read_text() == "precious"
 
+    script(roost.repo / ".git/hooks/pre-commit", "test ! -e adds.txt || { touch id_rsa; git add id_rsa; }")
+    worked(roost, "adds", "touch adds.txt")
+    assert "id_rsa (named like a secret)" in refusal("adds")
+
     worked(roost, "fine", "touch fine.txt")
     git(roost.repo, "bisect", "start")
     git(roost.repo, "switch", "--detach")

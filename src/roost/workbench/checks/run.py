@@ -70,6 +70,9 @@ class _Running:
                     break
         except Refusal as refusal:
             reason = f"roost can't run them. {refusal}"
+        except Exception as error:  # trying again would only keep the work waiting for ever
+            log.exception("The checks numbered %s", self.trial.number)
+            reason = f"roost can't run them, because of a bug of its own: {error!r}."
         results = tuple(
             replace(r, state="not_run") if r.state in ("waiting", "running") else r
             for r in self.trial.results

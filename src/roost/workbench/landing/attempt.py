@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from roost.git import committing, diffs, hazards, repository
@@ -159,6 +160,8 @@ class Attempt:
             await self._files()
         tree = await asyncio.to_thread(committing.tree_of, self.git_dir, head)
         await self.note(commit=head, tree=tree)
+        if tree != now.tree:  # a hook may have added files
+            await self.require_harmless_change(replace(now, commit=head, tree=tree, head=head))
         return head, tree
 
     async def identity(self) -> dict[str, str]:
