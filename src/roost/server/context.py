@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, Query
+from fastapi import Depends, Path, Query
 from starlette.requests import HTTPConnection
 
 from roost.model.records import Session, User, Worktree
@@ -12,6 +12,7 @@ from roost.workbench.bench import Workbench
 from roost.workbench.references import find_session, find_worktree
 
 LARGEST_NUMBER = 2**63 - 1  # that SQLite takes
+Number = Annotated[int, Path(ge=0, le=LARGEST_NUMBER)]
 After = Annotated[int, Query(ge=0, le=LARGEST_NUMBER)]
 
 # Each is `async`, or FastAPI would call it in a thread, and the database belongs to the event loop.

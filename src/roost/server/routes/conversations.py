@@ -4,10 +4,10 @@ import json
 from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Path, Query, Response
+from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import FileResponse
 
-from roost.server.context import LARGEST_NUMBER, Actor, After, Bench, TheSession, View
+from roost.server.context import LARGEST_NUMBER, Actor, After, Bench, Number, TheSession, View
 from roost.server.report_views import moment
 from roost.server.streams import Stream
 from roost.server.transcript_views import part_view
@@ -24,7 +24,6 @@ from roost.workbench.transcripts.pictures import decoded, picture_path
 
 router = APIRouter(tags=["conversations"])
 
-Number = Annotated[int, Path(ge=0, le=LARGEST_NUMBER)]
 Count = Annotated[int | None, Query(ge=1, le=LARGEST_NUMBER)]
 
 

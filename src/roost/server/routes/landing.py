@@ -1,12 +1,10 @@
 """Checks and landings. Both answer at once, and go on in the background."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Path, Response
+from fastapi import APIRouter, Response
 
 from roost.model import landings
 from roost.model.text import as_unicode
-from roost.server.context import LARGEST_NUMBER, Actor, Bench, TheWorktree, View
+from roost.server.context import Actor, Bench, Number, TheWorktree, View
 from roost.server.report_views import check_run_view, moment
 from roost.server.streams import Stream
 from roost.server.views import Views
@@ -19,8 +17,6 @@ from roost.workbench.processes.output import find_process, read_output
 from roost.workbench.references import find_worktree
 
 router = APIRouter(tags=["landing"])
-
-Number = Annotated[int, Path(ge=0, le=LARGEST_NUMBER)]
 
 
 @router.post("/worktrees/{worktree_id}/checks", status_code=201)

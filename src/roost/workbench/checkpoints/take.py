@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypedDict
 
-from roost.git import refs
-from roost.model.changes import Snapshot
+from roost.git import diffs, refs
+from roost.model.changes import FileChange, Snapshot
 from roost.model.errors import NotFound, Refusal
 from roost.model.records import Checkout, Checkpoint, CheckpointReason, User, Worktree
 from roost.model.settings import CHECKPOINT_FILE_MB, CHECKPOINT_NEW_FILES
@@ -111,3 +111,8 @@ def _alike(old: Mapping[str, Snapshot], new: Mapping[str, Snapshot]) -> bool:
         return {key: replace(shot, commit="") for key, shot in snapshots.items()}
 
     return content(old) == content(new)
+
+
+async def changed_between(checkout: Checkout, old: Checkpoint, new: Checkpoint) -> list[FileChange]:
+    trees = old.snapshots[checkout.id].tree, new.snapshots[checkout.id].tree
+    return await asyncio.to_thread(diffs.changed_files, checkout.git_dir, *trees)

@@ -1,12 +1,10 @@
 """Carrying a session's history to an agent that doesn't have it."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from roost.agents.harness import Handover
 from roost.agents.registry import adapter_of
-from roost.git import diffs
 from roost.model.changes import FileChange
 from roost.model.errors import Refusal
 from roost.model.history import brief, history_of, introduced
@@ -14,7 +12,7 @@ from roost.model.records import Session, new_id
 from roost.model.settings import HISTORY_CHARACTERS
 from roost.model.transcript import Remark
 from roost.workbench.bench import Workbench
-from roost.workbench.checkpoints.take import latest_files
+from roost.workbench.checkpoints.take import changed_between, latest_files
 from roost.workbench.harnesses.surroundings import surroundings_for
 from roost.workbench.processes.environment import for_process
 from roost.workbench.sessions.run import starting_folder
@@ -73,5 +71,4 @@ async def _change_so_far(bench: Workbench, workspace: Workspace, session: Sessio
     if not workspace.checkouts or not (first := bench.read.checkpoints.first_of(session)):
         return None
     checkout, now = workspace.only_checkout(), await latest_files(bench, workspace)
-    trees = first.snapshots[checkout.id].tree, now.snapshots[checkout.id].tree
-    return await asyncio.to_thread(diffs.changed_files, checkout.git_dir, *trees)
+    return await changed_between(checkout, first, now)

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from roost.git import diffs
 from roost.model.changes import FileChange
 from roost.model.errors import Invalid, NotFound, Refusal, refusal_for
 from roost.model.lifecycle import HandedBack
@@ -18,7 +17,7 @@ from roost.model.text import title_from
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
 from roost.workbench.bench import log
-from roost.workbench.checkpoints.take import latest_files
+from roost.workbench.checkpoints.take import changed_between, latest_files
 from roost.workbench.checks.plan import begin_trial, plan_for_hand_back, verdict_until_settled
 from roost.workbench.events import announce
 from roost.workbench.happenings import Grounds, freed_by, happen, show_question
@@ -117,8 +116,7 @@ async def _files_changed(call: Call, session: Session) -> tuple[tuple[FileChange
             checkout, now = workspace.only_checkout(), await latest_files(call.bench, workspace)
         if not first:
             return None, now.number
-        trees = first.snapshots[checkout.id].tree, now.snapshots[checkout.id].tree
-        return tuple(await asyncio.to_thread(diffs.changed_files, checkout.git_dir, *trees)), now.number
+        return tuple(await changed_between(checkout, first, now)), now.number
     except Refusal as refusal:  # a report without them is better than none
         log.warning("Can't list the files of %s: %s", session.id, refusal.message)
         return None, None
