@@ -79,6 +79,8 @@ class Apart:
     local = False
     on_this_machine = False
     shares_loopback = True
+    lasts = True
+    tenancy = None
 
     def __init__(self, home):
         """Joins the namespace of an earlier `Apart(home)`, if that is still there."""
@@ -159,6 +161,9 @@ class Apart:
 
     async def collect(self, checkout, commit, git_dir):
         await asyncio.to_thread(bundles.fetch, git_dir, await self.steward.export_bundle(checkout, commit))
+
+    async def sweep(self, settings, is_wanted):
+        pass
 
     async def close(self):
         await self.steward.close()

@@ -2,13 +2,14 @@
 
 import asyncio
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from roost.holder.commands import bridge_command, holder_command, hook_command
 from roost.holder.dial import dial
 from roost.home import Home
 from roost.model.processes import Address, ProcessSpec
+from roost.model.settings import Settings
 from roost.places.environments import for_this_machine
 from roost.places.holder_start import start_holder
 from roost.places.loopback import connect_to_loopback
@@ -24,6 +25,8 @@ class Host:
     local = True
     on_this_machine = True
     shares_loopback = True
+    lasts = True
+    tenancy = None
 
     def __init__(self, home: Home) -> None:
         self._home = home
@@ -87,6 +90,9 @@ class Host:
 
     async def demolish(self) -> None:
         """It keeps nothing for a worktree but its checkout."""
+
+    async def sweep(self, settings: Settings, is_wanted: Callable[[str, int], bool]) -> None:
+        """Its workspaces last."""
 
     async def close(self) -> None:
         await self.steward.close()

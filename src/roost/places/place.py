@@ -7,6 +7,7 @@ from typing import Protocol, TypeAlias
 
 from roost.model.processes import Address, ProcessSpec
 from roost.model.settings import Settings
+from roost.model.workspaces import Condition
 from roost.places.steward_link import StewardLink
 
 Stream: TypeAlias = tuple[StreamReader, StreamWriter]
@@ -19,6 +20,30 @@ class Site:
     key: str
     path: str
     settings: Callable[[], Settings]  # of its project
+    incarnation: int = 1  # which of its workspaces, where they don't last
+
+
+class Tenancy(Protocol):
+    """The life of one workspace that doesn't last, known by its site's `key` and `incarnation`.
+
+    The workbench numbers incarnations, opens and closes them, and fills each from a checkpoint. All of a
+    worktree's have the same paths, and two may exist at once: one that was given up on, and the next.
+
+    Nothing but `open` makes a workspace. While it isn't up, whatever else of its place has to reach it raises
+    `Unreachable` (`connect`: `OSError`), and connections to it, its steward's too, end in bounded time.
+    """
+
+    async def open(self) -> None:
+        """Ask for it, empty, and don't wait for it. A repeat makes no second one."""
+
+    async def condition(self) -> Condition:
+        """Asked every few seconds, by any server. It answers in bounded time, and never raises."""
+
+    async def close(self, *, force: bool = False) -> None:
+        """End its processes, its files and the link to its steward, for good. Safe to repeat.
+
+        It needn't wait: `condition` tells when that is done. With `force`, it is forgotten unconfirmed.
+        """
 
 
 class Place(Protocol):
@@ -36,13 +61,20 @@ class Place(Protocol):
         """Whether what listens on its loopback is on this machine's too."""
 
     @property
+    def tenancy(self) -> Tenancy | None:
+        """None where files last."""
+
+    @property
     def python(self) -> str: ...
 
     @property
     def steward(self) -> StewardLink: ...
 
     async def get_ready(self, callers: Mapping[str, str]) -> None:
-        """Before its worktree is made, and before each launch. Refuses if nothing could run there."""
+        """Before its worktree is made, and before each launch. Refuses if nothing could run there.
+
+        A workspace that doesn't last is up by then.
+        """
 
     def environment(self, callers: Mapping[str, str]) -> dict[str, str]:
         """What its processes start from, given the environment of whoever asks for them."""
@@ -93,8 +125,20 @@ class PlaceKind(Protocol):
     def on_this_machine(self) -> bool:
         """Whether its worktrees' files are, at the same paths. Then it can be granted other folders too."""
 
+    @property
+    def lasts(self) -> bool:
+        """Whether its files stay until roost removes them. If not, each of its places has a `tenancy`."""
+
     def worktree_path(self, project: str, worktree: str, key: str) -> str: ...
 
-    def place_of(self, site: Site) -> Place: ...
+    def place_of(self, site: Site) -> Place:
+        """Called often, and does no I/O. A site's `key` and `incarnation` always lead to the same steward."""
 
-    async def close(self) -> None: ...
+    async def sweep(self, settings: Settings, is_wanted: Callable[[str, int], bool]) -> None:
+        """Close this home's workspaces that don't last and aren't wanted, by key and incarnation.
+
+        It lists them first and asks then, since a workspace is wanted before it is opened.
+        """
+
+    async def close(self) -> None:
+        """The server stops. Workspaces and their processes go on."""

@@ -1,8 +1,10 @@
 """All of a server's sandboxes."""
 
 import asyncio
+from collections.abc import Callable
 
 from roost.home import Home
+from roost.model.settings import Settings
 from roost.places.host import Host
 from roost.places.place import Site
 from roost.places.sandbox.place import Sandbox
@@ -11,6 +13,7 @@ from roost.places.sandbox.place import Sandbox
 class Sandboxes:
     local = False
     on_this_machine = True
+    lasts = True
 
     def __init__(self, home: Home) -> None:
         self._home = home
@@ -24,6 +27,9 @@ class Sandboxes:
         if site.key not in self._open:
             self._open[site.key] = Sandbox(self._home, site, self._outside)
         return self._open[site.key]
+
+    async def sweep(self, settings: Settings, is_wanted: Callable[[str, int], bool]) -> None:
+        """Its workspaces last."""
 
     async def close(self) -> None:
         await asyncio.gather(*(each.steward.close() for each in self._open.values()))

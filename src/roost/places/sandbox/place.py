@@ -36,6 +36,7 @@ _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 class Sandbox:
     local = False
+    tenancy = None
 
     def __init__(self, home: Home, site: Site, outside: Host) -> None:
         self._site, self._outside = site, outside
