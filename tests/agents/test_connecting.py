@@ -6,8 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 from roost.home import Home
+from roost.model.access import LOCAL_USER_ID
 from roost.model.errors import Refusal
-from roost.workbench.access import LOCAL_USER_ID
+from roost.model.records import User
 from roost.workbench.harnesses.connect import connect, disconnect
 
 COMMAND = ["/opt/my tools/roost", "mcp"]
@@ -39,7 +40,10 @@ class Agent:
         self.config = scratch / "user" / {"claude": ".claude.json", "codex": ".codex/config.toml"}[harness]
         self.skill = scratch / f"user/.{harness}/skills/roost/SKILL.md"
         self.config.parent.mkdir(parents=True)
-        self._asker = SimpleNamespace(home=Home(str(scratch / "home"))), SimpleNamespace(id=LOCAL_USER_ID)
+        self._asker = (
+            SimpleNamespace(home=Home(str(scratch / "home"))),
+            User(LOCAL_USER_ID, "you", "local", "operator"),
+        )
 
     def connect(self, command=COMMAND):
         return connect(*self._asker, self.harness, self.environment, command, {"ROOST_HOME": "/state"})

@@ -65,6 +65,12 @@ class Unauthorized(Refusal):
     code = "unauthorized"
 
 
+class Forbidden(Refusal):
+    """The actor sees it, and may not do that to it."""
+
+    code = "forbidden"
+
+
 class Foreign(Refusal):
     """The request is for another host, or comes from another site's page."""
 

@@ -24,6 +24,7 @@ ProcessKind: TypeAlias = Literal[
     "agent", "command", "shell", "setup", "check", "commit", "service", "editor", "cloud"
 ]
 CheckpointReason: TypeAlias = Literal["launch", "turn", "change", "exit", "before", "restore", "update"]
+Role: TypeAlias = Literal["operator", "owner", "member"]  # an operator is an owner too
 StopCause: TypeAlias = Literal["idle", "successor"]
 OperationKind: TypeAlias = Literal[
     "remove_worktree", "restore", "update", "delete_session", "land", "archive_proposal", "pick"
@@ -36,9 +37,18 @@ def new_id() -> str:
 
 
 @dataclass(frozen=True)
+class Organization:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
 class User:
     id: str
     name: str
+    organization_id: str
+    role: Role
+    removed: bool = False  # the row stays, since what they did is still theirs
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,7 @@ class Project:
     path: str
     created_at: float
     task_prefix: str | None = None  # chosen with its first task
+    shared_with: str | None = None  # an organization's id; None while it is private
 
 
 @dataclass(frozen=True)
@@ -209,6 +220,7 @@ class Session:
     agent: str | None = None  # the name of the profile that it was launched with
     scope: Scope = field(default_factory=Scope)
     proposal: Progress | None = None
+    steerers: tuple[str, ...] = ()  # the ids of those with whom its owner shares control
 
     @property
     def live(self) -> bool:

@@ -7,13 +7,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from roost.home import build
+from roost.model.access import LOCAL_USER_ID
 from roost.model.errors import Invalid, Outdated, Refusal
 from roost.server import credentials
 from roost.server.previews.door import serve_preview
 from roost.server.problems import problem_response
 from roost.server.revocation import POLICY_VIOLATION, serve_unless, serve_until
 from roost.server.web_files import serve_web_app
-from roost.workbench.access import LOCAL_USER_ID
 from roost.workbench.bench import Workbench
 from roost.workbench.previews.origins import origin_asked_for
 from roost.workbench.steps import reporting_to
@@ -40,7 +40,6 @@ class Gate:
         self._app = app
         self._bench = bench
         self._build = _in_order(build())  # now: after an upgrade, the files are no longer this server's
-        self._local_user = bench.read.users.get(id=LOCAL_USER_ID)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not credentials.is_on_socket(scope) and (
@@ -84,7 +83,7 @@ class Gate:
             scope["user"] = bench.read.users.get(id=token.owner_id)
             return self._app
         if credentials.is_on_socket(scope):
-            scope["user"] = self._local_user
+            scope["user"] = bench.read.users.get(id=LOCAL_USER_ID)
             return self._app
         credentials.require_own_site(bench, scope)
         if method in ("GET", "HEAD") and not path.startswith("/api/"):

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 
 from roost.model.errors import (
     DiskFull,
+    Forbidden,
     Foreign,
     Invalid,
     NotFound,
@@ -26,6 +27,7 @@ from roost.wire.server import Problem
 _STATUS = {
     Invalid: 400,
     Unauthorized: 401,
+    Forbidden: 403,
     Foreign: 403,
     NotFound: 404,
     Outdated: 426,

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, func, select
 
 from roost.model.profiles import Profile
-from roost.model.records import Checkpoint, Event, Operation, Project, Repository, Session, User
+from roost.model.records import Checkpoint, Event, Operation, Project, Repository, Session
 from roost.store import tables
 from roost.store.autopilot_tables import Attempts, Engagements
 from roost.store.board_queries import Board
@@ -18,6 +18,7 @@ from roost.store.digest_tables import LandingEvents, Visits
 from roost.store.exchange_queries import Marks, Messages, Questions, Requests, Tokens, ToolResults
 from roost.store.idea_tables import Favorites, QuickRequestLists
 from roost.store.landing_tables import Landings, Trials
+from roost.store.people_queries import Organizations, Users
 from roost.store.phrase_tables import Phrases
 from roost.store.preset_tables import Placings, PresetSources
 from roost.store.preview_tables import Passes, Previews
@@ -39,10 +40,6 @@ from roost.store.variable_tables import FormerSecrets, Receipts, Variables
 from roost.store.vault_tables import Vaults
 from roost.store.worktree_queries import Checkouts, Worktrees
 from roost.store.write_tables import Surveys, Watches, Writes
-
-
-class Users(Rows[User]):
-    table, record = tables.users, User
 
 
 class Profiles(Rows[Profile]):
@@ -140,6 +137,7 @@ class Events(Rows[Event]):
 
 class Queries:
     def __init__(self, connection: Connection) -> None:
+        self.organizations = Organizations(connection)
         self.users = Users(connection)
         self.projects = Projects(connection)
         self.repositories = Repositories(connection)

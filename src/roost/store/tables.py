@@ -30,7 +30,17 @@ from roost.store.columns import Json, identifier, key_link, link, owner, require
 
 metadata = MetaData()
 
-users = Table("users", metadata, identifier(), required("name"))
+organizations = Table("organizations", metadata, identifier(), required("name"))
+
+users = Table(
+    "users",
+    metadata,
+    identifier(),
+    required("name"),
+    required("organization_id"),
+    required("role"),
+    required("removed", Boolean),
+)
 
 projects = Table(
     "projects",
@@ -41,6 +51,7 @@ projects = Table(
     required("path"),
     required("created_at", Float),
     Column("task_prefix", Text),
+    Column("shared_with", Text),
     Index("projects_by_name", "owner_id", "name", unique=True),
 )
 
@@ -124,6 +135,7 @@ sessions = Table(
     Column("agent", Text),
     required("scope", Json(Scope)),
     Column("proposal", Json(Progress)),
+    required("steerers", Json(tuple[str, ...])),
     Index("sessions_by_change", "updated_at"),
     Index("sessions_by_ending", text("json_extract(status, '$.ended.how')")),
     sqlite_autoincrement=True,

@@ -1,20 +1,32 @@
-"""Who may do what. Every use case passes `authorize`, listings and the event stream included."""
+"""The guards that every use case passes, listings and the event stream included."""
 
-from typing import Literal, TypeAlias
-
-from roost.model.errors import NotFound
-from roost.model.records import Project, User
+from roost.model.access import Action, may, sees, steers
+from roost.model.errors import Forbidden, NotFound
+from roost.model.records import Project, Session, User, Worktree
 from roost.workbench.bench import Workbench
-
-Action: TypeAlias = Literal["see", "change"]
-
-LOCAL_USER_ID = "local"
 
 
 def authorize(actor: User, action: Action, project: Project | None) -> None:
-    """`project` is None for the server itself. What one may not touch reads as if it weren't there."""
-    if actor.id != (project.owner_id if project else LOCAL_USER_ID):
-        raise NotFound(f"There is nothing of that name for you to {action}.", hint="Check the name.")
+    """`project` is None for the server itself. What one may not see reads as if it weren't there."""
+    if not may(actor, "see", project):
+        raise NotFound("There is nothing of that name.", hint="Check the name.")
+    if not may(actor, action, project):
+        raise _forbidden(action, project)
+
+
+def _forbidden(action: Action, project: Project | None) -> Forbidden:
+    if action == "use_machine":
+        return Forbidden(
+            "That would use the files, programs or logins of the machine that the server runs on.",
+            hint="Only the server's own user may. Name a project by its name or its git URL.",
+        )
+    if action == "operate":
+        return Forbidden("Only an operator of this server may do that.", hint="Ask one of them.")
+    if project:
+        return Forbidden(
+            f"Only the owner of {project.name}, or of the organization, may do that.", hint="Ask one of them."
+        )
+    return Forbidden("Only an owner of the organization may do that.", hint="Ask one of them.")
 
 
 def authorize_in(bench: Workbench, actor: User, action: Action, project_id: str) -> Project:
@@ -23,13 +35,27 @@ def authorize_in(bench: Workbench, actor: User, action: Action, project_id: str)
     return project
 
 
+def authorize_steering(bench: Workbench, actor: User, subject: Session | Worktree) -> Project:
+    """For whatever reaches a session's agent, or runs or changes something in a worktree."""
+    project = authorize_in(bench, actor, "change", subject.project_id)
+    if steers(actor, subject):
+        return project
+    owner = bench.read.users.get(id=subject.owner_id).name
+    if isinstance(subject, Session):
+        raise Forbidden(
+            f"The session {subject.id} belongs to {owner}. You can read it and comment.",
+            hint=f"{owner} can share control with `roost share {subject.id} {actor.name}`.",
+        )
+    raise Forbidden(
+        f"The worktree {subject.name} belongs to {owner}. You can read its change and comment.",
+        hint="Work in a worktree of your own.",
+    )
+
+
 def visible_projects(bench: Workbench, actor: User) -> dict[str, Project]:
     """By id."""
-    visible = {}
-    for project in bench.read.projects.all():
-        try:
-            authorize(actor, "see", project)
-        except NotFound:
-            continue
-        visible[project.id] = project
-    return visible
+    return {project.id: project for project in bench.read.projects.all() if sees(actor, project)}
+
+
+def is_a_team(bench: Workbench) -> bool:
+    return len(bench.read.users.present()) > 1

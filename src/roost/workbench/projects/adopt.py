@@ -124,7 +124,8 @@ def _already(project: Project, name: str | None) -> Adopted:
 
 
 def _new_project(bench: Workbench, actor: User, name: str | None, suggestion: str, path: str) -> Project:
-    taken = {project.name.casefold() for project in visible_projects(bench, actor).values()}
+    """Settings and folders go by a project's name, so it is unique among everybody's."""
+    taken = {project.name.casefold() for project in bench.read.projects.all()}
     project = Project(new_id(), actor.id, slug(name or suggestion), path, bench.now())
     if name and project.name.casefold() in taken:
         raise Refusal(f"There is already a project named {project.name}.", hint="Choose another --name.")
