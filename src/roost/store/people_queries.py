@@ -2,13 +2,18 @@
 
 from sqlalchemy import select
 
-from roost.model.records import Organization, User
+from roost.model.records import Organization, Project, User
 from roost.store.rows import Rows
 from roost.store.tables import organizations, users
 
 
 class Organizations(Rows[Organization]):
     table, record = organizations, Organization
+
+    def id_of(self, project: Project) -> str:
+        """The one that it is shared with, else its owner's."""
+        owners = select(users.c.organization_id).filter_by(id=project.owner_id)
+        return project.shared_with or self._connection.execute(owners).scalar_one()
 
 
 class Users(Rows[User]):

@@ -33,6 +33,7 @@ from roost.store.setup_tables import Setups
 from roost.store.slack_tables import SlackInvitations, SlackLinks, SlackMentions, SlackPosts, SlackThreads
 from roost.store.tables import checkpoints, events, operations, projects, repositories
 from roost.store.task_queries import Images, Reports, Tasks
+from roost.store.team_tables import Admissions, AuditEntries, OrganizationSettings
 from roost.store.transcript_queries import Passages
 from roost.store.trust_tables import Sightings, TrustedCopies
 from roost.store.usage_queries import Usages
@@ -138,6 +139,9 @@ class Events(Rows[Event]):
 class Queries:
     def __init__(self, connection: Connection) -> None:
         self.organizations = Organizations(connection)
+        self.organization_settings = OrganizationSettings(connection)
+        self.admissions = Admissions(connection)
+        self.audit_entries = AuditEntries(connection)
         self.users = Users(connection)
         self.projects = Projects(connection)
         self.repositories = Repositories(connection)

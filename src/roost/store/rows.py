@@ -38,6 +38,12 @@ class Rows(Generic[Record]):
     def remove(self, record: Record) -> None:
         self._connection.execute(self.table.delete().where(*self._key(record)))
 
+    def remove_all(self, **equal: Any) -> None:
+        self._connection.execute(self.table.delete().filter_by(**equal))
+
+    def find_all(self, **equal: Any) -> list[Record]:
+        return self._all(select(self.table).filter_by(**equal))
+
     def find(self, **equal: Any) -> Record | None:
         return self._first(select(self.table).filter_by(**equal))
 

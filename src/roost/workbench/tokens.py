@@ -6,6 +6,7 @@ import secrets
 from roost.model.exchanges import Token
 from roost.model.records import Project, User
 from roost.workbench.access import authorize
+from roost.workbench.audit import audit
 from roost.workbench.bench import Workbench
 
 
@@ -22,10 +23,12 @@ async def issue_mcp_token(bench: Workbench, actor: User, project: Project) -> st
     secret = new_secret()
     async with bench.store.write() as db:
         db.tokens.add(Token(digest_of(secret), "mcp", actor.id, project.id, None, bench.now()))
+        audit(db, bench.now(), actor, "token.issued", project, f"Made an MCP token for {project.name}")
     return secret
 
 
 async def revoke_mcp_tokens(bench: Workbench, actor: User, project: Project) -> int:
     authorize(actor, "change", project)
     async with bench.store.write() as db:
+        audit(db, bench.now(), actor, "token.revoked", project, f"Revoked MCP tokens for {project.name}")
         return db.tokens.revoke(door="mcp", project_id=project.id)

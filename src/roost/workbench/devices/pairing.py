@@ -11,6 +11,7 @@ from roost.model.settings import PAIRING_LIFE, PAIRING_PAUSE, PAIRING_TRIES
 from roost.model.text import counted, one_line, title_from
 from roost.store.queries import Queries
 from roost.workbench.access import authorize
+from roost.workbench.audit import audit
 from roost.workbench.bench import Workbench, log
 from roost.workbench.devices.roster import lapsed_before
 from roost.workbench.events import until
@@ -71,6 +72,8 @@ async def redeem(
             name = one_line(title_from(name, 60)) if name.strip() else "A browser"
             device = Device(new_id(), invitation.owner_id, name, invitation.kind, digest_of(token), now, now)
             db.devices.add(device)
+            owner = db.users.get(id=device.owner_id)
+            audit(db, now, owner, "device.added", owner, f"Signed in the device {name}")
         db.invitations.change(invitation, used_by=device.id)
     log.info("Device %s signed in", device.id)
     return device, token

@@ -7,6 +7,7 @@ from roost.model.errors import Invalid, NotFound, Refusal
 from roost.model.records import User
 from roost.model.settings import DEVICE_DAYS
 from roost.workbench.access import authorize
+from roost.workbench.audit import audit
 from roost.workbench.bench import Workbench
 from roost.workbench.tokens import digest_of
 
@@ -55,4 +56,5 @@ async def revoke(bench: Workbench, actor: User, device: Device) -> None:
     authorize(actor, "change", None)
     async with bench.store.write() as db:
         db.devices.remove(device)
+        audit(db, bench.now(), actor, "device.revoked", actor, f"Revoked the device {device.name}")
     bench.doorway.revocation(device.id).set()

@@ -10,7 +10,9 @@ from roost.model.records import User
 from roost.model.slack import Member, SlackInvitation, SlackLink
 from roost.model.slack_settings import LINK_LIFE
 from roost.model.text import listed, one_line, title_from
+from roost.store.queries import Queries
 from roost.workbench.access import authorize
+from roost.workbench.audit import audit
 from roost.workbench.bench import Workbench, log
 from roost.workbench.devices.reach import outer_origin
 from roost.workbench.tokens import digest_of
@@ -55,6 +57,7 @@ async def redeem(bench: Workbench, actor: User, link: str) -> SlackLink:
         linked = SlackLink(invitation.id, actor.id, invitation.member, bench.now())
         db.slack_links.remove(linked)
         db.slack_links.add(linked)
+        audit(db, bench.now(), actor, "slack.linked", actor, f"Linked the Slack user {linked.member.name}")
     log.info("Slack user %s was linked to %s", linked.id, actor.id)
     return linked
 
@@ -67,12 +70,17 @@ async def unlink(bench: Workbench, actor: User, reference: str) -> SlackLink:
     """Their sessions go on, and their threads hear no more of them."""
     async with bench.store.write() as db:
         link = _named(list_links(bench, actor), reference)
-        for thread in db.slack_threads.linked(team=link.member.team, user=link.member.user):
-            for mention in db.slack_mentions.unsettled(thread.id):
-                db.slack_mentions.change(mention, state="ignored", text="")
-        db.slack_links.remove(link)
+        sever(db, link)
+        audit(db, bench.now(), actor, "slack.unlinked", actor, f"Unlinked the Slack user {link.member.name}")
     log.info("Slack user %s was unlinked", link.id)
     return link
+
+
+def sever(db: Queries, link: SlackLink) -> None:
+    for thread in db.slack_threads.linked(team=link.member.team, user=link.member.user):
+        for mention in db.slack_mentions.unsettled(thread.id):
+            db.slack_mentions.change(mention, state="ignored", text="")
+    db.slack_links.remove(link)
 
 
 def _named(links: list[SlackLink], reference: str) -> SlackLink:

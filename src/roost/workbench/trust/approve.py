@@ -5,6 +5,7 @@ from roost.model.project_file import FILE_NAME
 from roost.model.records import Project, User
 from roost.model.trust import TrustedCopy
 from roost.workbench.access import authorize
+from roost.workbench.audit import audit
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
 from roost.workbench.trust.offer import offer_of
@@ -40,6 +41,8 @@ async def approve(
             db.trusted_copies.add(TrustedCopy(project.id, actor.id, offer.text, source.name, bench.now()))
             settle(db, seen)
             announce(db, bench.now(), actor, "trust.approved", project, digest=digest)
+            what = f"Trusted the {FILE_NAME} of {project.name} with the digest {digest[:12]}"
+            audit(db, bench.now(), actor, "trust.approved", project, what)
 
 
 async def revoke(bench: Workbench, actor: User, project: Project) -> None:
@@ -55,6 +58,8 @@ async def revoke(bench: Workbench, actor: User, project: Project) -> None:
             db.trusted_copies.remove(trusted)
             settle(db, seen)
             announce(db, bench.now(), actor, "trust.revoked", project)
+            what = f"Stopped trusting the {FILE_NAME} of {project.name}"
+            audit(db, bench.now(), actor, "trust.revoked", project, what)
 
 
 def require_a_person(bench: Workbench, within: str | None) -> None:

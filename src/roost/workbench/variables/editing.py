@@ -11,6 +11,7 @@ from roost.model.variables import LARGEST_TOTAL, LARGEST_VALUE, LONGEST_NAME, NA
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
 from roost.workbench.access import authorize
+from roost.workbench.audit import audit
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
 from roost.workbench.processes.environment import locates_settings
@@ -83,6 +84,8 @@ async def set_variables(
             stored = bench.key_file.encrypt(value) if is_secret else value
             changed.append(db.variables.add(Variable(project.id, name, is_secret, stored, bench.now())))
         announce(db, bench.now(), actor, "variables.set", project, names=[each.name for each in changed])
+        for each in changed:
+            _audit(bench, db, actor, project, each.name, "set", is_secret=each.is_secret)
     bench.masks.refresh()
     if all_secrets - were_secret:  # it may be, or have been, a plain variable's value
         await bench.store.erase_deleted()
@@ -108,7 +111,16 @@ async def remove_variable(
         for former in forgotten:
             db.former_secrets.remove(former)
         announce(db, bench.now(), actor, "variables.removed", project, names=[name])
+        _audit(bench, db, actor, project, name, "removed", is_secret=not variable or variable.is_secret)
     bench.masks.refresh()
+
+
+def _audit(
+    bench: Workbench, db: Queries, actor: User, project: Project, name: str, deed: str, *, is_secret: bool
+) -> None:
+    kind = "secret" if is_secret else "variable"
+    what = f"{deed.capitalize()} the {kind} {name} of {project.name}"
+    audit(db, bench.now(), actor, f"{kind}.{deed}", project, what)
 
 
 def _retire(db: Queries, variable: Variable, *, stays_masked: bool) -> None:
