@@ -24,7 +24,7 @@ _AREAS = {
     "Browser and phone": ("web", "pair", "devices"),
     "Sessions": (
         *("sessions", "show", "attach", "rejoin", "open", "shell", "logs", "screen", "events", "wait"),
-        *("usage", "stop", "resume", "finish", "close", "rename", "archive", "delete"),
+        *("usage", "stop", "resume", "finish", "close", "rename", "share", "archive", "delete"),
     ),
     "Review": ("turns", "viewed", "comment", "comments", "continue", "review"),
     "Landing": ("check", "land", "pr", "queue", "clean"),

@@ -28,6 +28,7 @@ from roost.client.repos import Repos
 from roost.client.review import Review
 from roost.client.services import Services
 from roost.client.setups import Setups
+from roost.client.sharing import Sharing
 from roost.client.skills import Skills
 from roost.client.slack import Slack
 from roost.client.tasks import Tasks
@@ -84,6 +85,7 @@ class Client(
     Landings,
     PullRequests,
     Devices,
+    Sharing,
     Skills,
     Slack,
 ):

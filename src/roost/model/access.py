@@ -2,6 +2,7 @@
 
 from typing import Literal, TypeAlias
 
+from roost.model.comparisons import Comparison
 from roost.model.records import Project, Session, User, Worktree
 
 LOCAL_USER_ID = "local"  # whom the unix socket stands for: the user that the server runs as
@@ -33,6 +34,6 @@ def may(actor: User, action: Action, project: Project | None) -> bool:
             return actor.id == LOCAL_USER_ID
 
 
-def steers(actor: User, subject: Session | Worktree) -> bool:
+def steers(actor: User, subject: Session | Worktree | Comparison) -> bool:
     """No role steers what is another's, since it runs with that person's logins."""
     return actor.id == subject.owner_id or (isinstance(subject, Session) and actor.id in subject.steerers)

@@ -53,6 +53,7 @@ class Comment:
     reviewer_id: str | None = None  # the session of the agent that drafted it
     sent_to: str | None = None  # a session's id
     message_number: int | None = None  # None if it went as a process's first message
+    author_id: str | None = None  # of a user's
 
 
 @dataclass(frozen=True)

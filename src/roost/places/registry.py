@@ -11,4 +11,5 @@ from roost.places.sandbox.kind import Sandboxes
 Places: TypeAlias = Mapping[str, Callable[[Home], PlaceKind]]
 
 DEFAULT_PLACE = "host"
+TEAM_PLACE = "sandbox"  # stands in for that where several people share a server
 PLACES: Places = {"host": Host, "sandbox": Sandboxes}

@@ -9,6 +9,7 @@ from starlette.requests import HTTPConnection
 from roost.model.devices import Device
 from roost.model.records import Session, User, Worktree
 from roost.server.views import Views
+from roost.workbench.access import owns_the_machine
 from roost.workbench.bench import Workbench
 from roost.workbench.references import find_session, find_worktree
 
@@ -49,8 +50,8 @@ async def _device(connection: HTTPConnection) -> Device | None:
 CallingDevice = Annotated[Device | None, Depends(_device)]
 
 
-async def _at_desk(device: CallingDevice) -> bool:
-    return device is None or device.kind == "desk"
+async def _at_desk(connection: HTTPConnection, device: CallingDevice) -> bool:
+    return owns_the_machine(connection.scope["user"]) and (device is None or device.kind == "desk")
 
 
 AtDesk = Annotated[bool, Depends(_at_desk)]

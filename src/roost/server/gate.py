@@ -70,8 +70,11 @@ class Gate:
         with reporting_to(self._bench.steps(scope["user"].id, key) if key else None):
             if "device" in scope:
                 revoked = self._bench.doorway.revocation(scope["device"].id)
-                serve = serve_until if scope.get("method", "GET") == "GET" else serve_unless
-                await serve(revoked, app, scope, receive, send_completed)
+                if scope.get("method", "GET") == "GET":
+                    narrowed = self._bench.doorway.narrowing(scope["user"].id)
+                    await serve_until(revoked, narrowed, app, scope, receive, send_completed)
+                else:
+                    await serve_unless(revoked, app, scope, receive, send_completed)
             else:
                 await app(scope, receive, send_completed)
 

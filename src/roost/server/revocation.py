@@ -1,18 +1,20 @@
-"""Ends what a device has open, at the moment when it is revoked."""
+"""Ends what a device has open, at the moment when it is revoked or its user loses access to something."""
 
 import asyncio
 from collections import deque
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from roost.model.errors import Unreachable
 from roost.server.credentials import signed_out
 from roost.server.problems import problem_response
 
 POLICY_VIOLATION = 1008
+_TRY_AGAIN = 1013
 
 
 async def serve_until(
-    revoked: asyncio.Event, app: ASGIApp, scope: Scope, receive: Receive, send: Send
+    revoked: asyncio.Event, narrowed: asyncio.Event, app: ASGIApp, scope: Scope, receive: Receive, send: Send
 ) -> None:
     last_sent = ""
 
@@ -22,22 +24,24 @@ async def serve_until(
         await send(message)
 
     serving = asyncio.ensure_future(app(scope, receive, send_and_note))
-    waiting = asyncio.create_task(revoked.wait())
+    tasks = [serving, asyncio.create_task(revoked.wait()), asyncio.create_task(narrowed.wait())]
     try:
-        await asyncio.wait([serving, waiting], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:
-        waiting.cancel()
-        serving.cancel()
+        for task in tasks:
+            task.cancel()
     await asyncio.wait([serving])
     if not serving.cancelled():
         await serving
     elif scope["type"] == "websocket" and last_sent != "websocket.close":
         try:
-            await send({"type": "websocket.close", "code": POLICY_VIOLATION, "reason": "revoked"})
+            code, reason = (POLICY_VIOLATION, "revoked") if revoked.is_set() else (_TRY_AGAIN, "narrowed")
+            await send({"type": "websocket.close", "code": code, "reason": reason})
         except OSError:
             return  # it has gone by itself
     elif not last_sent:
-        await problem_response(signed_out())(scope, receive, send)
+        changed = Unreachable("What you may do has just changed.", hint="Try again.")
+        await problem_response(signed_out() if revoked.is_set() else changed)(scope, receive, send)
 
 
 async def serve_unless(

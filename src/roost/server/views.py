@@ -23,6 +23,7 @@ from roost.server.transcript_views import picture_views
 from roost.server.variable_views import received_view
 from roost.wire import server, worktrees
 from roost.wire import sessions as wire
+from roost.wire.persons import Person
 from roost.workbench.bench import Workbench
 from roost.workbench.checks.standing import standing_of
 from roost.workbench.conflicts.standing import forecast_of, standing_in
@@ -40,6 +41,7 @@ class Views:
         self.bench = bench
         self._read = read = bench.read
         self._project = cache(lambda key: read.projects.get(id=key))
+        self._user = cache(lambda key: read.users.find(id=key))
         self._in_force = cache(lambda key: in_force(bench, self._project(key)))
         self._worktree = cache(lambda key: read.worktrees.get(id=key))
         self._standing = cache(lambda key: standing_in(bench, key))
@@ -47,6 +49,10 @@ class Views:
 
     def project_name(self, project_id: str) -> str:
         return self._project(project_id).name
+
+    def person(self, user_id: str) -> Person:
+        user = self._user(user_id)
+        return {"id": user_id, "name": user.name if user else user_id}
 
     def session(self, session: records.Session) -> wire.Session:
         return self.sessions([session])[0]
@@ -65,6 +71,8 @@ class Views:
             "number": session.number,
             "title": session.title,
             "project": self._project(session.project_id).name,
+            "owner": self.person(session.owner_id),
+            "steerers": list(map(self.person, session.steerers)),
             "task": self._read.tasks.get(id=session.task_id).key if session.task_id else None,
             "worktree": worktree.name,
             "worktree_id": worktree.id,
@@ -191,6 +199,8 @@ class Views:
         return {
             "id": project.id,
             "name": project.name,
+            "owner": self.person(project.owner_id),
+            "shared": project.shared_with is not None,
             "path": project.path,
             "kind": "folder" if not first else "checkout" if first.user_checkout else "clone",
             "origin": first.origin if first else None,
@@ -210,6 +220,7 @@ class Views:
             "id": worktree.id,
             "name": worktree.name,
             "project": self._project(worktree.project_id).name,
+            "owner": self.person(worktree.owner_id),
             "place": worktree.place,
             "path": worktree.path,
             "branch": branch,
@@ -272,6 +283,7 @@ class Views:
             "at": moment(event.at),
             "type": event.type,
             "actor": event.actor,
+            "actor_name": self.person(event.actor)["name"],
             "project_id": event.project_id,
             "worktree_id": event.worktree_id,
             "session_id": event.session_id,

@@ -23,6 +23,7 @@ comments = Table(
     Column("reviewer_id", Text),
     Column("sent_to", Text, index=True),
     Column("message_number", Integer),
+    Column("author_id", Text),
     Index("comments_by_source", "worktree_id", "source_id", unique=True),
     sqlite_autoincrement=True,
 )

@@ -31,6 +31,7 @@ class Event(TypedDict):
     at: str
     type: str
     actor: str  # a user's id, "agent" or "roost"
+    actor_name: str
     project_id: str
     worktree_id: str | None
     session_id: str | None

@@ -14,6 +14,7 @@ from roost.model.options import Approvals, Effort
 from roost.model.records import ProcessKind, StopCause
 from roost.model.scope import Guard
 from roost.wire.chains import Chained
+from roost.wire.persons import Person
 from roost.wire.proposals import ProposalProgress
 from roost.wire.reports import Image, Report, Step, Usage
 from roost.wire.scope import OutsideWrite, Scope, ScopeRequest
@@ -92,6 +93,8 @@ class Session(TypedDict):
     number: int
     title: str
     project: str
+    owner: Person
+    steerers: list[Person]  # those with whom its owner shares control
     task: str | None
     worktree: str
     worktree_id: str

@@ -8,6 +8,7 @@ from roost.model.records import CheckpointReason, OperationKind
 from roost.model.trials import Standing
 from roost.wire.chains import Chained
 from roost.wire.conflicts import Conflict
+from roost.wire.persons import Person
 from roost.wire.pull_requests import PullRequest
 from roost.wire.shapes import request
 
@@ -15,6 +16,8 @@ from roost.wire.shapes import request
 class Project(TypedDict):
     id: str
     name: str
+    owner: Person
+    shared: bool  # with its owner's organization
     path: str
     kind: Literal["checkout", "clone", "folder"]
     origin: str | None
@@ -60,6 +63,7 @@ class Worktree(Chained):
     id: str
     name: str
     project: str
+    owner: Person
     place: str
     path: str
     branch: str | None

@@ -1,8 +1,11 @@
 """The guards that every use case passes, listings and the event stream included."""
 
 from roost.model.access import Action, may, sees, steers
+from roost.model.comparisons import Comparison
 from roost.model.errors import Forbidden, NotFound
 from roost.model.records import Project, Session, User, Worktree
+from roost.model.tasks import Task
+from roost.places.registry import TEAM_PLACE
 from roost.workbench.bench import Workbench
 
 
@@ -35,7 +38,7 @@ def authorize_in(bench: Workbench, actor: User, action: Action, project_id: str)
     return project
 
 
-def authorize_steering(bench: Workbench, actor: User, subject: Session | Worktree) -> Project:
+def authorize_steering(bench: Workbench, actor: User, subject: Session | Worktree | Comparison) -> Project:
     """For whatever reaches a session's agent, or runs or changes something in a worktree."""
     project = authorize_in(bench, actor, "change", subject.project_id)
     if steers(actor, subject):
@@ -46,10 +49,27 @@ def authorize_steering(bench: Workbench, actor: User, subject: Session | Worktre
             f"The session {subject.id} belongs to {owner}. You can read it and comment.",
             hint=f"{owner} can share control with `roost share {subject.id} {actor.name}`.",
         )
+    if isinstance(subject, Comparison):
+        raise Forbidden(f"The comparison {subject.id} belongs to {owner}.", hint="Tell them which you like.")
     raise Forbidden(
         f"The worktree {subject.name} belongs to {owner}. You can read its change and comment.",
         hint="Work in a worktree of your own.",
     )
+
+
+def authorize_editing(bench: Workbench, actor: User, task: Task) -> None:
+    """A task is anybody's until it steers an agent: its text is a prompt, and its commands are run."""
+    authorize_in(bench, actor, "change", task.project_id)
+    for session in bench.read.sessions.of_task(task.id):
+        if session.stage in ("open", "finished") and not bench.read.users.get(id=session.owner_id).removed:
+            authorize_steering(bench, actor, session)
+            return
+    owner = bench.read.users.get(id=task.owner_id)
+    if task.autopilot and owner.id != actor.id and not owner.removed:
+        raise Forbidden(
+            f"{owner.name} has marked {task.key} for autopilot, which would run it with their login.",
+            hint="Ask them to change it, or to take the mark off.",
+        )
 
 
 def visible_projects(bench: Workbench, actor: User) -> dict[str, Project]:
@@ -57,5 +77,20 @@ def visible_projects(bench: Workbench, actor: User) -> dict[str, Project]:
     return {project.id: project for project in bench.read.projects.all() if sees(actor, project)}
 
 
+def owns_the_machine(actor: User) -> bool:
+    """For anybody else, a folder that a client names is on another machine, and means nothing here."""
+    return may(actor, "use_machine", None)
+
+
 def is_a_team(bench: Workbench) -> bool:
     return len(bench.read.users.present()) > 1
+
+
+def require_fence(bench: Workbench, place: str) -> None:
+    """On a team's server, since a shell without one could read everybody's logins."""
+    if bench.place_kind(place).local and is_a_team(bench):
+        raise Forbidden(
+            f"Nothing runs on {place} now that several people use this server: it would run as the "
+            "server's own user.",
+            hint=f"Launch in a new worktree with `--place {TEAM_PLACE}`, or in another place.",
+        )

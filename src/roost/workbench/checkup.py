@@ -9,7 +9,7 @@ from roost.workbench.vaults.find import sight, vaults_of
 
 
 async def check_up(bench: Workbench, actor: User) -> list[Fact]:
-    authorize(actor, "see", None)
+    authorize(actor, "operate", None)
     facts = await examine(bench.home, "/", await login_environment(bench))
     return facts + await check_vaults(bench, actor)
 

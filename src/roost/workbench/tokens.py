@@ -31,4 +31,4 @@ async def revoke_mcp_tokens(bench: Workbench, actor: User, project: Project) -> 
     authorize(actor, "change", project)
     async with bench.store.write() as db:
         audit(db, bench.now(), actor, "token.revoked", project, f"Revoked MCP tokens for {project.name}")
-        return db.tokens.revoke(door="mcp", project_id=project.id)
+        return db.tokens.revoke(door="mcp", project_id=project.id, owner_id=actor.id)

@@ -101,7 +101,7 @@ async def _pass_on(
         finally:
             upstream.stream[1].close()
 
-    await serve_until(revoked, answer, scope, receive, send)
+    await serve_until(revoked, bench.doorway.narrowing(held.owner_id), answer, scope, receive, send)
 
 
 def _notice(refusal: Refusal) -> Response:

@@ -69,7 +69,7 @@ async def revoke_tokens(bench: Bench, actor: Actor, body: wire.TokenRequest) -> 
 async def connect_harness(
     bench: Bench, actor: Actor, harness: str, body: wire.ConnectRequest
 ) -> list[wire.ConfigEdit]:
-    desk = await desk_of(bench, body.get("environment"))
+    desk = await desk_of(bench, actor, body.get("environment"))
     environment = desk.environment
     async with bench.lock(f"connect {harness}"):
         if body.get("undo"):

@@ -34,14 +34,14 @@ async def get_check_run(bench: Bench, actor: Actor, number: Number) -> CheckRun:
 
 @router.get("/processes/{process_id}/logs", response_class=Response)
 async def get_process_logs(bench: Bench, actor: Actor, process_id: str, follow: bool = False) -> Stream:
-    process = find_process(bench, actor, "see", process_id)
+    process = find_process(bench, actor, process_id)
     return Stream(bench, read_output(bench, process, follow=follow), "text/plain")
 
 
 @router.websocket("/processes/{process_id}/logs")
 async def follow_process_logs(bench: Bench, actor: Actor, client: WebSocket, process_id: str) -> None:
     """Pieces of text, from the beginning."""
-    process = find_process(bench, actor, "see", process_id)
+    process = find_process(bench, actor, process_id)
     await stream_to_socket(client, read_output(bench, process, follow=True))
 
 

@@ -48,5 +48,5 @@ def _fact_view(fact: doctor.Fact) -> Fact:
 @router.post("/server/stop", status_code=204)
 async def stop_server(bench: Bench, actor: Actor) -> None:
     """The agents go on."""
-    authorize(actor, "change", None)
+    authorize(actor, "operate", None)
     bench.begin_closing()

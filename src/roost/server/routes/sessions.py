@@ -180,7 +180,7 @@ async def archive_session(
     bench: Bench, actor: Actor, view: View, session: TheSession
 ) -> wire.ArchivedSession:
     session = await set_archived(bench, actor, session, archived=True)
-    stopped = await stop_services_if_deserted(bench, actor, session)
+    stopped = await stop_services_if_deserted(bench, session)
     return {**view.session(session), "services_stopped": [each.name for each in stopped]}
 
 

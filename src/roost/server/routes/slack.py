@@ -68,7 +68,7 @@ async def list_slack_threads(bench: Bench, actor: Actor, team: str) -> list[str]
 @router.get("/threads/stream", response_class=Response)
 async def follow_slack_threads(bench: Bench, actor: Actor, team: str) -> Stream:
     """Server-sent events: the ids of the recent ones, and then of those whose session has changed."""
-    authorize(actor, "see", None)
+    authorize(actor, "operate", None)
     changes = threads.follow_threads(bench, actor, team)
     return Stream(
         bench, (f"id: 0\ndata: {json.dumps(ids)}\n\n" async for ids in changes), "text/event-stream"

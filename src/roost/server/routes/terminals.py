@@ -64,7 +64,7 @@ async def stop_shell(bench: Bench, actor: Actor, view: View, process_id: str) ->
 
 @router.get("/processes/{process_id}")
 async def get_process(bench: Bench, actor: Actor, view: View, process_id: str) -> Process:
-    return view.process(find_process(bench, actor, "see", process_id))
+    return view.process(find_process(bench, actor, process_id))
 
 
 @router.websocket("/processes/{process_id}/terminal")

@@ -37,12 +37,12 @@ async def turn_on(
     environment: Mapping[str, str] | None,
 ) -> list[str]:
     """Again, it takes the new environment, and tries what could not be started. Returns notices."""
-    authorize(actor, "change", project)
+    authorize(actor, "manage", project)
     bench.settings.checked(project.name)
     if agent:
         agent_named(bench, actor, agent)
     if seats is not None:
-        authorize(actor, "change", None)
+        authorize(actor, "operate", None)
         bench.settings.set(SEATS.key, seats)
     if agent:
         bench.settings.set(AGENT.key, agent, project.name)
@@ -60,7 +60,7 @@ async def turn_on(
 
 async def turn_off(bench: Workbench, actor: User, project: Project) -> None:
     """Agents that are at work go on."""
-    authorize(actor, "change", project)
+    authorize(actor, "manage", project)
     async with bench.store.write() as db:
         bench.settings.set(IS_ON.key, False, project.name)
         announce(db, bench.now(), actor, "autopilot.off", project)

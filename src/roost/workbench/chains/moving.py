@@ -17,7 +17,7 @@ from roost.model.records import Checkout, User, Worktree
 from roost.model.tasks import Task
 from roost.model.text import listed
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.autopilot import charge, seating, spending
 from roost.workbench.bench import Workbench
 from roost.workbench.chains.fetching import survey
@@ -95,7 +95,7 @@ async def bring_up_to_date(
     environment: Mapping[str, str] | None,
 ) -> Updated:
     """What `roost update` does: with its base and, in a chain, with its predecessors."""
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     if chain_of(bench, worktree.id) and not from_remote:
         async with lock_of(bench, worktree.id):
             notices: list[str] = []

@@ -6,7 +6,7 @@ from roost.model.errors import Refusal
 from roost.model.records import Checkpoint, Operation, User, Worktree
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import find_checkpoint, keep_checkpoint, limits_of, take_checkpoint
 from roost.workbench.events import announce
@@ -14,7 +14,7 @@ from roost.workbench.worktrees.workspace import Workspace, open_workspace, requi
 
 
 async def restore(bench: Workbench, actor: User, worktree: Worktree, reference: str) -> Operation:
-    project = authorize_in(bench, actor, "change", worktree.project_id)
+    project = authorize_steering(bench, actor, worktree)
     async with open_workspace(bench, worktree.id) as workspace:
         await _require_at_rest(bench, workspace)
         target = find_checkpoint(bench, worktree, reference)

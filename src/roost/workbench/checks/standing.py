@@ -6,7 +6,7 @@ from roost.model.errors import NotFound
 from roost.model.records import User, Worktree
 from roost.model.trials import Standing, Trial, together
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in, visible_projects
+from roost.workbench.access import authorize_steering, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.forks import fork_point_now
 from roost.workbench.checkpoints.take import take_checkpoint
@@ -20,7 +20,7 @@ async def check(
     bench: Workbench, actor: User, worktree: Worktree, environment: Mapping[str, str] | None
 ) -> Trial:
     """On the files as they are now. It returns at once."""
-    project = authorize_in(bench, actor, "change", worktree.project_id)
+    project = authorize_steering(bench, actor, worktree)
     if fault := in_force(bench, project).fault:
         raise fault
     async with open_workspace(bench, worktree.id) as workspace:

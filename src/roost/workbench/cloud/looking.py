@@ -14,7 +14,7 @@ from roost.model.lifecycle import Closed, HandedBack
 from roost.model.records import Session, User
 from roost.model.settings import FETCH_TIMEOUT
 from roost.model.text import as_unicode
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.checks.plan import begin_trial, plan_for_hand_back, verdict_until_settled
 from roost.workbench.cloud.launcher import await_receipt, note_work, printed_by, turn_to_look, work_of
@@ -60,7 +60,7 @@ async def look(bench: Workbench, session_id: str, environment: Mapping[str, str]
 
 async def look_briefly(bench: Workbench, actor: User, session: Session) -> Session:
     """For a user who waits. A slow look goes on by itself."""
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     if not session.cloud:
         return session
     looking = bench.in_background(look(bench, session.id))

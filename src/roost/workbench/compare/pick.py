@@ -11,7 +11,7 @@ from roost.model.records import Operation, Session, User
 from roost.model.text import title_from
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.checks.standing import as_one
 from roost.workbench.compare.find import find_contender, sessions_of
@@ -24,7 +24,7 @@ from roost.workbench.sessions.stop import stop
 
 async def pick(bench: Workbench, actor: User, comparison: Comparison, name: str | None) -> Comparison:
     """With no name, all are dropped. The others are stopped first, so a crash leaves it undecided."""
-    authorize_in(bench, actor, "change", comparison.project_id)
+    authorize_steering(bench, actor, comparison)
     async with bench.lock(comparison.id):
         _require_undecided(comparison := bench.read.comparisons.get(id=comparison.id))
         chosen = None if name is None else find_contender(bench.read, comparison, name)
@@ -37,7 +37,7 @@ async def pick(bench: Workbench, actor: User, comparison: Comparison, name: str 
                 raise Refusal("A contender has just started again.", hint="Try once more.")
             comparison = _decide(bench, db, actor, comparison, chosen and db.sessions.get(id=chosen.id))
     for each in others:
-        await stop_services_if_deserted(bench, actor, each)
+        await stop_services_if_deserted(bench, each)
     return comparison
 
 

@@ -16,7 +16,7 @@ from roost.model.records import Checkpoint, Operation, Session, User, Worktree
 from roost.model.text import listed
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import keep_checkpoint, limits_of, take_checkpoint
 from roost.workbench.conflicts.hand_over import hand_over
@@ -59,7 +59,7 @@ async def update(
     remote: str | None = None,
 ) -> Updated:
     """Merges its base in or, with `from_remote`, its own branch on `remote`, or where that is pushed to."""
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     members = listed(each.name for each in members_of(bench.read, worktree.id))
     notices = [f"That is without {members}. Update each by its own name."] if members else []
     async with open_workspace(bench, worktree.id) as workspace:

@@ -14,6 +14,16 @@ class Doorway:
     preview_ports: list[int] = field(default_factory=list)  # beside it, where no proxy gives previews theirs
     wrong_codes: list[float] = field(default_factory=list)  # when they were tried
     _revocations: WeakValueDictionary[str, asyncio.Event] = field(default_factory=WeakValueDictionary)
+    _narrowings: WeakValueDictionary[str, asyncio.Event] = field(default_factory=WeakValueDictionary)
 
     def revocation(self, device_id: str) -> asyncio.Event:
         return self._revocations.setdefault(device_id, asyncio.Event())
+
+    def narrowing(self, user_id: str) -> asyncio.Event:
+        """Set when the user may next do less than now."""
+        return self._narrowings.setdefault(user_id, asyncio.Event())
+
+    def narrow(self, user_id: str) -> None:
+        """Ends their open connections, which were allowed as they began. Their clients ask again."""
+        if narrowing := self._narrowings.pop(user_id, None):
+            narrowing.set()

@@ -7,11 +7,11 @@ from roost.model.errors import Refusal, Unreachable
 from roost.model.inbox import Item, Mark
 from roost.model.push import notice_of
 from roost.model.settings import NOTIFY_MUTED, NOTIFY_PUSH, PUSH_DELAY, RETRY_DELAY, muted_kinds
-from roost.workbench.access import visible_projects
 from roost.workbench.bench import Workbench, log
 from roost.workbench.devices.roster import lapsed_before
 from roost.workbench.devices.subscriptions import push
 from roost.workbench.events import announce
+from roost.workbench.inbox.audience import is_for
 from roost.workbench.inbox.listing import inbox
 
 # In units of RETRY_DELAY. A laptop that has just woken has no network yet.
@@ -49,10 +49,8 @@ async def push_what_is_due(bench: Workbench, items: list[Item]) -> list[float]:
 
 def _hears_of(bench: Workbench, device: Device, item: Item, due: float) -> bool:
     """Turning push on brings no backlog."""
-    projects = visible_projects(bench, bench.read.users.get(id=device.owner_id))
-    return (
-        item.project_id in projects and device.subscription is not None and device.subscription.since <= due
-    )
+    is_theirs = is_for(bench, bench.read.users.get(id=device.owner_id), item)
+    return is_theirs and device.subscription is not None and device.subscription.since <= due
 
 
 async def _push_while_needed(bench: Workbench, device_id: str, item: Item) -> None:

@@ -10,7 +10,7 @@ from roost.model.options import Options
 from roost.model.records import Evidence, KeptEnvironment, Project, Session, User, new_id
 from roost.model.tasks import Task
 from roost.store.rows import UNNUMBERED
-from roost.workbench.access import authorize, authorize_in
+from roost.workbench.access import authorize, authorize_in, authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.elsewhere.disk import UsersDisk
 from roost.workbench.elsewhere.find import Found, find_conversation
@@ -42,7 +42,7 @@ async def adopt_conversation(
         for key in (f"conversation {found.filed.id}", *([task.id] if task else [])):
             await locks.enter_async_context(bench.lock(key))
         if session := bench.read.sessions.find(conversation=found.filed.id, deleted=False):
-            authorize_in(bench, actor, "change", session.project_id)
+            authorize_steering(bench, actor, session)
             session = await attach_to_task(bench, actor, session, task) if task else session
         elif named and found.project not in (None, named):
             assert found.project
@@ -65,7 +65,7 @@ async def adopt_conversation(
 async def _complete(
     bench: Workbench, actor: User, disk: UsersDisk, found: Found, session: Session, task: Task | None
 ) -> Session:
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     async with bench.store.write() as db:
         known = {"harness": found.harness, "conversation": found.filed.id}
         db.sessions.change(session, **known, environment=_where_it_is_kept(disk))

@@ -39,7 +39,7 @@ class Found:
 
 async def users_disk(bench: Workbench, actor: User, callers: Mapping[str, str] | None) -> UsersDisk:
     """The records are those of the machine's user, and no project's."""
-    authorize(actor, "see", None)
+    authorize(actor, "use_machine", None)
     return UsersDisk(callers or await login_environment(bench), bench.settings.usable())
 
 

@@ -32,7 +32,7 @@ async def project_of(bench: Workbench, actor: User, folder: str) -> Project | No
     top = await asyncio.to_thread(_checkout_around, folder)
     if top and not (nearest and is_within(nearest.path, top)):  # a linked worktree, or another clone
         with suppress(Refusal):
-            return project_at(bench, actor, *await look_at(top))
+            return project_at(bench, actor, *await look_at(actor, top))
     return nearest or (bench.read.projects.get(id=within.project_id) if within else None)
 
 

@@ -42,7 +42,7 @@ class Connection:
 
 
 def connections(actor: User, environment: Mapping[str, str]) -> list[Connection]:
-    authorize(actor, "see", None)
+    authorize(actor, "use_machine", None)
 
     def look(harness: HarnessFacts, connector: Connector) -> Connection:
         try:
@@ -65,7 +65,7 @@ def connect(
     variables: Mapping[str, str] | None,
 ) -> list[Edit]:
     """`command` runs `roost mcp`, with `variables` in its environment. By default it is this roost."""
-    authorize(actor, "change", None)
+    authorize(actor, "use_machine", None)
     bridge = Bridge(
         command or (sys.executable, "-P", "-m", "roost", "mcp"),
         bench.home.variables() if variables is None else variables,
@@ -86,7 +86,7 @@ def connect(
 
 
 def disconnect(bench: Workbench, actor: User, harness: str, environment: Mapping[str, str]) -> list[Edit]:
-    authorize(actor, "change", None)
+    authorize(actor, "use_machine", None)
     connector = connector_named(harness)
     config, skill = _paths(connector, environment)
     backups = _backups(bench, harness)

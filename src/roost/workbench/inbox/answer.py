@@ -14,7 +14,7 @@ from roost.model.records import Session, User
 from roost.model.settings import EFFECT_WAIT
 from roost.model.text import as_unicode, listed
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in, visible_projects
+from roost.workbench.access import authorize_in, authorize_steering, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce, until
 from roost.workbench.happenings import IN_ROOST, answer_question
@@ -56,7 +56,7 @@ async def answer(
         return await _decide(bench, actor, request, given, environment)
     _require_no_project_file(bench, actor, reference)
     session, is_its_wait = _session_meant(bench, actor, reference, folder)
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     waiting = session.wait.waiting if session.wait else None
     kind = waiting.kind if waiting else None
     if waiting and waiting == session.course.question and not given.decision:
@@ -195,6 +195,8 @@ async def _decide(
     bench: Workbench, actor: User, request: Request, given: Answer, environment: Mapping[str, str] | None
 ) -> Answered:
     project = authorize_in(bench, actor, "change", request.project_id)
+    if asker := bench.read.sessions.find(id=request.session_id):
+        authorize_steering(bench, actor, asker)
     if given.decision not in ("allow", "deny"):
         raise Invalid(
             "An agent's request is allowed or refused, one at a time.", hint="Give --allow or --deny."

@@ -14,6 +14,7 @@ from subprocess import DEVNULL, PIPE
 from roost import wsl
 from roost.browsers import open_browser
 from roost.home import Home
+from roost.model.access import LOCAL_USER_ID
 from roost.model.errors import Refusal
 from roost.model.inbox import Item
 from roost.model.push import Notice, notice_of
@@ -86,7 +87,7 @@ async def show_on_desktop(bench: Workbench, item: Item, environment: Mapping[str
     if b"--action" in complaint:  # libnotify before 0.7.10
         await _run(bench, [word for word in argv if word != _ACTION], environment)
     if printed.strip() == b"default":
-        owner = bench.read.users.get(id=bench.read.projects.get(id=item.project_id).owner_id)
+        owner = bench.read.users.get(id=LOCAL_USER_ID)
         try:
             link = (await invite(bench, owner, "desk")).link(bench.url, notice.path)
         except Refusal:  # a full disk; the browser may be signed in already

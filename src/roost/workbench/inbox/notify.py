@@ -8,6 +8,7 @@ from contextlib import suppress
 from subprocess import DEVNULL
 from typing import TypeAlias
 
+from roost.model.access import LOCAL_USER_ID
 from roost.model.errors import Refusal
 from roost.model.inbox import Item, Mark
 from roost.model.push import notice_of
@@ -25,6 +26,7 @@ from roost.model.settings import (
 from roost.workbench.bench import Workbench, log
 from roost.workbench.devices.pushing import push_what_is_due
 from roost.workbench.events import announce, wait_at_most
+from roost.workbench.inbox.audience import is_for
 from roost.workbench.inbox.desktop import show_on_desktop
 from roost.workbench.inbox.listing import all_items
 from roost.workbench.opening.desk import OF_THE_DESKTOP
@@ -43,7 +45,12 @@ async def keep_notifying(bench: Workbench) -> None:
             items = all_items(bench, [project.id for project in bench.read.projects.all()])
             for passed in on_show.keys() - {item.id for item in items}:
                 on_show.pop(passed).cancel()
-            waits = [*await _notify_what_is_due(bench, items, on_show), *await push_what_is_due(bench, items)]
+            at_the_desk = bench.read.users.get(id=LOCAL_USER_ID)
+            theirs = [item for item in items if is_for(bench, at_the_desk, item)]
+            waits = [
+                *await _notify_what_is_due(bench, theirs, on_show),
+                *await push_what_is_due(bench, items),
+            ]
             patience = min(*waits, _LONGEST_WAIT) if waits else None
         except Refusal as refusal:
             log.warning("Can't notify: %s", refusal.message)

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from roost.git import committing, diffs, submodules
+from roost.model.access import steers
 from roost.model.changes import Snapshot
 from roost.model.errors import Refusal
 from roost.model.landings import Landing
 from roost.model.records import Checkout, Operation, User, Worktree, new_id
 from roost.model.text import listed
-from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import latest_files
 from roost.workbench.landing.landed import landing_of_all
@@ -51,9 +51,12 @@ async def clean(
     """Their agents are stopped and their sessions archived. One undo brings all of them back."""
     batch, cleaned = new_id(), list[Cleaned]()
     for worktree in list_worktrees(bench, actor, project):
-        if worktree.parent_id or (only is not None and worktree.id not in only):
+        if (
+            worktree.parent_id
+            or not steers(actor, worktree)
+            or (only is not None and worktree.id not in only)
+        ):
             continue
-        authorize_in(bench, actor, "change", worktree.project_id)
         repos = [] if worktree.borrowed else with_members(bench.read, worktree)
         try:
             if not (landed := [e for e in repos if await _was_ever_landed(bench, actor, e, callers)]):

@@ -10,7 +10,7 @@ from roost.model.landings import CUT_OFF, Landing, Terms
 from roost.model.records import User, Worktree
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
-from roost.workbench.access import authorize_in, visible_projects
+from roost.workbench.access import authorize_steering, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.chains.standing import in_landing_order
 from roost.workbench.chains.turn_to_land import step_off_its_chain, waits_for_others
@@ -53,7 +53,7 @@ async def land(
         ]
     worktrees = list({each.id: each for each in worktrees}.values())
     for worktree in worktrees:
-        bench.settings.checked(authorize_in(bench, actor, "change", worktree.project_id).name)
+        bench.settings.checked(authorize_steering(bench, actor, worktree).name)
         workspace_of(bench, worktree).only_checkout()
     landings, new = [], []
     async with bench.store.write() as db:
@@ -124,7 +124,7 @@ async def _with_work(
     named: Sequence[Worktree],
     environment: Mapping[str, str] | None,
 ) -> list[Worktree]:
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     if not (members := members_of(bench.read, worktree.id)):
         return [worktree]
     if await waits_for_others(bench, worktree, named, environment):

@@ -8,7 +8,7 @@ from roost.model.text import as_unicode
 from roost.model.transcript import Picture
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
-from roost.workbench.access import authorize_in, visible_projects
+from roost.workbench.access import authorize_steering, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.events import Doer, announce
 from roost.workbench.opening.whereabouts import where_it_is
@@ -96,7 +96,7 @@ def _queued(bench: Workbench, db: Queries, actor: User, number: int) -> tuple[Se
     session = db.sessions.find(id=message.session_id, deleted=False) if message else None
     if not message or not session or session.project_id not in visible_projects(bench, actor):
         raise NotFound(f"There is no message {number}.", hint="`roost show ID` lists a session's.")
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     if message.state != "queued":
         state = "on its way" if message.state == "sending" else message.state
         raise Refusal(

@@ -8,7 +8,7 @@ from roost.model.records import Session, User
 from roost.model.settings import EFFECT_WAIT, RECEIPT_TIMEOUT
 from roost.model.transcript import PictureFile
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.events import until
 from roost.workbench.happenings import happen
@@ -31,7 +31,7 @@ async def send(
     with_message: Callable[[Queries], None] | None = None,  # more to store, in its transaction
 ) -> Message:
     """`environment` is for resuming a chat whose own the server no longer has."""
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     require_reachable(session)
     pictures = await keep_pictures(bench, session.id, images)
     async with bench.lock(session.id):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from roost.model.errors import Refusal
 from roost.model.opening import Connect
 from roost.model.records import Session, User
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.opening.app import show_in_app
 from roost.workbench.opening.asker import desk_of
@@ -22,9 +22,9 @@ async def open_again(
 
     A cloud's link is for the client to open, in its own browser.
     """
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     if session.course.in_app:
-        return await show_in_app(bench, actor, await desk_of(bench, environment), session, connect)
+        return await show_in_app(bench, actor, await desk_of(bench, actor, environment), session, connect)
     if session.cloud and session.cloud.url:
         return Started(session, None, False, [], "cloud")
     if session.status.ended:
@@ -34,5 +34,5 @@ async def open_again(
             where_it_is(session),
             hint=f"Go on where it runs, or run `roost resume {session.id} --open window`.",
         )
-    await show_in_window(bench, await desk_of(bench, environment), session)
+    await show_in_window(bench, await desk_of(bench, actor, environment), session)
     return Started(session, bench.read.processes.find(id=session.process_id), False, [], "window")

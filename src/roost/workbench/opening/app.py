@@ -14,7 +14,6 @@ from roost.model.scope import Scope
 from roost.model.settings import READONLY
 from roost.model.shown_status import UNSENT
 from roost.model.text import listed
-from roost.workbench.access import authorize
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.automatic import checkpoint_members, watch
 from roost.workbench.checkpoints.take import take_checkpoint
@@ -62,7 +61,9 @@ async def launch_in_app(bench: Workbench, actor: User, request: Request, origin:
     name, profile = agent_named(bench, actor, request.harness) if request.harness else (None, None)
     if request.readonly or (request.readonly is None and profile and profile.options.readonly):
         raise Invalid("roost can't keep a desktop app from editing.", hint="Give --edit, or --open roost.")
-    ready = await _get_ready(bench, actor, await desk_of(bench, request.environment), name, request.connect)
+    ready = await _get_ready(
+        bench, actor, await desk_of(bench, actor, request.environment), name, request.connect
+    )
     has_options = replace(request.options, land=None) != Options() or profile
     has_scope = replace(request.scope, repos=()) != Scope()
 
@@ -105,11 +106,10 @@ async def show_in_app(
 
 async def has_app(bench: Workbench, actor: User, agent: str, environment: Mapping[str, str] | None) -> bool:
     app = adapter_of(agent_named(bench, actor, agent)[0]).facts.app
-    return bool(app and await find_app(await desk_of(bench, environment), app))
+    return bool(app and await find_app(await desk_of(bench, actor, environment), app))
 
 
 async def _get_ready(bench: Workbench, actor: User, desk: Desk, name: str | None, connect: Connect) -> _Ready:
-    authorize(actor, "change", None)
     facts = adapter_of(name).facts if name else None
     if not facts or not (app := facts.app):
         with_one = listed(key for key, harness in HARNESSES.items() if harness.facts.app)

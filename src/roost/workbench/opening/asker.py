@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 
+from roost.model.records import User
+from roost.workbench.access import authorize
 from roost.workbench.bench import Workbench
 from roost.workbench.opening.desk import Desk
 from roost.workbench.processes.environment import login_environment
 
 
-async def desk_of(bench: Workbench, environment: Mapping[str, str] | None) -> Desk:
+async def desk_of(bench: Workbench, actor: User, environment: Mapping[str, str] | None) -> Desk:
     """A command sends its environment, and a browser has none."""
+    authorize(actor, "use_machine", None)
     settings = bench.settings.usable()
     if environment:
         return Desk(environment, settings)

@@ -36,7 +36,7 @@ async def open_session(
     way = request.open or (request.task and request.task.details.open)
     if not way:
         return await _where_it_is_installed(bench, actor, request, origin)
-    if not request.open and (obstacle := await _obstacle_to(bench, way, request)):
+    if not request.open and (obstacle := await _obstacle_to(bench, actor, way, request)):
         started = await launch(bench, actor, request, origin)
         return replace(started, notices=[*started.notices, obstacle])
     return await _OPENERS[way](bench, actor, replace(request, open=way), origin)
@@ -58,13 +58,13 @@ async def _where_it_is_installed(
         raise NotInstalled(f"{missing.message} {unfit.message}", missing.hint) from None
 
 
-async def _obstacle_to(bench: Workbench, way: Way, request: Request) -> str | None:
+async def _obstacle_to(bench: Workbench, actor: User, way: Way, request: Request) -> str | None:
     """Why a task's setting doesn't hold for this start."""
     if way in ("window", "app") and not request.at_desk:
         return f"It was not started at the computer, so it runs in roost, and no {way} opened there."
     if way == "window":
         try:
-            find_terminal(await desk_of(bench, request.environment))
+            find_terminal(await desk_of(bench, actor, request.environment))
         except NotFound as refusal:
             return f"No window opened. {refusal}"
     return None

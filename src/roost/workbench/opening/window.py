@@ -29,7 +29,7 @@ _FINDS_THE_HOME = ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME")
 async def launch_in_window(bench: Workbench, actor: User, request: Request, origin: Origin | None) -> Started:
     connection = _unattended(request.connection, request.foreground)
     detached = replace(request, foreground=False, connection=connection)
-    desk = await desk_of(bench, request.environment)
+    desk = await desk_of(bench, actor, request.environment)
     return await _start_and_show(bench, desk, lambda: launch(bench, actor, detached, origin))
 
 
@@ -39,7 +39,7 @@ async def resume_in_window(bench: Workbench, actor: User, session: Session, how:
     if session.chat and has_terminal and how.change.chat is None and not how.change.agent:
         how = replace(how, change=replace(how.change, chat=False))
     detached = replace(how, foreground=False, connection=_unattended(how.connection, how.foreground))
-    desk = await desk_of(bench, how.environment)
+    desk = await desk_of(bench, actor, how.environment)
     return await _start_and_show(bench, desk, lambda: resume(bench, actor, session, detached))
 
 

@@ -46,7 +46,7 @@ Add a test that fails without your change.
 async def make_preset(
     bench: Workbench, actor: User, project: Project | None, name: str, copy_of: str | None
 ) -> Found:
-    authorize(actor, "change", None)
+    authorize(actor, "operate", None)
     path = await _free_folder(bench, actor, name)
     original = await find_preset(bench, actor, project, copy_of) if copy_of else None
     if original and isinstance(original.preset, Refusal):
@@ -76,7 +76,7 @@ async def make_preset(
 
 async def remove_preset(bench: Workbench, actor: User, project: Project | None, reference: str) -> str:
     """Returns where its folder is kept."""
-    authorize(actor, "change", None)
+    authorize(actor, "operate", None)
     found = await find_preset(bench, actor, project, reference)
     if found.origin != "user" or not found.folder.path:
         also = f", or remove its source, {found.source}" * (found.origin == "git")
@@ -97,7 +97,7 @@ async def remove_preset(bench: Workbench, actor: User, project: Project | None, 
 
 async def restore_preset(bench: Workbench, actor: User, name: str) -> Found:
     """The last that was removed under this name. It gets back its position and its switch."""
-    authorize(actor, "change", None)
+    authorize(actor, "operate", None)
     path = await _free_folder(bench, actor, name := name.removeprefix("user:"))
 
     def bring_back() -> None:

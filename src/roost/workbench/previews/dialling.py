@@ -7,7 +7,7 @@ from roost.model.previews import Preview
 from roost.model.records import User, Worktree
 from roost.model.services import Service
 from roost.places.place import Stream
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.previews.editor import dial_editor
 from roost.workbench.references import still_there
@@ -30,7 +30,7 @@ class Upstream:
 async def dial_service(
     bench: Workbench, actor: User, worktree: Worktree, name: str
 ) -> tuple[Service, Stream]:
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     # The stored one first: a page makes hundreds of requests, and finding any other reads files.
     service = bench.read.services.find(worktree_id=worktree.id, name=name, state="ready")
     service = service or find_service(bench, actor, worktree, name)

@@ -16,7 +16,7 @@ from roost.model.workspace_settings import (
     SERVICE_PROBE,
 )
 from roost.places.place import Stream
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.processes.environment import environment_for_errands, for_process
 from roost.workbench.processes.start import Connection, Run, start_process
@@ -41,7 +41,7 @@ async def start_editor(
     bench: Workbench, actor: User, worktree: Worktree, callers: Mapping[str, str] | None
 ) -> Process:
     """Returns once it answers. One that runs already is returned to."""
-    project = authorize_in(bench, actor, "change", worktree.project_id)
+    project = authorize_steering(bench, actor, worktree)
     settings = bench.settings.checked(project.name)
     callers = await environment_for_errands(bench, worktree.id, callers)
     async with open_workspace(bench, worktree.id) as workspace:
@@ -65,14 +65,14 @@ async def start_editor(
 
 async def stop_editor(bench: Workbench, actor: User, worktree: Worktree) -> bool:
     """Whether one ran."""
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     if process := _running(bench, worktree):
         await stop_process(bench, process)
     return process is not None
 
 
 async def dial_editor(bench: Workbench, actor: User, worktree: Worktree) -> Stream:
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     if process := _running(bench, worktree):
         with suppress(OSError):
             return await _connect(bench, process)

@@ -7,7 +7,7 @@ from roost.model.errors import Invalid, Unauthorized
 from roost.model.previews import ENTRANCE, Pass
 from roost.model.records import User, Worktree
 from roost.model.workspace_settings import PASS_HOURS, TICKET_LIFE
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.devices.roster import lapsed_before
 from roost.workbench.previews.origins import give_origin
@@ -26,7 +26,7 @@ async def link_to(
     service: str | None,
 ) -> str:
     """It works once, and soon expires. Without a `service`, it leads to the editor."""
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     if service is not None and find_service(bench, actor, worktree, service).protocol not in (
         "http",
         "https",

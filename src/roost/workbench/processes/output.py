@@ -9,7 +9,7 @@ from roost.model.errors import NotFound, Refusal
 from roost.model.masking import MaskedStream
 from roost.model.records import Process, Session, User
 from roost.places.place import Stream
-from roost.workbench.access import Action, authorize_in
+from roost.workbench.access import authorize_in, authorize_steering, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.events import until
 
@@ -69,17 +69,22 @@ async def follow_screen(
         await until(bench, partial(differs_from, before), pause)
 
 
-def find_process(bench: Workbench, actor: User, action: Action, process_id: str) -> Process:
+def find_process(bench: Workbench, actor: User, process_id: str, *, to_steer: bool = False) -> Process:
+    """A shell or an editor is no part of a session, so only its owner may even read it."""
     process = bench.read.processes.find(id=process_id)
-    if not process:
+    worktree = bench.read.worktrees.get(id=process.worktree_id) if process else None
+    if not process or not worktree or worktree.project_id not in visible_projects(bench, actor):
         raise NotFound(f"There is no process {process_id}.", hint="`roost show ID` lists a session's.")
-    authorize_in(bench, actor, action, bench.read.worktrees.get(id=process.worktree_id).project_id)
+    if process.kind in ("shell", "editor"):
+        authorize_steering(bench, actor, worktree)
+    elif to_steer:
+        authorize_steering(bench, actor, bench.read.sessions.find(id=process.session_id) or worktree)
     return process
 
 
 async def dial_terminal(bench: Workbench, actor: User, process_id: str) -> Stream:
     """A connection to a holder, for a client that can't reach it directly."""
-    process = find_process(bench, actor, "change", process_id)
+    process = find_process(bench, actor, process_id, to_steer=True)
     return await bench.place_of(process).dial(process.address)
 
 

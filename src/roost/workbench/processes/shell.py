@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from roost.agents.harness import Command
 from roost.model.errors import Invalid
 from roost.model.records import Process, Session, User, Worktree, new_id
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_in, authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.processes.environment import for_process, login_environment
 from roost.workbench.processes.output import find_process
@@ -25,13 +25,15 @@ async def open_shell(
     new: bool,
 ) -> tuple[Process, bool]:
     """The shell, and whether it is new: one that was left open is returned to."""
-    project = authorize_in(bench, actor, "change", worktree.project_id)
+    project = authorize_steering(bench, actor, worktree)
     bench.settings.checked(project.name)
     async with open_workspace(bench, worktree.id) as workspace:
         left_open = shells_left_open(bench, actor, worktree)
         if left_open and connection.terminal and not new:
             return left_open[-1], False
         await workspace.require_folder()
+        if session:
+            authorize_steering(bench, actor, bench.read.worktrees.get(id=session.worktree_id))
         session = session or next(iter(bench.read.sessions.of(worktree.id)), None)
         callers = callers or await login_environment(bench)
         environment = callers
@@ -52,7 +54,7 @@ def shells_left_open(bench: Workbench, actor: User, worktree: Worktree) -> list[
 
 async def stop_shell(bench: Workbench, actor: User, process_id: str) -> Process:
     """With all that it started. Stopping one that has ended changes nothing."""
-    process = find_process(bench, actor, "change", process_id)
+    process = find_process(bench, actor, process_id, to_steer=True)
     if process.kind != "shell":
         raise Invalid(f"The process {process.id} is no shell.", hint="`roost stop ID` stops a session.")
     if not process.ended:

@@ -16,6 +16,7 @@ from roost.model.settings import CLIENT_WAIT, OUTPUT_MB, SCREEN_SETTLE, SCROLLBA
 from roost.model.transcript import Picture
 from roost.model.variables import Receipt, Received
 from roost.store.queries import Queries
+from roost.workbench.access import require_fence
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.automatic import watch
 from roost.workbench.events import announce
@@ -23,6 +24,7 @@ from roost.workbench.happenings import Grounds, happen
 from roost.workbench.messages.queueing import queue
 from roost.workbench.processes.follow import follow
 from roost.workbench.processes.status import apply_events, seen_to_end
+from roost.workbench.repos.members import top_of
 from roost.workbench.scope.watching import start_watching
 from roost.workbench.worktrees.workspace import Workspace
 
@@ -72,11 +74,12 @@ async def start_process(
     bench: Workbench, actor: User, workspace: Workspace, session: Session | None, run: Run
 ) -> Process:
     """If it can't start, it is on record as `failed`."""
+    require_fence(bench, top_of(bench.read, workspace.worktree).place)
     process = Process(
         id=run.id,
         worktree_id=workspace.worktree.id,
         session_id=session.id if session else None,
-        owner_id=actor.id,
+        owner_id=workspace.worktree.owner_id,
         kind=run.kind,
         harness=session.harness if session and run.kind == "agent" else None,
         program=run.command.argv[0],
@@ -97,7 +100,12 @@ async def start_process(
         if run.telemetry_digest:
             db.tokens.add(
                 Token(
-                    run.telemetry_digest, "telemetry", actor.id, workspace.project.id, process.id, bench.now()
+                    run.telemetry_digest,
+                    "telemetry",
+                    process.owner_id,
+                    workspace.project.id,
+                    process.id,
+                    bench.now(),
                 )
             )
         if session:

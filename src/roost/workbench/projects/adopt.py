@@ -37,12 +37,12 @@ async def adopt(
     environment: Mapping[str, str],
 ) -> Adopted:
     """Adopting a project again returns it, with the key if one is named."""
-    authorize(actor, "change", None)
+    authorize(actor, "use_machine" if ssh_key else "change", None)
     key = key_file(ssh_key, environment) if ssh_key else None
     if is_url(source):
         adopted = await _adopt_url(bench, actor, source, name, key, environment)
     else:
-        folder, location = await look_at(source)
+        folder, location = await look_at(actor, source)
         adopted = await adopt_folder(bench, actor, folder, location, name)
     if key:
         async with bench.store.write() as db:
@@ -51,8 +51,9 @@ async def adopt(
     return adopted
 
 
-async def look_at(folder: str) -> tuple[str, Location | None]:
+async def look_at(actor: User, folder: str) -> tuple[str, Location | None]:
     """A folder of the user's: its real path, and the repository around it."""
+    authorize(actor, "use_machine", None)
 
     def look() -> tuple[str, Location | None]:
         if not os.path.isabs(folder):

@@ -2,7 +2,7 @@
 
 from roost.model.errors import Invalid
 from roost.model.records import Project, User
-from roost.workbench.access import visible_projects
+from roost.workbench.access import owns_the_machine, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.projects.adopt import adopt_folder, look_at
 from roost.workbench.projects.find import is_within, project_at, project_named
@@ -12,7 +12,9 @@ from roost.workbench.worktrees.find import worktree_around
 async def project_around(bench: Workbench, actor: User, folder: str) -> Project | None:
     if (within := worktree_around(bench, actor, folder)) and not within.borrowed:
         return bench.read.projects.get(id=within.project_id)
-    folder, location = await look_at(folder)
+    if not owns_the_machine(actor):
+        return None
+    folder, location = await look_at(actor, folder)
     if project := project_at(bench, actor, folder, location):
         return project
     if within:
@@ -27,6 +29,6 @@ async def project_meant(bench: Workbench, actor: User, name: str | None, folder:
         return project_named(bench, actor, name)
     if folder and (project := await project_around(bench, actor, folder)):
         return project
-    if folder and (location := (await look_at(folder))[1]):
+    if folder and owns_the_machine(actor) and (location := (await look_at(actor, folder))[1]):
         return (await adopt_folder(bench, actor, folder, location)).project
     raise Invalid("This folder is in no project.", hint="Name one with --project, or run `roost adopt` here.")

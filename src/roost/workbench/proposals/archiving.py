@@ -92,7 +92,7 @@ async def finish_archiving(bench: Workbench, standing: Standing) -> None:
             )
             move_to(db, bench.now(), owner, session.id, "archived")
             mark_archived(bench, db, owner, db.sessions.get(id=session.id), archived=True)
-        bench.in_background(stop_services_if_deserted(bench, owner, session))
+        bench.in_background(stop_services_if_deserted(bench, session))
 
 
 async def undo_archiving(bench: Workbench, workspace: Workspace, operation: Operation) -> None:

@@ -6,7 +6,7 @@ from roost.model.errors import Invalid, NotFound, Refusal
 from roost.model.proposals import Annotation
 from roost.model.records import Session, User, new_id
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_in, authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
 from roost.workbench.proposals.plans import file_of, plan_now
@@ -50,7 +50,7 @@ async def add_note(
 async def edit_note(bench: Workbench, actor: User, session: Session, note_id: str, text: str) -> Annotation:
     authorize_in(bench, actor, "change", session.project_id)
     async with bench.store.write() as db:
-        note = db.annotations.change(_pending(db, session, note_id), text=_checked(text))
+        note = db.annotations.change(_pending(bench, db, actor, session, note_id), text=_checked(text))
         announce(db, bench.now(), actor, "proposal.note_edited", session, note=note.id)
         return note
 
@@ -58,7 +58,7 @@ async def edit_note(bench: Workbench, actor: User, session: Session, note_id: st
 async def remove_note(bench: Workbench, actor: User, session: Session, note_id: str) -> Annotation:
     authorize_in(bench, actor, "change", session.project_id)
     async with bench.store.write() as db:
-        db.annotations.remove(note := _pending(db, session, note_id))
+        db.annotations.remove(note := _pending(bench, db, actor, session, note_id))
         announce(db, bench.now(), actor, "proposal.note_removed", session, note=note.id)
         return note
 
@@ -80,9 +80,11 @@ def _checked(text: str) -> str:
     return text
 
 
-def _pending(db: Queries, session: Session, note_id: str) -> Annotation:
+def _pending(bench: Workbench, db: Queries, actor: User, session: Session, note_id: str) -> Annotation:
     if not (note := db.annotations.find(session_id=session.id, id=note_id)):
         raise NotFound(f"There is no note {note_id}.", hint=f"`roost proposal show {session.id}` lists them.")
+    if note.owner_id != actor.id:
+        authorize_steering(bench, actor, session)
     if note.round is not None:
         raise Refusal("That note has been submitted.", hint="Write another.")
     return note

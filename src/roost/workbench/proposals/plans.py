@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from roost.git import contents
 from roost.model import openspec
+from roost.model.access import steers
 from roost.model.errors import NotFound
 from roost.model.openspec import TASKS_FILE
 from roost.model.proposals import Proposal
@@ -126,7 +127,10 @@ async def read_plan(bench: Workbench, actor: User, session: Session, since: str 
 
 
 async def mark_read(bench: Workbench, actor: User, session: Session, reference: str) -> None:
-    authorize_in(bench, actor, "change", session.project_id)
+    """The mark is that of those who decide on the plan, so another reader leaves it."""
+    authorize_in(bench, actor, "see", session.project_id)
+    if not steers(actor, session):
+        return
     proposal = find_proposal(bench, actor, session).proposal
     checkpoint = find_checkpoint(bench, bench.read.worktrees.get(id=session.worktree_id), reference)
     if checkpoint.number != proposal.read:

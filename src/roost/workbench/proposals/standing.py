@@ -7,7 +7,7 @@ from roost.model.errors import InATurn, NotFound, Refusal
 from roost.model.proposals import Move, Problem, Progress, Proposal, ProposalStage, moves_of, stage_name
 from roost.model.records import Session, User
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_in, authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.events import Doer, announce
 from roost.workbench.messages.states import next_to_go
@@ -68,6 +68,8 @@ def list_proposals(
 def ready_for(bench: Workbench, actor: User, session: Session, move: Move) -> Standing:
     """Refuses a move that the proposal doesn't offer now."""
     authorize_in(bench, actor, "change", session.project_id)
+    if move != "note":
+        authorize_steering(bench, actor, session)
     standing = standing_of(bench.read, session.id)
     if move in standing.moves:
         return standing

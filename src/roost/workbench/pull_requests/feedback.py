@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from roost.model.errors import NotFound, Refusal
 from roost.model.pull_requests import PullRequest
 from roost.model.records import User, Worktree
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.review.comments import take_in
 from roost.workbench.review.recipients import find_recipient
@@ -24,7 +24,7 @@ def required(found: PullRequest | None, worktree: Worktree) -> PullRequest:
 async def send_feedback(
     bench: Workbench, actor: User, worktree: Worktree, environment: Mapping[str, str] | None
 ) -> Sent:
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     found = required(bench.read.pull_requests.latest(worktree.id), worktree)
     session = find_recipient(bench, actor, worktree.id, None)
     async with bench.store.write() as db:

@@ -10,7 +10,7 @@ from roost.model.marked_block import with_block
 from roost.model.pull_requests import PullRequest
 from roost.model.records import Checkout, User, Worktree
 from roost.model.text import one_line, title_from
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.pull_requests import record
 from roost.workbench.pull_requests.destination import Destination
@@ -42,7 +42,7 @@ async def propose(
     environment: Mapping[str, str],
 ) -> Proposed:
     """After the push. It is safe to repeat: the forge is asked what it has, not roost's own record."""
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     project_id, name = worktree.project_id, destination.remote
     remote = reach(bench, project_id, checkout.git_dir, name, environment)
     async with record.turn_to_ask(bench, worktree):

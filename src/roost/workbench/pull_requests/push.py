@@ -10,7 +10,7 @@ from roost.model.errors import Denied, Refusal
 from roost.model.records import Checkout, User, Worktree
 from roost.model.settings import FETCH_TIMEOUT, PUSH_TIMEOUT
 from roost.model.text import counted
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import refs_of
 from roost.workbench.events import announce
@@ -29,7 +29,7 @@ async def push(
     environment: Mapping[str, str],
 ) -> list[str]:
     """Returns notices. It is safe to repeat: it starts from what the remote has now."""
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     known = bench.read.pull_requests.latest(worktree.id)
     if known and known.state == "merged" and known.head == commit:
         return []  # it would bring back a branch that the merge deleted

@@ -7,7 +7,7 @@ from roost.model.errors import Invalid, Refusal
 from roost.model.project_text import child_folder
 from roost.model.records import Session, User, Worktree
 from roost.model.repos import Child, clash_with
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.messages.send import send
 from roost.workbench.repos.children import Joiner
@@ -38,7 +38,7 @@ async def add_repo(
 ) -> Added:
     """Members have none of their own, so one that is named stands for its parent."""
     parent, notices = top_of(bench.read, worktree), list[str]()
-    authorize_in(bench, actor, "change", parent.project_id)
+    authorize_steering(bench, actor, parent)
     origin = await find_origin(bench, actor, addition.project, None, notices)
     name = origin.project.name
     if parent.borrowed:

@@ -147,7 +147,7 @@ async def _origin_of(
     bench: Workbench, actor: User, sighted: Sighted, environment: Mapping[str, str], notices: list[str]
 ) -> Origin:
     if sighted.folder:
-        folder, location = await look_at(sighted.folder)
+        folder, location = await look_at(actor, sighted.folder)
         adopted = await adopt_folder(bench, actor, folder, location)
         origin = origin_at(bench, adopted.project, location)
     else:

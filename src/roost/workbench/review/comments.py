@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Sequence
 
+from roost.model.access import steers
 from roost.model.comments import Anchor, Comment, CommentState, CommentStep, Side, Spot
-from roost.model.errors import Invalid, NotFound, Refusal
+from roost.model.errors import Forbidden, Invalid, NotFound, Refusal
 from roost.model.records import User, Worktree
 from roost.model.text import as_unicode
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
-from roost.workbench.access import authorize_in, visible_projects
+from roost.workbench.access import authorize_in, authorize_steering, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.events import Doer, announce
 from roost.workbench.references import still_there
@@ -48,7 +49,9 @@ async def add_comment(
     authorize_in(bench, actor, "change", worktree.project_id)
     text = checked_text(text)
     anchor = await anchor_at(bench, actor, worktree, spot, tree) if spot else None
-    comment = Comment(UNNUMBERED, worktree.id, "user", actor.name, text, anchor, "pending", bench.now())
+    comment = Comment(
+        UNNUMBERED, worktree.id, "user", actor.name, text, anchor, "pending", bench.now(), author_id=actor.id
+    )
     async with bench.store.write() as db:
         comment = keep(db, actor, worktree, comment)
     if anchor and not tree:
@@ -74,6 +77,8 @@ async def edit_comment(bench: Workbench, actor: User, number: int, text: str) ->
             raise Refusal(
                 f"Comment {number} is {comment.author}'s, on the pull request.", hint="Add one of your own."
             )
+        if comment.author_id not in (None, actor.id):
+            raise Forbidden(f"Comment {number} is {comment.author}'s.", hint="Add one of your own.")
         if comment.state not in ("draft", "pending"):
             raise Refusal(
                 f"Comment {number} is {comment.state}, so no agent would get the new text.",
@@ -138,13 +143,16 @@ def take_in(
 
 
 def _worktree_of(bench: Workbench, actor: User, number: int) -> Worktree:
+    """To change a comment, which is for its author and for those who work there."""
     comment = bench.read.comments.find(number=number) if 0 < number < 2**63 else None
     worktree = (
         bench.read.worktrees.get(id=comment.worktree_id) if comment and comment.state != "removed" else None
     )
-    if not worktree or worktree.project_id not in visible_projects(bench, actor):
+    if not comment or not worktree or worktree.project_id not in visible_projects(bench, actor):
         raise NotFound(f"There is no comment {number}.", hint="`roost comments WT` lists a worktree's.")
-    authorize_in(bench, actor, "change", worktree.project_id)
+    works_there = any(steers(actor, each) for each in bench.read.sessions.of(worktree.top_id))
+    if comment.author_id != actor.id and not works_there:
+        authorize_steering(bench, actor, worktree)
     return still_there(worktree)
 
 

@@ -9,7 +9,7 @@ from roost.model.lifecycle import Accepted, awaiting_a_pick
 from roost.model.records import Session, User
 from roost.model.tasks import Task
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.happenings import happen
 from roost.workbench.review.anchors import place_for_an_agent
@@ -27,7 +27,7 @@ class Decision:
 
 
 async def accept(bench: Workbench, actor: User, session: Session) -> Decision:
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     if session.contends:
         raise awaiting_a_pick(f"The session {session.id}", session)
     if task := bench.read.tasks.find(id=session.task_id):
@@ -44,7 +44,7 @@ async def send_back(
     bench: Workbench, actor: User, session: Session, reply: Reply, *, with_comments: bool
 ) -> Decision:
     """With comments, the agent gets the reply and all that are pending as one message."""
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     worktree = bench.read.worktrees.get(id=session.worktree_id)
     task_lock = bench.lock(session.task_id) if session.task_id else nullcontext()
     async with comments_lock(bench, worktree.id), task_lock:

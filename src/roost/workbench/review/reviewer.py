@@ -9,7 +9,7 @@ from roost.model.errors import Invalid, Refusal
 from roost.model.records import Session, User, Worktree
 from roost.model.text import as_lines, counted, listed, one_line, shortened
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.repos.members import top_of
 from roost.workbench.review.change import trees_by_folder
@@ -33,7 +33,7 @@ _HOW_TO_REVIEW = (
 
 async def start_review(bench: Workbench, actor: User, worktree: Worktree, request: Request) -> Started:
     """`request` has the agent and its options; its prompt says what to look at most."""
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     default = bench.read.profiles.find(owner_id=actor.id, is_default=True)
     if not (harness := request.harness or (default.name if default else None)):
         raise Invalid("Nobody is named to review.", hint="Add --with claude or --with codex.")
@@ -45,7 +45,7 @@ async def start_review(bench: Workbench, actor: User, worktree: Worktree, reques
 async def review_of(bench: Workbench, actor: User, worktree: Worktree, request: Request) -> Request:
     """The launch that would review it, with its members."""
     worktree = top_of(bench.read, worktree)
-    project = authorize_in(bench, actor, "change", worktree.project_id)
+    project = authorize_steering(bench, actor, worktree)
     changes = await trees_by_folder(bench, actor, worktree)
     entries = [folder + path for folder, trees in changes.items() for path in await trees.entries()]
     if not entries:

@@ -10,7 +10,7 @@ from roost.model.lifecycle import SentBack, UserSpoke, after
 from roost.model.records import Session, User
 from roost.model.reports import Feedback
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
 from roost.workbench.happenings import case_of, happen
@@ -39,7 +39,7 @@ async def send_comments(
     bench: Workbench, actor: User, session: Session, numbers: Collection[int] | None, how: Resumption
 ) -> Sent:
     """Those that are pending, or those of them that are named. `how` is for a session that has ended."""
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     worktree = bench.read.worktrees.get(id=session.worktree_id)
     task_lock = bench.lock(session.task_id) if session.task_id else nullcontext()
     async with comments_lock(bench, worktree.id), task_lock, bench.lock(session.id):

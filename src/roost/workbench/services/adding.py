@@ -8,7 +8,7 @@ from roost.model.records import User, Worktree
 from roost.model.service_text import definition_of
 from roost.model.services import Service
 from roost.model.text import listed
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
 from roost.workbench.services.changes import change, lock_of, stop_service
@@ -21,7 +21,7 @@ async def add_service(
     bench: Workbench, actor: User, worktree: Worktree, name: str, table: Mapping[str, Any]
 ) -> Service:
     """`table` has the keys of `[service.NAME]`. It is given its port, and is not started."""
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     async with lock_of(bench, worktree.id, name), open_workspace(bench, worktree.id) as workspace:
         for other in list_services(bench, actor, worktree):
             if other.name == name:
@@ -40,7 +40,7 @@ async def add_service(
 
 async def remove_service(bench: Workbench, actor: User, worktree: Worktree, name: str) -> Service:
     """It is stopped first."""
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     async with lock_of(bench, worktree.id, name):
         service = find_service(bench, actor, worktree, name)
         if not service.is_added:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from roost.model.errors import Refusal
 from roost.model.records import User, Worktree
 from roost.model.services import Service, in_order
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.events import until
 from roost.workbench.services.changes import call_off, change, end_process, is_running, lock_of, stop_service
@@ -24,7 +24,7 @@ async def start_services(
 
     One whose dependency does not become ready is left as it is. It goes on if its caller goes away.
     """
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     definitions = definitions_of(bench, worktree)
     if not (names or definitions):
         raise no_such_service(bench, worktree, None, {})
@@ -81,7 +81,7 @@ async def stop_services(
     bench: Workbench, actor: User, worktree: Worktree, names: Sequence[str]
 ) -> list[Service]:
     """All if none is named, each before those that it needs. Returns once they have ended."""
-    authorize_in(bench, actor, "change", worktree.project_id)
+    authorize_steering(bench, actor, worktree)
     named = [find_service(bench, actor, worktree, name) for name in names]
     services = {each.name: each for each in named or list_services(bench, actor, worktree)}
     call_off(bench, worktree.id, services)
@@ -108,7 +108,7 @@ async def restart_services(
 
 async def give_new_port(bench: Workbench, actor: User, worktree: Worktree, name: str) -> None:
     """It is stopped for that."""
-    project = authorize_in(bench, actor, "change", worktree.project_id)
+    project = authorize_steering(bench, actor, worktree)
     async with lock_of(bench, worktree.id, name):
         service = await stop_service(bench, actor, find_service(bench, actor, worktree, name))
         if service.port:

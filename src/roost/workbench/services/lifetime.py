@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from roost.model.errors import Refusal
 from roost.model.records import Session, User, Worktree
 from roost.model.services import Service
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench, log
 from roost.workbench.repos.members import with_members
 from roost.workbench.services.changes import call_off
@@ -32,12 +33,12 @@ def keepers_of(bench: Workbench, session: Session) -> Keepers:
     )
 
 
-def autostart(bench: Workbench, actor: User, session: Session, callers: Mapping[str, str]) -> None:
+def autostart(bench: Workbench, session: Session, callers: Mapping[str, str]) -> None:
     """The session doesn't wait for them."""
 
     async def start(worktree: Worktree, names: list[str]) -> None:
         try:
-            await start_services(bench, actor, worktree, names, callers)
+            await start_services(bench, bench.read.users.get(id=worktree.owner_id), worktree, names, callers)
         except Refusal as refusal:
             log.warning("Can't start the Services of %s: %s", worktree.name, refusal.message)
 
@@ -50,16 +51,18 @@ async def stop_services_beside(bench: Workbench, actor: User, session: Session) 
     """Returns those that were up."""
     were_up = keepers_of(bench, session).services
     for worktree in _worktrees_of(bench, session):
+        authorize_steering(bench, actor, worktree)
         call_off(bench, worktree.id, definitions_of(bench, worktree))
         if names := [each.name for each in were_up if each.worktree_id == worktree.id]:
             await stop_services(bench, actor, worktree, names)
     return were_up
 
 
-async def stop_services_if_deserted(bench: Workbench, actor: User, session: Session) -> list[Service]:
+async def stop_services_if_deserted(bench: Workbench, session: Session) -> list[Service]:
     """With the worktree's last session archived, the board no longer leads to them."""
     is_deserted = all(each.archived for each in bench.read.sessions.of(session.worktree_id))
-    return await stop_services_beside(bench, actor, session) if is_deserted else []
+    owner = bench.read.users.get(id=session.owner_id)
+    return await stop_services_beside(bench, owner, session) if is_deserted else []
 
 
 def _worktrees_of(bench: Workbench, session: Session) -> list[Worktree]:

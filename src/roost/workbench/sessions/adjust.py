@@ -6,7 +6,7 @@ from dataclasses import replace
 from roost.agents.chat import model_choice
 from roost.model.errors import Refusal
 from roost.model.records import Session, User, new_id
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.opening.whereabouts import where_it_is
 from roost.workbench.references import find_session
@@ -18,7 +18,7 @@ async def adjust(
     bench: Workbench, actor: User, session: Session, change: Change, environment: Mapping[str, str] | None
 ) -> tuple[Session, list[str]]:
     """Returns it with any notices. A harness fixes its tools as it starts, so most changes restart it."""
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     if session.outside:
         raise Refusal(where_it_is(session), hint="Change it where it runs.")
     async with bench.lock(session.id):

@@ -3,7 +3,7 @@
 from roost.model.errors import InATurn
 from roost.model.records import Session, User
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
 from roost.workbench.minding.calling_off import would_come_back
@@ -18,7 +18,7 @@ def mark_archived(bench: Workbench, db: Queries, actor: User, session: Session, 
 
 async def set_archived(bench: Workbench, actor: User, session: Session, *, archived: bool) -> Session:
     """An agent that is between turns is stopped, since nobody would hear of it any more."""
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     if archived and session.live:
         if session.is_in_turn or not session.harness:
             raise InATurn(

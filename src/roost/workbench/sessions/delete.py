@@ -4,7 +4,7 @@ from roost.model.errors import Refusal
 from roost.model.lifecycle import Closed
 from roost.model.records import Operation, Session, User
 from roost.store.rows import UNNUMBERED
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
 from roost.workbench.happenings import happen
@@ -13,7 +13,7 @@ from roost.workbench.references import find_session
 
 async def delete_session(bench: Workbench, actor: User, session: Session) -> Operation:
     """It is only hidden until it can no longer be undone."""
-    project = authorize_in(bench, actor, "change", session.project_id)
+    project = authorize_steering(bench, actor, session)
     async with bench.lock(session.worktree_id), bench.store.write() as db:
         session = find_session(bench, actor, session.id)
         if session.live:

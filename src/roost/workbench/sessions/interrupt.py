@@ -3,7 +3,7 @@
 from roost.model.errors import Refusal
 from roost.model.records import Session, User, new_id
 from roost.model.settings import EFFECT_WAIT
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.events import Doer, announce, until
 from roost.workbench.happenings import show_question
@@ -14,7 +14,7 @@ from roost.workbench.minding.ledger import change_minding
 
 async def interrupt(bench: Workbench, actor: User, session: Session) -> bool:
     """Returns whether there was a turn to end."""
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     return await end_turn(bench, actor, session)
 
 

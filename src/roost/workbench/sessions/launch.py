@@ -24,6 +24,7 @@ from roost.model.transcript import PictureFile
 from roost.places.registry import DEFAULT_PLACE
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
+from roost.workbench.access import owns_the_machine
 from roost.workbench.autopilot.charge import is_on
 from roost.workbench.autopilot.seating import holding_a_seat, obstacle_to
 from roost.workbench.bench import Workbench
@@ -115,7 +116,9 @@ async def launch(
     connection = replace(request.connection, leashed=leashed)
     subject = request.prompt if harness else shlex.join(request.options.arguments)
     subject = title or (request.task.details.title if request.task else subject)
-    choosing = Choosing(bench, actor, origin, request.wish, subject, environment, notices)
+    # The server's own git gets this, and an Agent's variables could have that run any command.
+    for_git = environment if owns_the_machine(actor) else own
+    choosing = Choosing(bench, actor, origin, request.wish, subject, for_git, notices)
     is_local = bench.place_kind(choosing.likely_place()).local
     vetting, options, servers = None, request.options, None
     if handoff and not is_local:
@@ -167,7 +170,7 @@ async def launch(
             if vetting and not (is_local and workspace.place.local):
                 options, servers = await vetting.carry_out(workspace, worktree.path, notices)
                 session = replace(session, options=options).on_course(configured_servers=servers)
-            added = await add_lacking(bench, actor, workspace, children.joiners, environment, notices)
+            added = await add_lacking(bench, actor, workspace, children.joiners, for_git, notices)
         new = members_of(bench.read, worktree.id) if is_new else added
         await make_ready(bench, actor, worktree.id, own, notices, again="if_failed", new_members=new)
         async with open_workspace(bench, worktree.id) as workspace:
@@ -187,7 +190,7 @@ async def launch(
     if vetting and vetting.harness.facts.real and workspace.place.local and options.approvals != "none":
         tell_of_the_sandbox(bench, started.notices)
     if not started.session.course.queued:
-        autostart(bench, actor, session, own)
+        autostart(bench, session, own)
     return started
 
 

@@ -6,6 +6,7 @@ from roost.model.options import Options
 from roost.model.records import KeptEnvironment, Project, Session, User, new_id
 from roost.places.registry import DEFAULT_PLACE
 from roost.store.rows import UNNUMBERED
+from roost.workbench.access import is_a_team
 from roost.workbench.bench import Workbench
 from roost.workbench.processes.environment import login_environment
 from roost.workbench.worktrees.choose import Choosing, Wish
@@ -23,8 +24,11 @@ async def draft_outside_session(
 ) -> Session:
     """In the folder where it works, which becomes a worktree. The session is not stored yet."""
     origin = await find_origin(bench, actor, project.name, folder, [])
-    has_folder = origin.checkout or origin.within or not origin.repository
-    wish = Wish(here=bool(has_folder), name=None if has_folder else "outside", place=DEFAULT_PLACE)
+    has_folder = (origin.checkout or origin.within or not origin.repository) and not is_a_team(bench)
+    if is_a_team(bench):
+        wish = Wish(name=f"outside-{actor.name}")
+    else:
+        wish = Wish(here=bool(has_folder), name=None if has_folder else "outside", place=DEFAULT_PLACE)
     environment = {} if has_folder else await login_environment(bench)
     async with bench.lock(project.id):
         worktree, _ = await Choosing(bench, actor, origin, wish, title, environment, []).choose()

@@ -10,7 +10,7 @@ from roost.model.records import Session, User
 from roost.model.settings import FOREGROUND, PROBE_TIMEOUT
 from roost.model.transcript import Picture
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench, log
 from roost.workbench.elsewhere.arrival import arrive
 from roost.workbench.events import announce, until
@@ -61,7 +61,7 @@ async def start_now(bench: Workbench, actor: User, session: Session) -> Started:
 
 async def resume_with_lock(bench: Workbench, actor: User, session: Session, how: Resumption) -> Started:
     """For a caller that holds the session's."""
-    project = authorize_in(bench, actor, "change", session.project_id)
+    project = authorize_steering(bench, actor, session)
     settings, change = bench.settings.checked(project.name), how.change
     leashed = settings[FOREGROUND] if how.foreground is None else how.foreground
     how = replace(how, connection=replace(how.connection, leashed=leashed))
@@ -92,7 +92,7 @@ async def resume_with_lock(bench: Workbench, actor: User, session: Session, how:
     ):
         started = await _start(bench, actor, workspace, session, how, environment, notices)
     bench.environments[session.id] = own
-    autostart(bench, actor, session, own)
+    autostart(bench, session, own)
     if started.session.conversation and (how.retold or _is_a_stranger(was, session, environment)):
         bench.in_background(_brief_it_if_it_cannot_start(bench, actor, started.session, how.prompt))
     return started

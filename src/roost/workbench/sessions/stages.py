@@ -5,7 +5,7 @@ from roost.model.lifecycle import Assigned, Closed, HandedBack, awaiting_a_pick
 from roost.model.records import Session, User
 from roost.model.tasks import Task
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.checks.plan import begin_trial, plan_for_hand_back, verdict_until_settled
 from roost.workbench.events import Doer, announce
@@ -15,7 +15,7 @@ from roost.workbench.messages.states import fail_unsent
 
 async def finish(bench: Workbench, actor: User, session: Session) -> Session:
     """Hands back with no report, so the task's dependants wait until it is marked done."""
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     is_still_away = session.cloud and not session.cloud.fetched  # checks would only judge its base
     task = bench.read.tasks.find(id=session.task_id)
     trials = [] if is_still_away else await plan_for_hand_back(bench, session, task)
@@ -29,7 +29,7 @@ async def finish(bench: Workbench, actor: User, session: Session) -> Session:
 
 
 async def close(bench: Workbench, actor: User, session: Session) -> Session:
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     async with bench.store.write() as db:
         if db.sessions.get(id=session.id).status.ended:  # a message that waits for a seat would reopen it
             fail_unsent(db, bench.now(), session, "The session was closed first.")
@@ -37,7 +37,7 @@ async def close(bench: Workbench, actor: User, session: Session) -> Session:
 
 
 async def attach_to_task(bench: Workbench, actor: User, session: Session, task: Task) -> Session:
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     async with bench.store.write() as db:
         return assign(bench, db, actor, db.sessions.get(id=session.id), task)
 

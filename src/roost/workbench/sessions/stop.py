@@ -4,7 +4,7 @@ from roost.model.errors import Refusal
 from roost.model.lifecycle import Dequeued
 from roost.model.records import Evidence, Process, Session, User
 from roost.model.settings import CATCH_UP
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.events import until
 from roost.workbench.happenings import Grounds, happen
@@ -13,7 +13,7 @@ from roost.workbench.minding.calling_off import call_off, would_come_back
 
 async def stop(bench: Workbench, actor: User, session: Session, *, to_resume: bool = False) -> Session:
     """Returns once it has ended. Of one that had, it only calls off what would have brought it back."""
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     async with bench.lock(session.id):
         async with bench.lock(session.worktree_id):  # waits for a launch that is under way
             session = bench.read.sessions.get(id=session.id)

@@ -3,7 +3,7 @@
 from roost.model.errors import Invalid
 from roost.model.records import Session, User
 from roost.model.text import one_line
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
 
@@ -17,7 +17,7 @@ def checked_title(given: str) -> str:
 
 
 async def rename(bench: Workbench, actor: User, session: Session, given: str) -> Session:
-    authorize_in(bench, actor, "change", session.project_id)
+    authorize_steering(bench, actor, session)
     title = checked_title(given)
     async with bench.store.write() as db:
         if (session := db.sessions.get(id=session.id)).title != title:

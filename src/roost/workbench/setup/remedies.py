@@ -9,7 +9,7 @@ from roost.model.inbox import Item, item_for_setup
 from roost.model.project_file import Setup
 from roost.model.records import User, Worktree
 from roost.model.setups import SetupRun
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_in, authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.processes.environment import environment_for_errands
 from roost.workbench.setup.ready import set_up
@@ -73,7 +73,7 @@ def setup_items(bench: Workbench, projects: Collection[str]) -> Iterator[Item]:
 
 
 def _setup_to_change(bench: Workbench, actor: User, worktree: Worktree) -> Setup:
-    found = in_force(bench, authorize_in(bench, actor, "change", worktree.project_id))
+    found = in_force(bench, authorize_steering(bench, actor, worktree))
     if worktree.borrowed:
         raise Refusal(
             f"{worktree.name} is a folder of yours, which roost doesn't set up.",

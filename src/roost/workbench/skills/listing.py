@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from roost.agents.registry import HARNESSES, configured_agents
 from roost.model.records import Project, User
-from roost.workbench.access import authorize
+from roost.workbench.access import authorize, owns_the_machine
 from roost.workbench.bench import Workbench
 from roost.workbench.processes.environment import login_environment
 from roost.workbench.projects.around import project_around
@@ -28,10 +28,11 @@ async def list_skills(bench: Workbench, actor: User, name: str | None, folder: s
     project = project_named(bench, actor, name) if name else None
     if folder and not project:
         project = await project_around(bench, actor, folder)
-    return await asyncio.to_thread(_listed, bench, project, await login_environment(bench))
+    environment = await login_environment(bench) if owns_the_machine(actor) else None
+    return await asyncio.to_thread(_listed, bench, project, environment)
 
 
-def _listed(bench: Workbench, project: Project | None, environment: Mapping[str, str]) -> list[Listed]:
+def _listed(bench: Workbench, project: Project | None, environment: Mapping[str, str] | None) -> list[Listed]:
     theirs = list(_harnesses_own(bench, project, environment))
     everyone = [name for name, harness in HARNESSES.items() if harness.facts.real]
     everyone += configured_agents(bench.settings.usable())
@@ -44,15 +45,16 @@ def _listed(bench: Workbench, project: Project | None, environment: Mapping[str,
 
 
 def _harnesses_own(
-    bench: Workbench, project: Project | None, environment: Mapping[str, str]
+    bench: Workbench, project: Project | None, environment: Mapping[str, str] | None
 ) -> Iterator[Listed]:
     readers: defaultdict[Shelf, list[str]] = defaultdict(list)
     for name, harness in HARNESSES.items():
         for folder in harness.facts.skill_folders:
-            if folder.home is not None:
+            if folder.home is None:
+                if shelf := project and project_shelf(bench, project, folder.below):
+                    readers[shelf].append(name)
+            elif environment is not None:
                 readers[OnDisk(folder.path(environment, ""))].append(name)
-            elif shelf := project and project_shelf(bench, project, folder.below):
-                readers[shelf].append(name)
     for shelf, harnesses in readers.items():
         for found in on_shelf(shelf, "harness"):
             yield Listed(found, list(dict.fromkeys(harnesses)))

@@ -26,7 +26,7 @@ class Moved:
 
 async def add_skill(bench: Workbench, actor: User, path: str) -> Moved:
     """Copy the skill whose folder or `SKILL.md` this is."""
-    authorize(actor, "change", None)
+    authorize(actor, "use_machine", None)
     folder = await asyncio.to_thread(_folder_meant, path)
     if (worktree := worktree_around(bench, actor, folder)) and not worktree.borrowed:
         raise Refusal(f"{folder} is in the worktree {worktree.name}.", hint="Copy it out, and add the copy.")
@@ -36,7 +36,7 @@ async def add_skill(bench: Workbench, actor: User, path: str) -> Moved:
 
 async def remove_skill(bench: Workbench, actor: User, name: str) -> Moved:
     """Its folder is put aside, so it can be added again."""
-    authorize(actor, "change", None)
+    authorize(actor, "use_machine", None)
     async with bench.lock(_LOCK):
         return await asyncio.to_thread(
             _put_aside, name, personal_shelf(bench), bench.home.path("removed-skills")

@@ -27,7 +27,7 @@ async def act(
     environment: Mapping[str, str] | None,
 ) -> None:
     """On the mention with that ts, if it is the next. `asides` are its context."""
-    authorize(actor, "change", None)
+    authorize(actor, "operate", None)
     async with bench.lock(thread_id):
         thread = find_thread(bench, actor, thread_id)
         waiting = bench.read.slack_mentions.unsettled(thread.id)

@@ -33,7 +33,7 @@ class Said:
 
 async def hear(bench: Workbench, actor: User, said: Said) -> Reception:
     """A message is known by its ts, which its redelivery, its edit and a second kind of event all share."""
-    authorize(actor, "change", None)
+    authorize(actor, "operate", None)
     key, now, is_press = f"{said.team}-{said.channel}-{said.ts}", bench.now(), said.button is not None
     mention = Mention(key, None, said.ts, "", said.button, is_press, "ignored", now)
     # One that was turned away must be known for as long as catching up could find it.

@@ -28,7 +28,7 @@ def web_origin(bench: Workbench) -> str:
 
 async def invite(bench: Workbench, actor: User, member: Member) -> str:
     """Returns the link. In its fragment, the secret reaches no proxy's log."""
-    authorize(actor, "change", None)
+    authorize(actor, "operate", None)
     name, team_name = (one_line(title_from(text, 80)) for text in (member.name, member.team_name))
     member = Member(member.team, member.user, name or member.user, team_name or member.team)
     secret, expires_at = secrets.token_hex(16), bench.now() + bench.settings.usable()[LINK_LIFE]

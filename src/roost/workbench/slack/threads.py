@@ -14,7 +14,7 @@ _PAGE = 500
 
 
 def find_thread(bench: Workbench, actor: User, thread_id: str) -> Thread:
-    authorize(actor, "see", None)
+    authorize(actor, "operate", None)
     if not (found := bench.read.slack_threads.linked(id=thread_id)):
         raise NotFound(f"No linked Slack user has the thread {thread_id}.", hint="`roost slack` lists them.")
     return found[0]
@@ -36,7 +36,7 @@ def plan_of(bench: Workbench, session_id: str) -> Passage | None:
 
 
 def recent_threads(bench: Workbench, actor: User, team: str) -> list[Thread]:
-    authorize(actor, "see", None)
+    authorize(actor, "operate", None)
     read, since = bench.read, bench.now() - bench.settings.usable()[CATCH_UP_DAYS] * 86_400
 
     def is_recent(thread: Thread) -> bool:
@@ -50,7 +50,7 @@ def recent_threads(bench: Workbench, actor: User, team: str) -> list[Thread]:
 
 def known_channels(bench: Workbench, actor: User, team: str) -> dict[str, dict[str, float]]:
     """For each, when the users who have had a thread there were linked."""
-    authorize(actor, "see", None)
+    authorize(actor, "operate", None)
     channels: dict[str, dict[str, float]] = {}
     for thread in bench.read.slack_threads.linked(team=team):
         if thread.user not in (users := channels.setdefault(thread.channel, {})):
@@ -59,7 +59,7 @@ def known_channels(bench: Workbench, actor: User, team: str) -> dict[str, dict[s
 
 
 async def note_post(bench: Workbench, actor: User, post: Post) -> None:
-    authorize(actor, "change", None)
+    authorize(actor, "operate", None)
     async with bench.store.write(quietly=True) as db:
         db.slack_posts.put(post)
 

@@ -25,7 +25,7 @@ async def in_its_folder(bench: Workbench, actor: User, project: Project, task: T
             hint=f"Change it with `roost task edit {task.key} --folder PATH`.",
         )
     try:
-        folder, location = await look_at(path)
+        folder, location = await look_at(actor, path)
     except NotFound:
         raise Refusal(
             f"The folder of {task.key} is not there: {path}.",

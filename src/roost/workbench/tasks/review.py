@@ -12,7 +12,7 @@ from roost.model.reports import Feedback
 from roost.model.tasks import Task
 from roost.model.text import as_unicode
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_in, authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.cloud.looking import look_briefly
 from roost.workbench.events import announce
@@ -71,6 +71,7 @@ async def bring_back(
     along: Callable[[Queries, Message | None], None] = lambda db, message: None,
 ) -> list[str]:
     """For a caller that holds its task's lock. `along` commits with the reply. Returns notices."""
+    authorize_steering(bench, actor, session)
     if not reply.text.strip():
         raise Invalid("There is no text to send back.", hint="Say what to change, or give the answer.")
     feedback = Feedback(reply.kind, as_unicode(reply.text), bench.now())

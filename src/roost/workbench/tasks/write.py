@@ -9,7 +9,7 @@ from roost.model.lifecycle import with_task_status
 from roost.model.records import Project, User, new_id
 from roost.model.tasks import THE_USER, Details, Step, Task, TaskStatus, key_prefix, path_between
 from roost.store.queries import Queries
-from roost.workbench.access import authorize, authorize_in
+from roost.workbench.access import authorize, authorize_editing
 from roost.workbench.bench import Workbench
 from roost.workbench.events import Doer, announce
 from roost.workbench.happenings import case_of, keep
@@ -53,8 +53,8 @@ async def add_task(
 
 
 async def edit_task(bench: Workbench, actor: User, task: Task, edit: Edit) -> Task:
-    authorize_in(bench, actor, "change", task.project_id)
     async with bench.store.write() as db:
+        authorize_editing(bench, actor, db.tasks.get(id=task.id))
         return apply_edit(bench, db, actor, task, edit)
 
 
@@ -116,7 +116,9 @@ def apply_edit(bench: Workbench, db: Queries, doer: Doer, task: Task, edit: Edit
 
 def mark(bench: Workbench, db: Queries, doer: Doer, task: Task, *, autopilot: bool) -> Task:
     if autopilot != task.autopilot:
-        task = db.tasks.change(task, autopilot=autopilot, updated_at=bench.now())
+        # It will run with its owner's login, so it becomes the task of whoever marks it.
+        owner_id = doer.id if autopilot and isinstance(doer, User) else task.owner_id
+        task = db.tasks.change(task, autopilot=autopilot, owner_id=owner_id, updated_at=bench.now())
         announce(db, bench.now(), doer, "task.marked", task, autopilot=autopilot)
     return task
 

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from roost.model.access import steers
 from roost.model.errors import Invalid, NotFound, Refusal
 from roost.model.exchanges import ToolResult
 from roost.model.masking import Mask
 from roost.model.records import Project, Session, User
 from roost.model.tasks import Task
 from roost.store.queries import Queries
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.tasks.find import task_keyed
 from roost.workbench.tools.arguments import OfASession
@@ -76,7 +78,11 @@ class Call:
         task = self.task(given.task) if given.task else None
         session = self._session(given.session)
         if not session and task:
-            outside = (each for each in read.sessions.of_task(task.id) if each.outside)
+            outside = (
+                each
+                for each in read.sessions.of_task(task.id)
+                if each.outside and steers(self.caller.user, each)
+            )
             session = next((each for each in outside if not each.cloud), None)  # a cloud can't be calling
         if session and session.task_id:
             own = read.tasks.get(id=session.task_id)
@@ -109,4 +115,5 @@ class Call:
             raise NotFound(
                 f"There is no session {named} for you to speak for.", "Pass the id that start_task gave."
             )
+        authorize_steering(self.bench, caller.user, session)
         return session

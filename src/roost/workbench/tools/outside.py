@@ -1,8 +1,9 @@
 """Who is calling, when it is an agent that roost didn't launch."""
 
+from roost.model.access import steers
 from roost.model.errors import NotFound
 from roost.model.records import User
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_in, authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.projects.around import project_around
 from roost.workbench.projects.find import project_named
@@ -24,12 +25,12 @@ async def outside_caller(
     A desktop app may start roost's tools in any folder, so there the session that it `speaks_for` tells.
     """
     if within and bench.read.sessions.find(id=within):
-        found = bench.read.projects.get(id=find_session(bench, actor, within).project_id)
+        found = authorize_steering(bench, actor, find_session(bench, actor, within))
         return Caller(actor, found, within=within, folder=folder, client=client)
     if project:
         return Caller(actor, project_named(bench, actor, project), folder=folder, client=client)
     named = bench.read.sessions.find(id=speaks_for, deleted=False) if isinstance(speaks_for, str) else None
-    if named and named.course.in_app:
+    if named and named.course.in_app and steers(actor, named):
         found = authorize_in(bench, actor, "see", named.project_id)
         return Caller(actor, found, folder=bench.read.worktrees.get(id=named.worktree_id).path, client=client)
     if folder and (around := await project_around(bench, actor, folder)):

@@ -6,6 +6,7 @@ from roost.model.lifecycle import require_free
 from roost.model.records import new_id
 from roost.model.tasks import Details, Step, Task
 from roost.store.queries import Queries
+from roost.workbench.access import authorize_editing
 from roost.workbench.events import announce
 from roost.workbench.happenings import case_of
 from roost.workbench.profiles import agent_named
@@ -111,7 +112,11 @@ async def request_changes(call: Call, given: arguments.RequestChanges) -> Result
 
 
 async def _edit(call: Call, task: Task, edit: Edit) -> Result:
-    return await call.commit(lambda db: whole_task(db, apply_edit(call.bench, db, "agent", task, edit)))
+    def effect(db: Queries) -> Result:
+        authorize_editing(call.bench, call.caller.user, db.tasks.get(id=task.id))
+        return whole_task(db, apply_edit(call.bench, db, "agent", task, edit))
+
+    return await call.commit(effect)
 
 
 async def _raise_request(call: Call, task: Task, harness: str | None, text: str) -> Result:

@@ -17,7 +17,7 @@ async def approve(
     bench: Workbench, actor: User, project: Project, source: Source, digest: str, *, force: bool
 ) -> None:
     """`digest` is of the text that the user was shown. `force` accepts that an agent may have written it."""
-    authorize(actor, "change", project)
+    authorize(actor, "manage", project)
     async with trust_lock(bench, project):
         offer = await offer_of(bench, actor, project, source)
         if offer.fault:
@@ -46,7 +46,7 @@ async def approve(
 
 
 async def revoke(bench: Workbench, actor: User, project: Project) -> None:
-    authorize(actor, "change", project)
+    authorize(actor, "manage", project)
     async with trust_lock(bench, project):
         if not (trusted := bench.read.trusted_copies.find(project_id=project.id)):
             raise NotFound(

@@ -33,7 +33,7 @@ class Initialized:
 async def initialize(
     bench: Workbench, actor: User, project: Project, source: Source, *, private: bool
 ) -> Initialized:
-    authorize(actor, "change", project)
+    authorize(actor, "manage", project)
     if not private and isinstance(source, OnBranch):
         raise Refusal(
             f"{project.name} has no checkout of yours to put {FILE_NAME} in.",

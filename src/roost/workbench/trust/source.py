@@ -7,6 +7,7 @@ from roost.git import committed, remote
 from roost.model.project_file import FILE_NAME
 from roost.model.project_text import text_of
 from roost.model.records import Project, User
+from roost.workbench.access import owns_the_machine
 from roost.workbench.bench import Workbench
 from roost.workbench.projects.adopt import look_at
 from roost.workbench.projects.find import is_within, project_at
@@ -58,8 +59,8 @@ def usual_source(bench: Workbench, project: Project) -> Source:
 
 async def source_from(bench: Workbench, actor: User, project: Project, folder: str | None) -> Source:
     """A user may stand in another clone of theirs. A linked worktree may be an agent's, whoever made it."""
-    if folder and not is_an_agents(bench, actor, folder):
-        folder, location = await look_at(folder)
+    if folder and owns_the_machine(actor) and not is_an_agents(bench, actor, folder):
+        folder, location = await look_at(actor, folder)
         is_a_clone = location and location.top == location.main_checkout
         if location and is_a_clone and project_at(bench, actor, folder, location) == project:
             return InFolder(location.top)

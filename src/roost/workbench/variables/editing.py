@@ -47,7 +47,7 @@ async def set_variables(
     bench: Workbench, actor: User, project: Project, values: Mapping[str, str], secrets: Collection[str]
 ) -> Changed:
     """All or none. `secrets` names those that are; any other that holds a secret's value becomes one too."""
-    authorize(actor, "change", project)
+    authorize(actor, "manage", project)
     for name, value in values.items():
         check_variable(name, value)
         if name in secrets and not value:
@@ -96,7 +96,7 @@ async def remove_variable(
     bench: Workbench, actor: User, project: Project, name: str, *, forget: bool
 ) -> None:
     """A secret's values stay masked, unless they are to be forgotten."""
-    authorize(actor, "change", project)
+    authorize(actor, "manage", project)
     async with bench.store.write() as db:
         variable = db.variables.find(project_id=project.id, name=name)
         forgotten = db.former_secrets.all(project_id=project.id, name=name) if forget else []

@@ -33,7 +33,7 @@ async def import_dotenv(
     bench: Workbench, actor: User, project: Project, content: bytes, file_name: str, secrecy: Secrecy
 ) -> Changed:
     """What is a secret stays one, and so is what the file builds from one."""
-    authorize(actor, "change", project)
+    authorize(actor, "manage", project)
     file_name = one_line(file_name)
     if len(content) > _LARGEST_FILE:
         raise Invalid(f"{file_name} is over {_LARGEST_FILE:,} bytes.", hint="Check that it is a .env file.")

@@ -16,6 +16,8 @@ from roost.model.records import Checkout, User, Worktree, new_id
 from roost.model.settings import BRANCH_PATTERN
 from roost.model.tasks import Task
 from roost.model.workspace_settings import PLACE
+from roost.places.registry import TEAM_PLACE
+from roost.workbench.access import authorize_steering, is_a_team, require_fence
 from roost.workbench.bench import Workbench
 from roost.workbench.chains.starting import on_its_predecessors
 from roost.workbench.pull_requests.existing import fetch_pull_request, note_pull_request
@@ -109,9 +111,15 @@ class Choosing:
     @property
     def _place(self) -> str:
         """Of a new worktree."""
-        return self.wish.place or self.bench.settings.checked(self.origin.project.name)[PLACE]
+        if self.wish.place:
+            require_fence(self.bench, self.wish.place)
+            return self.wish.place
+        usual = self.bench.settings.checked(self.origin.project.name)[PLACE]
+        return TEAM_PLACE if self.bench.place_kind(usual).local and is_a_team(self.bench) else usual
 
     def _join(self, worktree: Worktree) -> tuple[Worktree, bool]:
+        authorize_steering(self.bench, self.actor, worktree)  # or its processes could read another's login
+        require_fence(self.bench, worktree.place)
         checkouts = self.bench.read.checkouts.of(worktree.id)
         base = checkouts[0].base if checkouts else None
         if self.wish.base and base not in (self.wish.base, f"origin/{self.wish.base}"):

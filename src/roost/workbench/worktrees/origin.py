@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from roost.git.repository import Location, locate
 from roost.model.errors import Invalid, NotFound
 from roost.model.records import Project, Repository, User, Worktree
-from roost.workbench.access import authorize
+from roost.workbench.access import authorize, owns_the_machine
 from roost.workbench.bench import Workbench
 from roost.workbench.projects.adopt import adopt_folder, look_at
 from roost.workbench.projects.find import project_at, project_named
@@ -54,7 +54,9 @@ async def find_origin(
         subfolder = folder.removeprefix(within.path).strip("/")
         return Origin(origin.project, origin.repository, origin.checkout, subfolder, within)
 
-    folder, location = await look_at(folder)
+    if named and not owns_the_machine(actor):
+        return await _from_afar(bench, named)
+    folder, location = await look_at(actor, folder)
     project = project_at(bench, actor, folder, location)
     if named and project != named:
         return await _from_afar(bench, named)

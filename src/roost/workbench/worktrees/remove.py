@@ -7,7 +7,7 @@ from roost.model.records import Operation, User, Worktree
 from roost.model.repos import folders_overlap
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_in, authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.automatic import unwatch
 from roost.workbench.events import announce
@@ -25,7 +25,10 @@ async def remove_worktree(
     bench: Workbench, actor: User, worktree: Worktree, *, force: bool, batch: str | None = None
 ) -> Operation:
     """With its members. A folder of the user's is only forgotten. In a `batch`, its sessions are archived."""
-    project = authorize_in(bench, actor, "change", worktree.project_id)
+    if bench.read.users.get(id=worktree.owner_id).removed:
+        project = authorize_in(bench, actor, "manage", worktree.project_id)
+    else:
+        project = authorize_steering(bench, actor, worktree)
     top = top_of(bench.read, worktree)
     async with bench.lock(top.project_id), AsyncExitStack() as locks:
         parent = await locks.enter_async_context(open_workspace(bench, top.id))

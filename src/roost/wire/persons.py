@@ -1,0 +1,8 @@
+"""How a record names a user."""
+
+from typing_extensions import TypedDict
+
+
+class Person(TypedDict):
+    id: str
+    name: str
