@@ -37,7 +37,11 @@ export function EventList({ events }: { events: Event[] }) {
 export function EventLine({ event }: { event: Event }) {
   const [what, detail] = eventWords(event);
   const [Icon, who] =
-    event.actor === "agent" ? [Bot, "Agent"] : event.actor === "roost" ? [Bird, "roost"] : [User, event.actor_name === "you" ? "You" : event.actor_name];
+    event.actor === "agent"
+      ? [Bot, "Agent"]
+      : event.actor === "roost"
+        ? [Bird, "roost"]
+        : [User, event.actor_name === "you" ? "You" : event.actor_name];
   return (
     <div className={styles.line}>
       <span className={styles.who}>
