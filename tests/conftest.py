@@ -8,6 +8,7 @@ from tests.support.cli import Cli, path_without_agents  # noqa: E402 - after the
 from tests.support.containers import Podman  # noqa: E402
 from tests.support.gitea import Gitea  # noqa: E402
 from tests.support.holders import Holders  # noqa: E402
+from tests.support.remote import Laptop, git_remote  # noqa: E402
 
 
 def pytest_addoption(parser):
@@ -58,3 +59,18 @@ def podman(request, tmp_path_factory):
     engine = Podman(request.config.getoption("--image"), tmp_path_factory.mktemp("podman"))
     yield engine
     engine.close()
+
+
+@pytest.fixture
+def git_url(roost):
+    """Of a remote on loopback that has the history of `roost.repo`."""
+    with git_remote(roost.scratch / "remote", roost.repo) as url:
+        yield url
+
+
+@pytest.fixture
+def laptop(tmp_path, system_path, git_url):
+    """Another machine's user, who has not logged in yet."""
+    cli = Laptop(tmp_path / "laptop", system_path, git_url)
+    yield cli
+    cli.close()

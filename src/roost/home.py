@@ -24,6 +24,7 @@ class Home:
         self.private_files = os.path.join(settings_folder, "projects")
         self.database = self.path("roost.db")
         self.key_file = self.path("secrets.key")
+        self.login = self.path("login.json")
         self.log = self.path("server.log")
         self.server_lock = self.path("server.lock")
         # Not in the home, whose path may be too long for a socket, nor in $XDG_RUNTIME_DIR, which
@@ -38,6 +39,15 @@ class Home:
     def variables(self) -> dict[str, str]:
         """What another process needs in its environment to find this home."""
         return {"ROOST_HOME": self.folder} if self.chosen else {}
+
+    def uses_login(self) -> bool:
+        """Whether commands go to a remote server. Those in a process that roost runs go to its own."""
+        wants_local = os.environ.get("ROOST_LOCAL") or str(int("ROOST_WORKTREE" in os.environ))
+        return wants_local == "0" and os.path.exists(self.login)
+
+    def staying_local(self) -> list[str]:
+        """The flags for a command that the server has run for itself."""
+        return ["--local"] if os.path.exists(self.login) else []
 
     def make(self) -> None:
         os.makedirs(self.folder, mode=0o700, exist_ok=True)

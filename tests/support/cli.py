@@ -66,7 +66,7 @@ class Cli:
     @property
     def client(self):
         """It starts no server: that one would get this process's environment."""
-        return Client(self.home.folder, starts_server=False)
+        return Client(self.home.folder, starts_server=False, local=True)
 
     def argv(self, *arguments):
         return [str(Path(sys.executable).with_name("roost")), *map(str, arguments)]

@@ -18,7 +18,7 @@ def free_port():
 
 
 @contextmanager
-def behind_nginx(roost, previews=0):
+def behind_nginx(roost, previews=0, name="roost.test"):
     """Yields the public address. `/` is proxied as the manual says, and `/bare/` with no header set.
 
     `previews` is how many more ports it has for those.
@@ -42,7 +42,7 @@ def behind_nginx(roost, previews=0):
                 location /bare/ {{ proxy_pass http://127.0.0.1:{upstream}/; }}
             }}
         }}""")
-    site = f"https://roost.test:{port}"
+    site = f"https://{name}:{port}"
     roost.configure(f'server.listen = "127.0.0.1:{upstream}"\nserver.public_url = "{site}"')
     if others:
         addresses = " ".join(f"https://roost.test:{other}" for other in others)

@@ -1,17 +1,19 @@
 """The VS Code extension, installed by `roost connect vscode` into the real code-server."""
 
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from urllib.parse import parse_qs, quote, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import DESK
+from tests.support.cli import Cli
 from tests.support.clouds import CLAUDE_LINK, CloudCli
 from tests.support.desks import Desk, link_parts
 from tests.support.nginx import behind_nginx
-from tests.support.repos import add_origin, make_repo
+from tests.support.remote import log_in
+from tests.support.repos import add_origin, git, make_repo
 from tests.support.vscode import CodeServer, Window
 
 pytestmark = [pytest.mark.full, pytest.mark.timeout(600)]
@@ -256,3 +258,25 @@ def test_a_browser_on_another_machine_reviews_at_the_public_address(roost, open_
         app = followed(window, lambda: (window.command("Review Change"), window.choose("Notes")))
         expect(app).to_have_url(re.compile(f"^{site}/sessions/{session['id']}/change"))
         expect(app.get_by_text("Written by the agent", exact=True)).to_be_visible()
+
+
+def test_it_uses_the_server_that_roost_is_logged_in_to(roost, open_window, git_url, tmp_path, system_path):
+    git(roost.repo, "remote", "add", "origin", git_url)
+    with (
+        closing(Cli(tmp_path / "server", system_path)) as server,
+        behind_nginx(server, name="127.0.0.1") as site,
+    ):
+        server.ok("agents", "add", "builder", "--harness", "scripted")
+        log_in(roost, server, site, "--ca", server.scratch / "nginx/certificate.pem")
+        window = open_window()
+        window.view.get_by_role("button", name="New Session", exact=True).click()
+        window.choose("builder")
+        window.write("What should builder do", "run echo far$(echo away)")
+        expect(window.terminal).to_contain_text("faraway", timeout=90_000)
+        assert [each["origin"] for each in server.client.projects()] == [git_url]
+
+        server.ok("server", "stop")
+        expect(window.status).to_contain_text("no answer")
+        server.ok("rename", "1", "Back again")
+        expect(window.row("Back again")).to_be_visible()
+        assert not roost.json("--local", "server", "status")["running"]

@@ -1,8 +1,8 @@
-/** The HTTP API, on the socket that the CLI uses. Only its user can open that, so there is no token. */
-import { Agent, type IncomingMessage, request } from "node:http";
-import { connect } from "node:net";
+/** The HTTP API of the server that the CLI uses. */
+import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
-import type { Problem } from "@/api/generated";
+import type { Problem, ServerStatus } from "@/api/generated";
+import { type Line, lineTo } from "./line";
 import { Refusal, Unreachable } from "./refusal";
 import { milliseconds } from "./settings";
 
@@ -15,10 +15,11 @@ async function read<Reply>(response: IncomingMessage): Promise<Reply> {
 }
 
 export class Api {
-  /** Its own, since VS Code points the usual one at the user's proxy. */
-  private readonly agent = new Agent();
+  readonly line: Line;
 
-  constructor(private readonly socketPath: string) {}
+  constructor(status: ServerStatus) {
+    this.line = lineTo(status);
+  }
 
   async get<Reply>(path: string): Promise<Reply> {
     return read(await this.send("GET", path, AbortSignal.timeout(milliseconds("timeoutSeconds"))));
@@ -26,6 +27,12 @@ export class Api {
 
   async post<Reply, Body = object>(path: string, body?: Body): Promise<Reply> {
     return read(await this.send("POST", path, undefined, JSON.stringify(body ?? {})));
+  }
+
+  /** Whether to ask the CLI again. A proxy listens all the time, so a remote server must answer. */
+  isBack(): Promise<boolean> {
+    const hasAnswered = (error: unknown) => !(error instanceof Unreachable);
+    return this.line.isListening?.() ?? this.get("/server").then(() => true, hasAnswered);
   }
 
   /** Yields once it is listening, and then whenever events have come. It ends when the server goes. */
@@ -43,10 +50,10 @@ export class Api {
   }
 
   private async send(method: string, path: string, signal?: AbortSignal, body?: string) {
-    const { socketPath, agent } = this;
-    const headers = body ? { "Content-Type": "application/json" } : {};
+    const headers: Record<string, string> = body ? { "Content-Type": "application/json" } : {};
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request({ socketPath, agent, method, path: `/api/v1${path}`, headers, signal }, resolve)
+      this.line
+        .request({ method, path: `/api/v1${path}`, headers, signal }, resolve)
         .on("error", () => reject(cutOff()))
         .end(body);
     });
@@ -54,14 +61,4 @@ export class Api {
     const { message, hint, code } = await read<Problem>(response);
     throw new Refusal(message, hint, code);
   }
-}
-
-/** It sends nothing: whether the socket is the user's own is for the CLI to judge. */
-export function isListening(socketPath: string): Promise<boolean> {
-  return new Promise((resolve) => {
-    const probe = connect(socketPath, () => {
-      probe.destroy();
-      resolve(true);
-    }).on("error", () => resolve(false));
-  });
 }

@@ -47,24 +47,33 @@ function usersEnvironment(): NodeJS.ProcessEnv {
   );
 }
 
-/** `status` never starts the server. `start` also replaces one that is older than the command. */
-export async function askAboutServer(verb: "status" | "start"): Promise<ServerStatus> {
-  const { program, leading, variables } = findCli();
+function run({ program, leading, variables }: Cli, ...words: string[]): Promise<string> {
   const env = { ...usersEnvironment(), ...variables };
   const options = { env, cwd: "/", timeout: milliseconds("timeoutSeconds") };
-  const printed = await new Promise<string>((resolve, reject) => {
-    execFile(program, [...leading, "server", verb, "--json"], options, (error, stdout, stderr) => {
+  return new Promise<string>((resolve, reject) => {
+    execFile(program, [...leading, ...words, "--json"], options, (error, stdout, stderr) => {
       if (!error) return resolve(stdout);
       const [, message, hint] = /^error: (.*)\nhint: (.*)/m.exec(stderr) ?? [];
       const cause = error.killed ? "it took too long" : stderr.trim().split("\n").at(-1) || error.code;
       reject(new Refusal(message ?? `${program} failed: ${cause}.`, hint ?? 'Run "roost doctor".'));
     });
   });
+}
+
+/** The name of the project that a remote server has, or now clones, from the origin of this folder. */
+export async function projectOf(folder: string): Promise<string> {
+  return JSON.parse(await run(findCli(), "adopt", folder)).name;
+}
+
+/** `status` never starts the server. `start` also replaces one that is older than the command. */
+export async function askAboutServer(verb: "status" | "start"): Promise<ServerStatus> {
+  const cli = findCli();
+  const printed = await run(cli, "server", verb);
   try {
     const status: ServerStatus = JSON.parse(printed);
     if (status.socket) return status;
   } catch {
     // Not JSON, and so not roost's answer either.
   }
-  throw new Refusal(`${program} is not roost, or too old a one.`, "Upgrade it, or set roost.path.");
+  throw new Refusal(`${cli.program} is not roost, or too old a one.`, "Upgrade it, or set roost.path.");
 }

@@ -1,7 +1,7 @@
 /** Keeps in touch with the server, across its restarts, and says how things stand. */
 import { setTimeout as pause } from "node:timers/promises";
 import { EventEmitter } from "vscode";
-import { Api, isListening } from "./api";
+import { Api } from "./api";
 import { readSessions, type Sessions } from "./board";
 import { askAboutServer } from "./cli";
 import { during } from "./messages";
@@ -15,6 +15,12 @@ export type State =
   | ({ name: "connected"; api: Api } & Sessions)
   | { name: "stopped" }
   | { name: "missing" | "failed"; error: unknown };
+
+function absence({ line: { remote } }: Api): State {
+  if (!remote) return { name: "stopped" };
+  const error = new Unreachable(`The connection to ${remote} broke.`, "The list comes back with it.");
+  return { name: "failed", error };
+}
 
 export class Connection {
   private state?: State;
@@ -38,9 +44,9 @@ export class Connection {
   /** For a command. Like any of the CLI's, it starts the server if it has to. */
   async api(): Promise<Api> {
     if (this.state?.name === "connected") return this.state.api;
-    const { socket } = await during("Starting roost's server…", askAboutServer("start"));
+    const status = await during("Starting roost's server…", askAboutServer("start"));
     void this.look();
-    return new Api(socket);
+    return new Api(status);
   }
 
   dispose(): void {
@@ -58,12 +64,13 @@ export class Connection {
     const rest = (time: number) => pause(time, undefined, { signal }).catch(() => undefined);
     while (!signal.aborted) {
       try {
-        const { running, socket } = await askAboutServer("status");
-        if (running) await this.follow(new Api(socket), signal);
-        this.show({ name: "stopped" }, signal);
+        const status = await askAboutServer("status");
+        const api = new Api(status);
+        if (status.running) await this.follow(api, signal);
+        this.show(absence(api), signal);
         // Running the command for each look would keep a processor busy.
         do await rest(milliseconds("retrySeconds"));
-        while (!signal.aborted && !(await isListening(socket)));
+        while (!signal.aborted && !(await api.isBack()));
       } catch (error) {
         const isMissing = error instanceof NotInstalled;
         this.show({ name: isMissing ? "missing" : "failed", error }, signal);

@@ -22,7 +22,7 @@ from roost.model.keys import Key, parse_key
 from roost.model.text import one_line
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Callable, Mapping, Sequence
 
     from roost.wire.sessions import Ended, Process, RunRequest, Session, Started
 
@@ -140,9 +140,11 @@ class Attendance:
         session, dial = started["session"], partial(client.terminal, process)
         if self.attaches:
             note(f"Session {session['id']}, in the worktree {session['worktree']}.")
-            ended = attach(dial, detach_key(client), from_start=True)
+            ended = attach(dial, detach_key(client), from_start=True, reconnects=client.is_relayed(process))
         else:
-            ended = pass_through(dial, stdout=2 if self.as_json else 1)
+            ended = pass_through(
+                dial, stdout=2 if self.as_json else 1, await_server=awaiting(client, process)
+            )
         if not ended:
             say_detached(session, leashed=started["leashed"])
             return 0
@@ -162,7 +164,9 @@ def attach_to(
         f"Session {session['id']}, in the worktree {session['worktree']}. {key.label} detaches.",
     ]
     preface = "".join(styled(one_line(line), "dim") + "\r\n" for line in lines)
-    ended = attach(partial(client.terminal, process), key, preface=preface)
+    ended = attach(
+        partial(client.terminal, process), key, preface=preface, reconnects=client.is_relayed(process)
+    )
     if not ended:
         say_detached(session, leashed=leashed)
         return 0
@@ -172,6 +176,11 @@ def attach_to(
     again = "continues it" if session["harness"] else "runs it again"
     note(f"Session {session['id']}: {describe.ending(ended)}. `roost resume {session['id']}` {again}.")
     return _status_of_agent(ended)
+
+
+def awaiting(client: Client, process: Process) -> Callable[[], None] | None:
+    """What a pipe to it waits with, when its connection has broken."""
+    return client.await_server if client.is_relayed(process) else None
 
 
 def detach_key(client: Client) -> Key:

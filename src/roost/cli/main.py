@@ -22,6 +22,7 @@ _AREAS = {
     "Who needs you": ("inbox", "next", "answer", "why"),
     "Progress": ("status", "trophies"),
     "Browser and phone": ("web", "pair", "devices"),
+    "A remote server": ("login", "logout", "pull"),
     "Sessions": (
         *("sessions", "show", "attach", "rejoin", "open", "shell", "logs", "screen", "events", "wait"),
         *("usage", "stop", "resume", "finish", "close", "rename", "share", "archive", "delete"),
@@ -99,8 +100,9 @@ class _LazyGroup(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, "--version", message="roost %(version)s")
+@click.option("--local", is_flag=True, help="Use this machine's server, though you are logged in to another.")
 @click.pass_context
-def roost(context: click.Context) -> None:
+def roost(context: click.Context, local: bool) -> None:
     """Run coding agents in git worktrees, in terminals that outlive everything.
 
     With no command, in a terminal, it opens the dashboard.
@@ -111,6 +113,8 @@ def roost(context: click.Context) -> None:
       roost claude "Fix the failing test"
       roost sessions
     """
+    if local:
+        os.environ["ROOST_LOCAL"] = "1"  # for the commands that the dashboard runs too
     if context.invoked_subcommand:
         return
     # Textual draws on stderr.

@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from contextlib import AbstractContextManager
 
+    from roost.client.pulling import Pulled
     from roost.wire.server import Event, HarnessModels, ServerStatus, Setting
     from roost.wire.sessions import (
         LaunchRequest,
@@ -57,6 +58,11 @@ if TYPE_CHECKING:
         Until,
     )
     from roost.wire.worktrees import Adopted, Checkpoint, Operation, Project, Worktree
+
+_NOT_YOURS_TO_STOP = (
+    "A server is stopped on its own machine",
+    "Run it there. For this machine's, run `roost --local server` with the same verb.",
+)
 
 
 class Client(
@@ -91,13 +97,36 @@ class Client(
 ):
     """`session` is an id, a prefix of one, or a number; `worktree` is a name, an id or a session.
 
-    Whatever starts a process passes this process's environment, unless it is given another.
+    Whatever starts a process passes this process's environment, unless it is given another. After
+    `roost login`, it talks to that server, which gets no environment, and a checkout's remote for a `folder`.
     """
 
-    def __init__(self, home: str | None = None, *, starts_server: bool = True, patience: float = 60) -> None:
-        """`patience` is the seconds that the server gets to start or to stop."""
+    def __init__(
+        self,
+        home: str | None = None,
+        *,
+        starts_server: bool = True,
+        patience: float = 60,
+        local: bool = False,
+    ) -> None:
+        """`patience` is the seconds that the server gets to start or to stop. `local` disregards a login."""
         self.home = Home(home)
         self._line = Line(self.home, starts_server=starts_server, patience=patience)
+        if not local and self.home.uses_login():
+            from roost.client.logins import load_login
+            from roost.client.remote_line import RemoteLine
+
+            login = load_login(self.home)
+            self._line = RemoteLine(self.home, login, starts_server=starts_server, patience=patience)
+
+    @property
+    def remote(self) -> str | None:
+        """The server's address, if it is not this machine's own."""
+        return self._line.remote
+
+    def require_local(self, what: str, remedy: str) -> None:
+        """Refuses if the server is remote. `what` says why it must not be."""
+        self._line.require_local(what, remedy)
 
     def while_starting_server(self, show: Callable[[], AbstractContextManager[object]]) -> None:
         """Starting one takes a second or two, for which `show()` is entered."""
@@ -106,7 +135,7 @@ class Client(
     # Sessions
 
     def launch(self, **request: Unpack[LaunchRequest]) -> Started:
-        return cast("Started", self._json("POST", "/sessions", with_environment(request)))
+        return cast("Started", self._line.launch("/sessions", request))
 
     def sessions(
         self, which: Literal["current", "lost", "outside", "all"] = "current", *, project: str | None = None
@@ -128,6 +157,8 @@ class Client(
         return cast("Started", started)
 
     def open(self, session: str, **request: Unpack[OpenRequest]) -> Started:
+        if self.remote and not self.session(session)["cloud"]:
+            self.require_local("It would open on the server's machine", f"Run `roost rejoin {session}`.")
         return cast(
             "Started", self._json("POST", f"/sessions/{quoted(session)}/open", with_environment(request))
         )
@@ -172,19 +203,29 @@ class Client(
 
     def terminal(self, process: Process) -> socket.socket:
         """A connection that speaks `roost.holder.protocol`. A direct one outlasts the server."""
-        if process["socket"]:
+        if process["socket"] and not self.remote:
             from roost.holder.dial import dial
             from roost.model.processes import Address
 
             return dial(Address(process["record"], process["socket"]))
         from roost.client.relay import relayed
 
-        return relayed(self._line, process["id"])
+        return relayed(self._line.without_starting(), process["id"])
+
+    def is_relayed(self, process: Process) -> bool:
+        """Whether its terminal goes through the server, and so may break while the process lives."""
+        return bool(self.remote) or not process["socket"]
 
     # Projects and worktrees
 
     def adopt(self, source: str, *, name: str | None = None, ssh_key: str | None = None) -> Adopted:
-        """`source` is an absolute path or a git URL."""
+        """`source` is an absolute path or a git URL. A remote server gets a checkout's origin."""
+        if self.remote and source.startswith("/"):
+            from roost.client.clones import Clone
+
+            if not (origin := (clone := Clone.around(source)) and clone.origin()):
+                self.require_local(f"{source} has no origin to fetch it from", "Push it, and adopt that URL.")
+            source = origin or source
         request = with_environment({"source": source, "name": name, "ssh_key": ssh_key})
         return cast("Adopted", self._json("POST", "/projects", request))
 
@@ -208,6 +249,12 @@ class Client(
     def restore(self, worktree: str, checkpoint: str) -> Operation:
         done = self._json("POST", f"/worktrees/{quoted(worktree)}/restore", {"checkpoint": checkpoint})
         return cast("Operation", done)
+
+    def pull(self, worktree: str, folder: str, *, branch: str | None = None) -> Pulled:
+        """Fetch its change into a branch of the clone around `folder`."""
+        from roost.client.pulling import pull
+
+        return pull(self._line, self.worktree(worktree), folder, branch)
 
     def undoable(self) -> list[Operation]:
         return cast("list[Operation]", self._json("GET", "/operations"))
@@ -236,9 +283,9 @@ class Client(
         self._json("DELETE", f"/settings/{quoted(key)}", project=project)
 
     def server_status(self) -> ServerStatus:
-        """Never starts one."""
+        """Never starts one. Refuses if a remote one can't be reached."""
         try:
-            return cast("ServerStatus", self._line.without_starting().json("GET", "/server"))
+            return self._seen_from_here(self._line.without_starting().json("GET", "/server"))
         except NotRunning:
             home = self.home
             return {
@@ -252,16 +299,25 @@ class Client(
             }
 
     def start_server(self) -> ServerStatus:
-        return cast("ServerStatus", self._json("GET", "/server"))
+        return self._seen_from_here(self._json("GET", "/server"))
+
+    def await_server(self) -> None:
+        """After a connection has broken. Refuses if a remote server stays away."""
+        self._line.again("/server").close()
+
+    def _seen_from_here(self, status: ServerStatus) -> ServerStatus:
+        return {**status, "url": self.remote, "login": self.home.login} if self.remote else status
 
     def stop_server(self) -> bool:
         """Whether there was one. The agents go on."""
         from roost.client import server_process
 
+        self.require_local(*_NOT_YOURS_TO_STOP)
         return server_process.stop(self._line)
 
     def restart_server(self) -> ServerStatus:
         from roost.client import server_process
 
+        self.require_local(*_NOT_YOURS_TO_STOP)
         server_process.restart(self._line)
         return self.start_server()

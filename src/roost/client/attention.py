@@ -64,6 +64,10 @@ class Attention(Calls):
         return cast("list[Connection]", self._json("GET", "/harnesses/connections"))
 
     def connect_harness(self, harness: str, *, undo: bool = False) -> list[ConfigEdit]:
+        self._line.require_local(
+            f"The settings of {harness} are on this machine",
+            f"Run `roost --local connect {harness}`. The tools that it adds use your login.",
+        )
         bridge = {
             "command": [sys.executable, "-P", "-m", "roost", "mcp"],
             "variables": self._line.home.variables(),
@@ -78,9 +82,14 @@ class Attention(Calls):
 
     def call_tool(self, **request: Unpack[ToolRequest]) -> dict[str, Any]:
         """Returns MCP's result."""
+        if request["name"] == "attach_image" or request["arguments"].get("images"):
+            self._line.require_local("An image's file is on this machine", "Go on without images.")
         return cast(dict[str, Any], self._json("POST", "/mcp/calls", request))
 
     def issue_mcp_token(self, **request: Unpack[TokenRequest]) -> IssuedToken:
+        self._line.require_local(
+            "MCP over HTTP is only for the server's own machine", "Use `roost mcp`, on stdio."
+        )
         return cast("IssuedToken", self._json("POST", "/mcp/tokens", request))
 
     def revoke_mcp_tokens(self, **request: Unpack[TokenRequest]) -> Revoked:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Unpack, cast
 
 from roost.client.http import quoted
-from roost.client.line import Calls, with_environment
+from roost.client.line import Calls
 
 if TYPE_CHECKING:
     from roost.wire.comparisons import (
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Comparisons(Calls):
     def compare(self, **request: Unpack[CompareRequest]) -> StartedComparison:
         """A contender that is refused after the first has started has a `problem`, and no session."""
-        return cast("StartedComparison", self._json("POST", "/comparisons", with_environment(request)))
+        return cast("StartedComparison", self._line.launch("/comparisons", request))
 
     def comparisons(self, *, project: str | None = None) -> list[ListedComparison]:
         """Newest first."""

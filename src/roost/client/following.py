@@ -1,4 +1,4 @@
-"""Following what goes on, across restarts of the server."""
+"""Following what goes on, across restarts of the server and breaks in the connection."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any, cast
 
 from roost.client.http import quoted
-from roost.client.line import Line
+from roost.client.line import Away, Line
 from roost.model.errors import Refusal
 
 if TYPE_CHECKING:
@@ -42,8 +42,8 @@ def _follow(
     line: Line, path: str, after: int, deadline: float | None, **query: object
 ) -> Generator[Any, None, None]:
     """The data of server-sent events, going on from the last one's id when the connection breaks."""
+    response = line.request("GET", path, after=after, **query)
     while True:
-        response = line.request("GET", path, after=after, **query)
         with closing(response), suppress(ConnectionError):
             chunks, pending = response.chunks(), b""
             while True:
@@ -56,6 +56,7 @@ def _follow(
                     fields = dict(text.split(b": ", 1) for text in message.split(b"\n"))
                     after = int(fields[b"id"])
                     yield json.loads(fields[b"data"])
+        response = line.again(path, deadline, after=after, **query)
 
 
 def follow_status(line: Line, session: str) -> Iterator[None]:
@@ -87,10 +88,11 @@ def read_text(line: Line, path: str, when_stuck: Callable[[], object], *, follow
     """It goes on over a server's restart. `when_stuck` is called when a connection brought nothing new."""
     given = 0  # bytes, which a new connection sends again
     decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+    response = line.request("GET", path, follow=follow)
     while True:
         position, before = 0, given
         try:
-            for chunk in line.request("GET", path, follow=follow).chunks():
+            for chunk in response.chunks():
                 position += len(chunk)
                 if position > given:
                     yield decoder.decode(chunk[given - position :])
@@ -98,7 +100,9 @@ def read_text(line: Line, path: str, when_stuck: Callable[[], object], *, follow
             return
         except ConnectionError:
             if given == before:
-                when_stuck()
+                with suppress(Away):
+                    when_stuck()
+        response = line.again(path, follow=follow)
 
 
 def wait(line: Line, session: str, until: Until, timeout: float | None) -> SessionDetail:

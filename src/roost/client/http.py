@@ -1,12 +1,14 @@
-"""Just enough HTTP/1.1 for the server's unix socket.
+"""Just enough HTTP/1.1 for the server.
 
 Importing `http.client` would add half to the time of `roost sessions`, and httpx would triple it.
 """
 
 import json
 import socket
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 _UNRESERVED = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.~"
 
@@ -50,23 +52,34 @@ class Response:
 
     def hang_up(self) -> None:
         """For another thread than the one that reads, which then finds the body cut off."""
-        self._connection.shutdown(socket.SHUT_RDWR)
+        # Not a TLS socket's own method, after which the reader would get the undeciphered bytes.
+        socket.socket.shutdown(self._connection, socket.SHUT_RDWR)
 
     def close(self) -> None:
         self._incoming.close()
         self._connection.close()
 
     def _line(self) -> bytes:
-        line = self._incoming.readline()
+        line = _on_the_line(self._incoming.readline)
         if not line.endswith(b"\n"):
             raise ConnectionResetError
         return line
 
     def _exactly(self, size: int) -> bytes:
-        data = self._incoming.read(size)
+        data = _on_the_line(self._incoming.read, size)
         if len(data) < size:
             raise ConnectionResetError
         return data
+
+
+def _on_the_line(step: Callable[..., T], *arguments: object) -> T:
+    """A network has more ways to break than a unix socket. The caller's own time-out is none of them."""
+    try:
+        return step(*arguments)
+    except OSError as error:
+        if isinstance(error, TimeoutError) and error.errno is None:
+            raise
+        raise ConnectionResetError from error
 
 
 def exchange(
@@ -82,12 +95,12 @@ def exchange(
     response = Response(connection)
     try:
         try:
-            connection.sendall("\r\n".join(lines).encode())
+            _on_the_line(connection.sendall, "\r\n".join(lines).encode())
             response.read_head()
         except ConnectionError:
             raise NotTaken from None
         if response.status == 100:
-            connection.sendall(payload)
+            _on_the_line(connection.sendall, payload)
             response.read_head()
     except BaseException:
         response.close()

@@ -3,7 +3,7 @@
 import json
 import os
 import socket
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -19,11 +19,18 @@ class NotRunning(Unreachable):
     """No server answers, and none was to be started."""
 
 
+class Away(Unreachable):
+    """A remote server can't be reached, which may pass."""
+
+
 class Line:
     def __init__(self, home: Home, *, starts_server: bool, patience: float) -> None:
         self.home = home
         self.starts_server = starts_server
         self.patience = patience
+        self.remote: str | None = None  # the address of a server on another machine
+        self.host = "localhost"
+        self.credentials: dict[str, str] = {}
         self.while_starting: Callable[[], AbstractContextManager[object]] = nullcontext
         self.steps_key: str | None = None  # under which the server tells the steps of its next POST
 
@@ -41,8 +48,7 @@ class Line:
         """A response that is a success."""
         target = with_query(API + path, query)
         headers = {"Roost-Build": build()} if self.starts_server else {}
-        if self.steps_key and method == "POST":
-            headers["Roost-Steps"], self.steps_key = self.steps_key, None
+        headers |= self._steps_header(method)
         for _ in range(_ATTEMPTS):
             try:
                 response = exchange(self.connect(), method, target, headers, body)
@@ -61,6 +67,17 @@ class Line:
             except TimeoutError:
                 raise self.silent() from None
         raise self._cut_off()
+
+    def again(self, path: str, deadline: float | None = None, /, **query: object) -> Response:
+        """A GET for one who follows something, and so waits for a remote server that is away."""
+        return self.request("GET", path, **query)
+
+    def launch(self, path: str, request: Mapping[str, object]) -> Any:
+        """A POST that starts work from where the user stands."""
+        return self.json("POST", path, with_environment(request))
+
+    def require_local(self, what: str, remedy: str) -> None:
+        """`what` says why the server must be on this machine."""
 
     def connect(self) -> socket.socket:
         if not (connection := self.try_to_connect()) and self.starts_server:
@@ -94,6 +111,12 @@ class Line:
             hint=f"{self.home.log} names its process; kill that, and the next command starts another.",
         )
 
+    def _steps_header(self, method: str) -> dict[str, str]:
+        if not (self.steps_key and method == "POST"):
+            return {}
+        key, self.steps_key = self.steps_key, None
+        return {"Roost-Steps": key}
+
     def _cut_off(self) -> Unreachable:
         return Unreachable(
             "The server went away before it answered.",
@@ -112,3 +135,10 @@ class Calls:
 
 def with_environment(request: Mapping[str, object]) -> dict[str, object]:
     return {"environment": dict(os.environ), **request}
+
+
+def pauses() -> Iterator[float]:
+    """The seconds between tries to connect again."""
+    yield from (0.1, 0.25, 0.5, 1)
+    while True:
+        yield 2

@@ -44,7 +44,7 @@ class Presets(Calls):
         return cast("wire.PresetPreview", self._json("POST", f"{_path(preset)}/preview", request))
 
     def start_preset(self, preset: str, /, **request: Unpack[wire.PresetRequest]) -> Started:
-        return cast("Started", self._json("POST", f"{_path(preset)}/start", with_environment(request)))
+        return cast("Started", self._line.launch(f"{_path(preset)}/start", request))
 
     def preset_sources(self) -> list[wire.PresetSource]:
         return cast("list[wire.PresetSource]", self._json("GET", "/preset-sources"))

@@ -37,7 +37,7 @@ class Proposals(Calls):
         return cast("Preview", self._json("POST", "/ideas/preview", request))
 
     def start_proposal(self, **request: Unpack[IdeaRequest]) -> Proposed:
-        return cast("Proposed", self._json("POST", "/proposals", with_environment(request)))
+        return cast("Proposed", self._line.launch("/proposals", request))
 
     def proposals(self, *, project: str | None = None, archived_too: bool = False) -> list[Proposal]:
         return cast("list[Proposal]", self._json("GET", "/proposals", project=project, all=archived_too))

@@ -17,6 +17,9 @@ class Skills(Calls):
         return cast("list[Skill]", self._json("GET", "/skills", project=project, folder=folder))
 
     def add_skill(self, path: str) -> MovedSkill:
+        self._line.require_local(
+            f"{path} is on this machine", "Commit it to a project's .roost/skills, and push."
+        )
         return cast("MovedSkill", self._json("POST", "/skills", {"path": path}))
 
     def remove_skill(self, name: str) -> MovedSkill:

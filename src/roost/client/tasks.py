@@ -56,7 +56,7 @@ class Tasks(Calls):
         return cast("Imported", self._json("POST", "/tasks/import", file | how))
 
     def start_task(self, key: str, **request: Unpack[LaunchRequest]) -> Started:
-        return cast("Started", self._json("POST", f"{_path(key)}/sessions", with_environment(request)))
+        return cast("Started", self._line.launch(f"{_path(key)}/sessions", request))
 
     def attach_task(self, key: str, session: str) -> Session:
         return cast("Session", self._json("POST", f"{_path(key)}/attach", {"session": session}))

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 
 class Trusting(Calls):
     def init(self, **request: Unpack[InitRequest]) -> Initialized:
+        if not request.get("private"):
+            self._line.require_local(
+                "roost.toml is drafted in your checkout", "Run `roost --local init`, then commit and push it."
+            )
         return cast("Initialized", self._json("POST", "/init", request))
 
     def show_trust(self, **question: Unpack[TrustQuestion]) -> Trust:

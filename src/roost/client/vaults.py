@@ -23,6 +23,10 @@ class Vaults(Calls):
         return cast("list[Fact]", self._json("GET", "/doctor/vaults"))
 
     def add_vault(self, **request: Unpack[VaultRequest]) -> Vault:
+        if (source := request["source"]).startswith("/"):
+            self._line.require_local(
+                f"{source} is on this machine", "Push it to a git remote, and add that URL."
+            )
         return cast("Vault", self._json("POST", "/vaults", with_environment(request)))
 
     def refresh_vault(self, name: str) -> Vault:

@@ -5,8 +5,9 @@ import secrets
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-# A browser that `roost web` opened, or one that came in by `roost pair`. Both may do the same.
-DeviceKind: TypeAlias = Literal["desk", "paired"]
+# A browser that `roost web` opened, one that came in by `roost pair`, or a command line that
+# `roost login` let in. All may do the same.
+DeviceKind: TypeAlias = Literal["desk", "paired", "cli"]
 
 _UNMISTAKABLE = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 _CODE_LENGTH = 8

@@ -219,6 +219,9 @@ PAIRING_TRIES = Setting(
     "devices.wrong_codes", 5, "Wrong codes after which pairing pauses.", least=1, most=100
 )
 PAIRING_PAUSE = _seconds("devices.pause_seconds", 60, "Time for which a wrong code counts.")
+WAITING_LOGINS = Setting(
+    "devices.waiting_logins", 100, "Logins that may wait for approval at once.", least=0, most=10_000
+)
 STOP_GRACE = _seconds("timeouts.stop_seconds", 5, "Time between asking processes to end and killing them.")
 PROBE_TIMEOUT = _seconds("timeouts.probe_seconds", 20, "Time for a harness to tell its sign-in or models.")
 FETCH_TIMEOUT = _seconds("timeouts.fetch_seconds", 60, "Time for fetching origin before a launch.")

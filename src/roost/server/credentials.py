@@ -48,6 +48,12 @@ def require_own_site(bench: Workbench, scope: Scope) -> None:
         )
 
 
+def site_of(scope: Scope) -> str:
+    """The address by which a request on a port has come. `require_own_site` has checked both headers."""
+    headers = Headers(scope=scope)
+    return headers.get("origin") or f"http://{headers['host']}"
+
+
 def require_device(bench: Workbench, scope: Scope) -> Device:
     if device := recognize(bench, bearer_token(scope)):
         return device

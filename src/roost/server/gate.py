@@ -22,7 +22,11 @@ from roost.workbench.usage.telemetry import METRICS_PATH
 MCP_PATH = "/mcp"
 
 _TOKEN_DOORS = {MCP_PATH: "mcp", METRICS_PATH: "telemetry"}
-_PAIRING = ("POST", "/api/v1/devices/pair")
+_FOR_STRANGERS = {
+    ("POST", "/api/v1/devices/pair"),
+    ("POST", "/api/v1/logins"),
+    ("POST", "/api/v1/logins/verdict"),
+}
 _LARGEST_PAIRING = 4096  # bytes
 _SUBPROTOCOL = "roost"
 # What an API's reply holds may be an agent's file: should a browser ever show it as a page, nothing runs.
@@ -91,7 +95,7 @@ class Gate:
         credentials.require_own_site(bench, scope)
         if method in ("GET", "HEAD") and not path.startswith("/api/"):
             return serve_web_app  # and not the router, so that no route is ever public by its path
-        if (method, path) == _PAIRING:
+        if (method, path) in _FOR_STRANGERS:
             _require_short(Headers(scope=scope))
         else:
             scope["device"] = device = credentials.require_device(bench, scope)

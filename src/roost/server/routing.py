@@ -3,8 +3,12 @@
 import importlib
 import pkgutil
 import warnings
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
 from typing_extensions import is_typeddict
 
 from roost import wire
@@ -13,11 +17,28 @@ from roost.wire.server import Problem
 API = "/api/v1"
 
 
+class _Route(APIRoute):
+    """An environment is of use only on the machine that it comes from, so a device's is ignored."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_without_environment(request: Request) -> Response:
+            if "device" in request.scope:
+                with suppress(ValueError, RecursionError):  # `handle` says what is wrong with it
+                    if isinstance(body := await request.json(), dict):
+                        body.pop("environment", None)  # the request keeps what it has parsed
+            return await handle(request)
+
+        return handle_without_environment if self.body_field else handle
+
+
 def api_router(tag: str, under: str = "") -> APIRouter:
     """Its routes are complete, so the app takes them as they are: `include_router` would build each twice."""
     return APIRouter(
         prefix=API + under,
         tags=[tag],
+        route_class=_Route,
         responses={"4XX": {"model": Problem}},
         generate_unique_id_function=lambda route: route.name,
     )

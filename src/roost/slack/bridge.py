@@ -38,9 +38,9 @@ class Bridge:
     def __init__(self, home: Home, account: Account, environment: Mapping[str, str] | None) -> None:
         """`environment` is for the agents that it starts; with None they get the login shell's."""
         folder = home.folder if home.chosen else None
-        self._roost = Client(folder)
+        self._roost = Client(folder, local=True)
         # Only work to do starts the server. Otherwise `roost server stop` would last but a moment.
-        self._listening = Client(folder, starts_server=False, patience=_A_YEAR)
+        self._listening = Client(folder, starts_server=False, patience=_A_YEAR, local=True)
         self._settings = Settings({each["key"]: each["value"] for each in self._roost.settings()})
         self._account = account
         self._slack = WebApi(account, self._settings)

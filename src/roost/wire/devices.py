@@ -11,7 +11,7 @@ from roost.wire.shapes import request
 class Device(TypedDict):
     id: str
     name: str
-    kind: Literal["desk", "paired"]  # let in by `roost web`, or by `roost pair`
+    kind: Literal["desk", "paired", "cli"]  # let in by `roost web`, `roost pair` or `roost login`
     created_at: str
     seen_at: str  # to the minute
     push: bool

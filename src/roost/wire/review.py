@@ -152,3 +152,16 @@ class ReviewRequest(RunRequest, total=False):
 
     harness: str | None  # or an Agent; by default, the default Agent
     arguments: list[str]
+
+
+@request
+class ParcelRequest(TypedDict):
+    have: list[str]  # commits that the receiving repository has, with their history
+    origin: NotRequired[str | None]  # the URL of its remote
+
+
+class Parcel(TypedDict):
+    commit: str
+    uncommitted: bool  # that commit was made for this, of what the worktree has not committed
+    left_out: list[str]  # the paths that it lacks, each with the reason
+    bundle: str  # in git's format, in base64

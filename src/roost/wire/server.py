@@ -24,6 +24,7 @@ class ServerStatus(TypedDict):
     home: str
     log: str
     socket: str  # where it serves the API to its own user, or will
+    login: NotRequired[str]  # added by a client that reaches it by `roost login`: the file with its token
 
 
 class Event(TypedDict):

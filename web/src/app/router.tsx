@@ -9,6 +9,7 @@ import {
   useParams,
 } from "@tanstack/react-router";
 import { Compass } from "lucide-react";
+import { LoginPage } from "@/features/access/LoginPage";
 import { AutopilotPage } from "@/features/autopilot/AutopilotPage";
 import { BoardPage } from "@/features/board/BoardPage";
 import { ComparisonPage } from "@/features/compare/ComparisonPage";
@@ -63,6 +64,14 @@ const session = createRoute({
 const routeTree = root.addChildren([
   createRoute({ getParentRoute, path: "/", beforeLoad: goHome }),
   createRoute({ getParentRoute, path: "/pair", beforeLoad: goHome }),
+  createRoute({
+    getParentRoute,
+    path: "/login/{-$code}",
+    component: function OpenLogin() {
+      const { code } = useParams({ strict: false });
+      return <LoginPage key={code} code={code} />;
+    },
+  }),
   createRoute({ getParentRoute, path: "/inbox", component: InboxPage }),
   createRoute({ getParentRoute, path: "/digest", component: DigestPage }),
   board.addChildren([createRoute({ getParentRoute: () => board, path: "/board" }), session]),

@@ -29,6 +29,7 @@ export async function offeringToConnect(
 export async function openAway(api: Api, row?: Row): Promise<void> {
   const { id, cloud } = await chooseSession(api, row, "open in its app or cloud", isAway);
   if (!cloud) {
+    if (api.line.remote) throw new Refusal("Its app is on the server's machine.", "Open it there.");
     const open = (connect: OpenRequest["connect"]) =>
       api.post<Started, OpenRequest>(`/sessions/${id}/open`, { connect });
     (await offeringToConnect(open)).notices.forEach(tell);

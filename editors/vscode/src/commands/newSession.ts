@@ -1,6 +1,7 @@
 import { workspace } from "vscode";
 import type { Agent, Harness, HarnessModels, LaunchRequest, Project, Started } from "@/api/generated";
 import type { Api } from "../api";
+import { projectOf } from "../cli";
 import { type Choice, complain, during, pick, tell, write } from "../messages";
 import { Refusal } from "../refusal";
 import { joined, nameOf } from "../text";
@@ -31,7 +32,9 @@ async function chooseSite(api: Api, row?: Row): Promise<Site> {
   ];
   const [only, another] = choices;
   if (!only) throw new Refusal("There is no project yet.", 'Open a repository, or run "roost adopt" in one.');
-  return another ? pick(TITLE, "Project", choices) : only.value;
+  const site = another ? await pick(TITLE, "Project", choices) : only.value;
+  if (!site.folder || !api.line.remote) return site;
+  return { project: await during("Finding the project by its origin…", projectOf(site.folder)) };
 }
 
 /** The server lists the default Agent first. */

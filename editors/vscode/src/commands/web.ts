@@ -15,7 +15,8 @@ async function isBrowserElsewhere(api: Api): Promise<boolean> {
 
 /** By a link that signs the browser in. A desktop's remote window forwards the link's port by itself. */
 export async function showOnWeb(api: Api, request: LinkRequest): Promise<void> {
-  const isInBrowser = env.uiKind === UIKind.Web;
+  // A remote server's link has the address of the login, which is the same from everywhere.
+  const isInBrowser = env.uiKind === UIKind.Web && !api.line.remote;
   const elsewhere = isInBrowser && (await isBrowserElsewhere(api));
   const { url } = await api
     .post<SignInLink, LinkRequest>("/devices/links", { ...request, elsewhere })

@@ -9,6 +9,11 @@ import { chooseSession } from "./choose";
 export async function openWorktree(api: Api, row?: Row): Promise<void> {
   const { id } = await chooseSession(api, row, "open the worktree of");
   const { worktree, place, path } = await api.get<Session>(`/sessions/${id}`);
+  if (api.line.remote)
+    throw new Refusal(
+      `${worktree} has no folder on this machine: it is on ${api.line.remote}.`,
+      `"roost code ${id} --server" runs an editor there, and "roost pull ${id}" fetches its change.`,
+    );
   if (place !== "host")
     throw new Refusal(
       `${worktree} is in its ${place}. This editor would run the worktree's own tasks and settings outside it.`,

@@ -98,7 +98,7 @@ def _show(client: Client, session: SessionDetail, *, chat: bool | None, now: boo
     process = next((each for each in session["processes"] if each["id"] == session["process"]), None)
     if not process:
         raise Refusal(f"The session {key} is still starting.", hint="Try again in a moment.")
-    if process["pid"] == os.getsid(0):
+    if process["pid"] == os.getsid(0) and not client.remote:
         raise Refusal(f"This terminal is the session {key} itself.", hint="Attach from another terminal.")
     return attach_to(client, session, process)
 

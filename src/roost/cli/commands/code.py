@@ -62,6 +62,10 @@ def code(reference: str | None, server: bool, no_open: bool, stop: bool, as_json
 
 def _open_here(client: Client, worktree: Worktree, *, as_json: bool) -> None:
     name, folder, place = worktree["name"], worktree["path"], worktree["place"]
+    client.require_local(
+        f"{name} has no folder on this machine",
+        f"`roost code {name} --server` runs an editor there, and `roost pull {name}` fetches its change.",
+    )
     if place != "host":
         raise Refusal(
             f"{name} is in its {place}, not on the host. An editor out here would find no git directory, "

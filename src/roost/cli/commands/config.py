@@ -98,6 +98,8 @@ def path(private: bool, project: str | None, as_json: bool) -> None:
       $EDITOR "$(roost config path)"
       $EDITOR "$(roost config path --private)"
     """
+    if Home().uses_login():
+        connect().require_local("The settings' files are on the server", "Use `roost config get` and `set`.")
     found = Home().settings
     if private:
         found = connect().show_trust(project=project, from_folder=current_folder())["private_path"]

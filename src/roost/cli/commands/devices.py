@@ -10,7 +10,7 @@ from roost.cli.tables import print_table
 @json_option
 @click.pass_context
 def devices(context: click.Context, as_json: bool) -> None:
-    """List the browsers and phones that are signed in, or revoke one.
+    """List the browsers, phones and command lines that are signed in, or revoke one.
 
     \b
     Examples:

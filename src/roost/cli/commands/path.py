@@ -17,10 +17,15 @@ def path(reference: str | None, as_json: bool) -> None:
     Examples:
       cd "$(roost path login)"
     """
-    worktree = worktree_named(connect(), reference)
+    worktree = worktree_named(client := connect(), reference)
     if as_json:
         print_json(worktree)
-    elif sys.stdout.isatty():
+        return
+    name = worktree["name"]
+    client.require_local(
+        f"{name} has no folder on this machine", f"Use `roost shell {name}` or `roost pull {name}`."
+    )
+    if sys.stdout.isatty():
         say(worktree["path"])
     else:
         sys.stdout.buffer.write(os.fsencode(worktree["path"]) + b"\n")

@@ -67,6 +67,7 @@ def status(as_json: bool) -> None:
 @json_option
 def install(as_json: bool) -> None:
     """Start it at each login, with systemd or launchd."""
+    connect().require_local("This installs a server on this machine", "Run `roost --local server install`.")
     file = login_service.install(Home())
     if as_json:
         print_json({"installed": True, "path": file})
@@ -88,6 +89,8 @@ def uninstall(as_json: bool) -> None:
 def _print_status(found: ServerStatus, *, as_json: bool) -> None:
     if as_json:
         print_json(found)
+    elif "login" in found:
+        say(f"You are logged in to {found['url']}. It is running version {found['version']}.")
     elif found["running"]:
         say(f"The server is running: version {found['version']}, process {found['pid']}, at {found['url']}.")
     else:

@@ -44,7 +44,9 @@ def sessions(everything: bool, outside: bool, project: str | None, as_json: bool
         print_conversations(conversations)
     if found or conversations:
         return
-    if outside:
+    if outside and client.remote:
+        note("`roost --local sessions --outside` lists the conversations on this machine.")
+    elif outside:
         note("No recent conversation was started outside roost.")
     else:
         note('No sessions. Start one with `roost claude "What to do"` or `roost codex "What to do"`.')

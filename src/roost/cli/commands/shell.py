@@ -4,7 +4,7 @@ from functools import partial
 import click
 
 from roost.cli.arguments import connect, worktree_argument, worktree_named
-from roost.cli.attendance import detach_key, has_terminal, status_of_command, wait_for_record
+from roost.cli.attendance import awaiting, detach_key, has_terminal, status_of_command, wait_for_record
 from roost.cli.output import note
 from roost.cli.terminal.attach import attach, terminal_size
 from roost.cli.terminal.pass_through import pass_through
@@ -36,12 +36,15 @@ def shell(reference: str | None, new: bool) -> int:
         rows=rows,
         awaits_reader=True,
     )
-    dial = partial(client.terminal, opened["process"])
-    ended = attach(dial, detach_key(client)) if has_terminal() else pass_through(dial)
+    dial = partial(client.terminal, process := opened["process"])
+    if has_terminal():
+        ended = attach(dial, detach_key(client), reconnects=client.is_relayed(process))
+    else:
+        ended = pass_through(dial, await_server=awaiting(client, process))
     if not ended:
         note(f"Detached. The shell stays open; `roost shell {worktree['name']}` returns to it.")
         return 0
-    wait_for_record(client, opened["process"])
+    wait_for_record(client, process)
     return status_of_command(ended)
 
 

@@ -36,6 +36,10 @@ def slack(context: click.Context, as_json: bool) -> None:
     """
     if not context.invoked_subcommand:
         _print_status(as_json=as_json)
+    elif context.invoked_subcommand in ("setup", "start", "install") and Home().uses_login():
+        connect().require_local(
+            "Slack's process runs beside its server", "Run it there, or use `roost --local`."
+        )
 
 
 @slack.command()

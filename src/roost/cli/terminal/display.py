@@ -41,14 +41,21 @@ class Display:
         write_all(1, self._undo())
         self.show(snapshot)
 
+    def break_off(self, notice: str) -> None:
+        """Says that under what was drawn. The next snapshot follows on from it."""
+        move = self._below()
+        write_all(1, self._undo() + move + notice.encode() + b"\r\n")
+
     def give_back(self, *, below: bool) -> None:
         """`below` leaves the cursor under all that was drawn, as a program does when it exits."""
         with suppress(OSError, termios.error):  # the window was closed
-            # Back from the alternate screen, the cursor may stand on text that the next line would mix with.
-            move = b"\x1b[J" if self._modes.on_alternate_screen else b"\x1b[9999;1H\r\n"
-            downwards = move if below else b""
+            downwards = self._below() if below else b""
             write_all(1, self._undo() + downwards + _RESTORE_TITLE * self._saved_title)
             termios.tcsetattr(0, termios.TCSADRAIN, self._settings)
+
+    def _below(self) -> bytes:
+        # Back from the alternate screen, the cursor may stand on text that the next line would mix with.
+        return b"\x1b[J" if self._modes.on_alternate_screen else b"\x1b[9999;1H\r\n"
 
     def _follow(self, output: bytes) -> bytes:
         modes = self._modes

@@ -58,7 +58,7 @@ class Link:
     def _send(self, frame: bytes) -> None:
         try:
             self._socket.sendall(frame)
-        except ConnectionError:
+        except OSError:
             return  # what it said before it left is still to be heard
 
 

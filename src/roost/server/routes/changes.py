@@ -1,6 +1,7 @@
 """A worktree's change: its files, their patches and contents, and what the user has seen of it."""
 
 import asyncio
+import base64
 from typing import Annotated
 
 from fastapi import Depends, Response
@@ -13,7 +14,7 @@ from roost.server.context import Actor, Bench, TheWorktree
 from roost.server.review_views import change_view, turn_view
 from roost.server.routing import api_router
 from roost.wire import review as wire
-from roost.workbench.review import change, seen, turns
+from roost.workbench.review import change, parcel, seen, turns
 from roost.workbench.review.trees import Trees, trees_named
 
 router = api_router("review", under="/worktrees/{worktree_id}")
@@ -73,6 +74,20 @@ async def get_content(trees: TheTrees, path: str, side: Side = "new") -> Respons
     content = await trees.content(path, side)
     media_type = image_type(content)
     return Response(content, media_type=media_type or _BYTES, headers=_INERT if media_type else _DOWNLOAD)
+
+
+@router.post("/parcel")
+async def pack_change(
+    bench: Bench, actor: Actor, worktree: TheWorktree, body: wire.ParcelRequest
+) -> wire.Parcel:
+    """Its commits and its files as they are now, for `roost pull`."""
+    packed = await parcel.pack_change(bench, actor, worktree, body["have"], body.get("origin"))
+    return {
+        "commit": packed.commit,
+        "uncommitted": packed.commit != packed.snapshot.head,
+        "left_out": [f"{each.path} ({each.reason})" for each in packed.snapshot.left_out],
+        "bundle": (await asyncio.to_thread(base64.b64encode, packed.bundle)).decode(),
+    }
 
 
 @router.get("/turns")

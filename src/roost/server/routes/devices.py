@@ -5,7 +5,7 @@ from fastapi import Request
 from roost.model.devices import Device
 from roost.model.errors import Refusal
 from roost.server.context import Actor, Bench, CallingDevice
-from roost.server.credentials import bearer_token, is_at_the_desk
+from roost.server.credentials import bearer_token, is_at_the_desk, site_of
 from roost.server.problems import problem_view
 from roost.server.report_views import moment
 from roost.server.routing import api_router
@@ -24,12 +24,16 @@ async def list_devices(bench: Bench, actor: Actor, caller: CallingDevice) -> lis
 
 @router.post("/devices/links", status_code=201)
 async def create_link(
-    bench: Bench, actor: Actor, caller: CallingDevice, body: wire.LinkRequest
+    bench: Bench, actor: Actor, caller: CallingDevice, request: Request, body: wire.LinkRequest
 ) -> wire.SignInLink:
     """Signs in one browser on this machine, or `elsewhere`."""
     path = f"/sessions/{find_session(bench, actor, named).id}" if (named := body.get("session")) else "/"
     if named and (tab := body.get("tab")):
         path += f"/{tab}"
+    if caller and caller.kind == "cli":  # its browser reaches the server as it does itself
+        return {
+            "url": (await pairing.invite(bench, actor, "paired", caller)).link(site_of(request.scope), path)
+        }
     origin = outer_origin(bench) if body.get("elsewhere") else bench.url
     invited = await pairing.invite(bench, actor, "paired" if body.get("elsewhere") else "desk", caller)
     bench.desk_environment = body.get("environment") or bench.desk_environment
@@ -68,7 +72,7 @@ async def await_pairing(
 
 @router.post("/devices/pair")
 async def pair_device(bench: Bench, request: Request, body: wire.PairRequest) -> wire.Paired:
-    """The one route that needs no credential. A browser that has one should send it, and then keeps it."""
+    """It needs no credential. A browser that has one should send it, and then keeps it."""
     held, is_here = bearer_token(request.scope), await is_at_the_desk(bench, request.scope)
     name = body.get("name", "")
     device, token = await pairing.redeem(bench, body["code"], name, held, is_at_the_desk=is_here)

@@ -8,7 +8,7 @@ from fastapi import Request, WebSocket, WebSocketDisconnect
 from roost.home import network_id
 from roost.model.errors import Refusal
 from roost.server.context import Actor, Bench, CallingDevice, TheWorktree
-from roost.server.credentials import is_on_socket
+from roost.server.credentials import is_on_socket, site_of
 from roost.server.routing import api_router
 from roost.server.streams import until_first
 from roost.wire import previews as wire
@@ -50,10 +50,7 @@ async def stop_editor(bench: Bench, actor: Actor, worktree: TheWorktree) -> wire
 
 
 def _app_origin(bench: Bench, request: Request) -> str:
-    """The gate has checked both headers."""
-    if is_on_socket(request.scope):
-        return str(bench.url)
-    return request.headers.get("origin") or f"http://{request.headers['host']}"
+    return str(bench.url) if is_on_socket(request.scope) else site_of(request.scope)
 
 
 @router.get("/worktrees/{worktree_id}/network")

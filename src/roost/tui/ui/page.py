@@ -33,7 +33,7 @@ MOVING = (
 )
 RELOAD = Key("R", "R", "reload", "Reload; start the server")
 HELP = Key("question_mark", "?", "help", "These keys")
-_AWAY = "The server is away, so this may be out of date. Agents work on. R starts it."
+_AWAY = "The server is away, so this may be out of date. Agents work on. R {}."
 
 
 class Page(Screen[None]):
@@ -46,7 +46,8 @@ class Page(Screen[None]):
         self.link = link
         self.top, self.bar = Static(id="top"), KeyBar()
         self._picker = picker
-        self._notice, self._away = Static(id="notice"), Static(line(_AWAY, "bold yellow"), id="away")
+        away = _AWAY.format("tries again" if link.client.remote else "starts it")
+        self._notice, self._away = Static(id="notice"), Static(line(away, "bold yellow"), id="away")
         self._is_stale, self._has_caught_up = asyncio.Event(), asyncio.Event()
         self._moves_by_the_user = 0
 

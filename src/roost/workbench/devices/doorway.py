@@ -8,11 +8,23 @@ from roost.model.errors import Refusal
 
 
 @dataclass
+class WaitingLogin:
+    code: str
+    digest: str  # of the token that an approval makes good
+    name: str
+    asked_at: float
+    expires_at: float
+    is_denied: bool = False
+    news: asyncio.Event = field(default_factory=asyncio.Event)  # for whoever awaits the verdict
+
+
+@dataclass
 class Doorway:
     outer_address: tuple[str, int] | None = None  # where the port for other devices is open
     outer_failure: Refusal | None = None  # why it isn't, though it was asked for
     preview_ports: list[int] = field(default_factory=list)  # beside it, where no proxy gives previews theirs
     wrong_codes: list[float] = field(default_factory=list)  # when they were tried
+    logins: list[WaitingLogin] = field(default_factory=list)
     _revocations: WeakValueDictionary[str, asyncio.Event] = field(default_factory=WeakValueDictionary)
     _narrowings: WeakValueDictionary[str, asyncio.Event] = field(default_factory=WeakValueDictionary)
 

@@ -99,7 +99,9 @@ async def show_on_desktop(bench: Workbench, item: Item, environment: Mapping[str
 def _roost_web(home: Home, item: Item) -> str:
     variables = (f"{name}={value}" for name, value in home.variables().items())
     session = [item.session.id] if item.session else []
-    return shlex.join(["env", *variables, sys.executable, "-m", "roost", "web", *session])
+    return shlex.join(
+        ["env", *variables, sys.executable, "-m", "roost", *home.staying_local(), "web", *session]
+    )
 
 
 async def _run(bench: Workbench, argv: list[str], environment: Mapping[str, str]) -> tuple[bytes, bytes]:

@@ -87,13 +87,14 @@ def _script(bench: Workbench, session: Session, title: str, folder: str) -> str:
     """A terminal has an environment of its own, in which roost may be on no PATH and have another home."""
     variables = {name: os.environ[name] for name in _FINDS_THE_HOME if name in os.environ}
     variables |= {**bench.home.variables(), TITLE_VARIABLE: title}
+    roost = [sys.executable, "-P", "-m", "roost", *bench.home.staying_local()]
     lines = [
         'rm -f "$0"',
         "unset ROOST_HOME XDG_DATA_HOME XDG_CONFIG_HOME",
         *(f"export {name}={shlex.quote(value)}" for name, value in variables.items()),
         f"printf '\\033]0;%s\\007' \"${TITLE_VARIABLE}\"",
         f"cd {shlex.quote(folder)} 2>/dev/null",
-        f"{shlex.join([sys.executable, '-P', '-m', 'roost', 'attach', session.id])} && exit",
+        f"{shlex.join([*roost, 'attach', session.id])} && exit",
         "printf 'Press Enter to close this window. '",
         "read -r _",
     ]

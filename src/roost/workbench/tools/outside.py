@@ -2,6 +2,7 @@
 
 from roost.model.access import steers
 from roost.model.errors import NotFound
+from roost.model.far_checkouts import far_checkout
 from roost.model.records import User
 from roost.workbench.access import authorize_in, authorize_steering
 from roost.workbench.bench import Workbench
@@ -24,6 +25,7 @@ async def outside_caller(
 
     A desktop app may start roost's tools in any folder, so there the session that it `speaks_for` tells.
     """
+    stands_in, folder = folder, None if far_checkout(folder) else folder
     if within and bench.read.sessions.find(id=within):
         found = authorize_steering(bench, actor, find_session(bench, actor, within))
         return Caller(actor, found, within=within, folder=folder, client=client)
@@ -33,7 +35,7 @@ async def outside_caller(
     if named and named.course.in_app and steers(actor, named):
         found = authorize_in(bench, actor, "see", named.project_id)
         return Caller(actor, found, folder=bench.read.worktrees.get(id=named.worktree_id).path, client=client)
-    if folder and (around := await project_around(bench, actor, folder)):
+    if stands_in and (around := await project_around(bench, actor, stands_in)):
         return Caller(actor, around, folder=folder, client=client)
     raise NotFound(
         f"{folder or 'This folder'} is in no project of roost's.",

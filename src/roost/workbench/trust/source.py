@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 
 from roost.git import committed, remote
+from roost.model.far_checkouts import far_checkout
 from roost.model.project_file import FILE_NAME
 from roost.model.project_text import text_of
 from roost.model.records import Project, User
@@ -59,7 +60,8 @@ def usual_source(bench: Workbench, project: Project) -> Source:
 
 async def source_from(bench: Workbench, actor: User, project: Project, folder: str | None) -> Source:
     """A user may stand in another clone of theirs. A linked worktree may be an agent's, whoever made it."""
-    if folder and owns_the_machine(actor) and not is_an_agents(bench, actor, folder):
+    is_here = owns_the_machine(actor) and not far_checkout(folder)
+    if folder and is_here and not is_an_agents(bench, actor, folder):
         folder, location = await look_at(actor, folder)
         is_a_clone = location and location.top == location.main_checkout
         if location and is_a_clone and project_at(bench, actor, folder, location) == project:

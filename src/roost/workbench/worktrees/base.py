@@ -20,6 +20,8 @@ async def refresh(
     origin: Origin, settings: Settings, environment: Mapping[str, str], notices: list[str]
 ) -> None:
     """Fetch a clone of roost's own. The user's checkout is theirs to fetch."""
+    if origin.checkout and origin.far:
+        notices.append(f"{origin.project.name} is a checkout on the server, which roost does not fetch.")
     if origin.checkout or not origin.repository:
         return
     try:
@@ -38,7 +40,7 @@ async def mention_uncommitted(
     origin: Origin, base: Base, notices: list[str], outside: Collection[str] = ()
 ) -> None:
     checkout = origin.checkout
-    if not checkout or checkout.is_bare or base.name not in (checkout.branch, checkout.head):
+    if origin.far or not checkout or checkout.is_bare or base.name not in (checkout.branch, checkout.head):
         return
     if await asyncio.to_thread(repository.has_uncommitted, checkout.top, outside):
         notices.append(
@@ -51,6 +53,10 @@ def find_base(origin: Origin, wanted: str | None) -> Base:
     checkout, git_dir = origin.checkout, origin.git_dir
     if wanted:
         return _named(origin, wanted)
+    if (branch := origin.far and origin.far.branch) and repository.resolve(
+        git_dir, f"refs/remotes/origin/{branch}"
+    ):
+        return _named(origin, branch if checkout else f"origin/{branch}")
     if checkout and checkout.head:
         return Base(checkout.branch or checkout.head, checkout.head)
     if not checkout and (default := remote.default_branch(git_dir)):

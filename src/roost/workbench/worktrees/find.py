@@ -1,11 +1,12 @@
 """Which worktree a name, a session or a folder means."""
 
 from roost.model.errors import NotFound, Refusal
+from roost.model.far_checkouts import far_checkout
 from roost.model.names import slug
 from roost.model.records import Project, User, Worktree
 from roost.model.text import listed
 from roost.workbench.bench import Workbench
-from roost.workbench.projects.find import is_within, project_ids
+from roost.workbench.projects.find import is_within, project_ids, project_with_origin
 from roost.workbench.repos.members import top_of
 
 
@@ -31,12 +32,13 @@ def worktree_named(bench: Workbench, actor: User, name: str, folder: str | None)
         if has_name(worktree, name) or full_name(bench, worktree).casefold() == name.casefold()
     ]
     if len(matches) > 1 and folder:
-        around = worktree_around(bench, actor, folder)
+        around, far = worktree_around(bench, actor, folder), far_checkout(folder)
         near = [
             worktree
             for worktree in matches
             if (around and _home(bench, around).id == _home(bench, worktree).id)
             or is_within(folder, _home(bench, worktree).path)
+            or (far and project_with_origin(bench, [_home(bench, worktree)], far.url))
         ]
         matches = near or matches
     if len(matches) > 1:

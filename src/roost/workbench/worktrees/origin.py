@@ -2,15 +2,18 @@
 
 import asyncio
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from roost.git.repository import Location, locate
 from roost.model.errors import Invalid, NotFound
+from roost.model.far_checkouts import FarCheckout, far_checkout
 from roost.model.records import Project, Repository, User, Worktree
+from roost.model.remotes import without_credentials
 from roost.workbench.access import authorize, owns_the_machine
 from roost.workbench.bench import Workbench
 from roost.workbench.projects.adopt import adopt_folder, look_at
-from roost.workbench.projects.find import project_at, project_named
+from roost.workbench.projects.by_remote import found_or_adopted
+from roost.workbench.projects.find import project_at, project_named, project_with_origin
 from roost.workbench.repos.members import top_of
 from roost.workbench.worktrees.find import worktree_around
 
@@ -23,6 +26,7 @@ class Origin:
     subfolder: str = ""
     within: Worktree | None = None  # the worktree of roost's own that the launch was made in
     folder: str | None = None  # a plain folder to work in, other than the project's own
+    far: FarCheckout | None = None  # where the user stands, if that is on another machine
 
     @property
     def git_dir(self) -> str:
@@ -37,6 +41,8 @@ async def find_origin(
     named = project_named(bench, actor, project_name) if project_name else None
     if named:
         authorize(actor, "change", named)
+    if far := far_checkout(folder):
+        return await _from_another_machine(bench, actor, named, far, notices)
     if not folder:
         if not named:
             raise Invalid("A launch needs a project or a folder.", hint="Name a project with --project.")
@@ -71,6 +77,19 @@ async def find_origin(
 
 def origin_at(bench: Workbench, project: Project, location: Location | None) -> Origin:
     return Origin(project, _repository(bench, project), location, location.subfolder if location else "")
+
+
+async def _from_another_machine(
+    bench: Workbench, actor: User, named: Project | None, far: FarCheckout, notices: list[str]
+) -> Origin:
+    if named and not project_with_origin(bench, [named], far.url):
+        return await _from_afar(bench, named)
+    if not named:
+        adopted = await found_or_adopted(bench, actor, far)
+        authorize(actor, "change", named := adopted.project)
+        if adopted.new:
+            notices.append(f"Adopted {without_credentials(far.url)} as the project {named.name}.")
+    return replace(await _from_afar(bench, named), subfolder=far.subfolder, far=far)
 
 
 async def _from_afar(bench: Workbench, project: Project) -> Origin:

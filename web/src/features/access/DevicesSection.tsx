@@ -1,4 +1,4 @@
-import { BellRing, LogOut, Monitor, QrCode, Smartphone } from "lucide-react";
+import { BellRing, LogOut, Monitor, QrCode, Smartphone, SquareTerminal } from "lucide-react";
 import { useState } from "react";
 import { type Device, revokeDevice, useListDevices } from "@/api/generated";
 import { SettingRows } from "@/features/settings/SettingRow";
@@ -53,7 +53,7 @@ export function DevicesSection() {
 
 function DeviceRow({ device }: { device: Device }) {
   const { id, name, kind, current } = device;
-  const Icon = kind === "paired" ? Smartphone : Monitor;
+  const Icon = { desk: Monitor, paired: Smartphone, cli: SquareTerminal }[kind];
   const action = current ? "Sign out" : "Revoke";
   const revoke = useAct(() => (current ? signOut(device) : revokeDevice(id)));
 

@@ -145,6 +145,7 @@ def _given(flags: Mapping[str, Any]) -> dict[str, Any]:
     if "open" in given:
         given["open"] = flags["open"] or None
     if flags["folder"]:
+        connect().require_local("--folder names a folder of this machine", "Leave it out.")
         given["folder"] = absolute(os.path.expanduser(flags["folder"]))
     return given
 
