@@ -204,6 +204,12 @@ LISTEN = Setting(
     "A second address, for phones or a proxy, such as 127.0.0.1:7879. It takes a restart.",
     check=listening_address,
 )
+MONITOR = Setting(
+    "server.monitor",
+    "",
+    "An address for health checks and Prometheus, such as 127.0.0.1:7880. It takes a restart.",
+    check=listening_address,
+)
 PUBLIC_URL = Setting(
     "server.public_url", "", "The address at which phones reach server.listen.", check=public_origin
 )

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from roost.home import Home
 from roost.model.addresses import listening_address, public_origin
 from roost.model.errors import Refusal
-from roost.model.settings import LISTEN, PORT, PUBLIC_URL
+from roost.model.settings import LISTEN, MONITOR, PORT, PUBLIC_URL
 from roost.model.workspace_settings import PREVIEW_PORTS, PREVIEW_URLS
 from roost.workbench.bench import Workbench, log
 
@@ -55,14 +55,27 @@ def listen_for_devices(bench: Workbench, wanted: str) -> list[socket.socket]:
     try:
         listener = _listen(address)
     except OSError as error:
-        bench.doorway.outer_failure = Refusal(
-            f"The server can't listen on {wanted}: {os.strerror(error.errno or 0)}.",
-            hint=f"Free it, or change {LISTEN.key}. Then run `roost server restart`.",
-        )
+        bench.doorway.outer_failure = _cannot_listen(wanted, LISTEN.key, error)
         log.warning("%s", bench.doorway.outer_failure.message)
         return []
     bench.doorway.outer_address = address
     return [listener, *_listen_for_previews(bench, *address)]
+
+
+def listen_for_monitors(wanted: str) -> socket.socket | None:
+    """Only when told to. The server starts without it: whoever watches will notice."""
+    try:
+        return _listen(address) if (address := listening_address(wanted)) else None
+    except OSError as error:
+        log.warning("%s", _cannot_listen(wanted, MONITOR.key, error).message)
+        return None
+
+
+def _cannot_listen(wanted: str, key: str, error: OSError) -> Refusal:
+    return Refusal(
+        f"The server can't listen on {wanted}: {os.strerror(error.errno or 0)}.",
+        hint=f"Free it, or change {key}. Then run `roost server restart`.",
+    )
 
 
 def _listen_for_previews(bench: Workbench, address: str, port: int) -> list[socket.socket]:

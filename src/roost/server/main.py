@@ -24,8 +24,13 @@ _OF_THE_STARTER = ("ROOST_SESSION", "ROOST_WORKTREE", "GIT_DIR", "GIT_WORK_TREE"
 
 
 def main(places: "Places | None" = None) -> None:
-    """With `--detach` it goes into the background, and prints `{}` once it answers, or else a refusal."""
-    detach = "--detach" in sys.argv
+    """With `--detach` it goes into the background, and prints `{}` once it answers, or else a refusal.
+
+    `--supervised` is `roost server run`: it talks to a person, and takes `--set=KEY=VALUE`.
+    """
+    detach, supervised = "--detach" in sys.argv, "--supervised" in sys.argv
+    if supervised:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # nobody waits for `{}`
     if detach:
         if os.fork():
             os._exit(0)
@@ -40,11 +45,14 @@ def main(places: "Places | None" = None) -> None:
         if lock := _become_the_one(home):
             from roost.server.serving import serve
 
-            serve(home, places, lock, on_ready=lambda: _tell_starter({}))
+            _store_settings(home)
+            serve(home, places, lock, on_ready=lambda: _tell_starter({}), supervised=supervised)
+        if supervised:
+            raise Refusal(f"A server is already running for {home.folder}.", hint="Run `roost server stop`.")
     except (Refusal, OSError) as error:
         refusal = error if isinstance(error, Refusal) else refusal_for(error, home.folder)
         _tell_starter(refusal.to_json())
-        sys.exit(str(refusal))
+        sys.exit(f"error: {refusal.message}\nhint: {refusal.hint}" if supervised else str(refusal))
     _tell_starter({})
 
 
@@ -59,6 +67,16 @@ def _become_the_one(home: Home) -> TextIO | None:
             if probe.connect_ex(home.server_socket) == 0:
                 return None
         time.sleep(0.05)
+
+
+def _store_settings(home: Home) -> None:
+    """In the file, so that `roost config` tells the truth."""
+    from roost.workbench.settings_catalogue import settings_file
+
+    for flag in sys.argv:
+        if flag.startswith("--set="):
+            key, _, value = flag.removeprefix("--set=").partition("=")
+            settings_file(home).set(key, value)
 
 
 def _tell_starter(outcome: dict[str, str]) -> None:

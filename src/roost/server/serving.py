@@ -12,16 +12,18 @@ from logging.handlers import RotatingFileHandler
 from typing import NoReturn, TextIO
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from roost import __version__
 from roost.home import Home
 from roost.model.processes import Revival
-from roost.model.settings import LISTEN, PORT, RETRY_DELAY, SHUTDOWN_GRACE
+from roost.model.settings import LISTEN, MONITOR, PORT, RETRY_DELAY, SHUTDOWN_GRACE
 from roost.places.registry import PLACES, Places
 from roost.server.app import create_app
 from roost.server.context import Serving
 from roost.server.keepalive import PingingOnlyOnPorts
-from roost.server.listeners import listen_for_devices, listen_locally, listen_on_loopback
+from roost.server.listeners import listen_for_devices, listen_for_monitors, listen_locally, listen_on_loopback
+from roost.server.monitor import Monitor
 from roost.workbench.bench import Workbench, log
 from roost.workbench.recovery import recover
 from roost.workbench.variables.masks import Masks
@@ -29,11 +31,17 @@ from roost.workbench.variables.masks import Masks
 _LOG_LINE = "%(asctime)s %(levelname)s %(message)s"
 
 
-def serve(home: Home, places: Places | None, lock: TextIO, on_ready: Callable[[], None]) -> NoReturn:
-    _log_to(home.log)
+def serve(
+    home: Home, places: Places | None, lock: TextIO, on_ready: Callable[[], None], *, supervised: bool
+) -> NoReturn:
+    """`supervised`: whatever started it reads its stderr, and starts it again when it ends."""
+    _log_to(home.log, and_stderr=supervised)
     command = (sys.executable, *sys.orig_argv[1:])
+    revival = Revival(command, dict(os.environ), delay=0)
     loop = asyncio.new_event_loop()
-    again = loop.run_until_complete(_run(home, places or PLACES, lock, command, on_ready))
+    again = loop.run_until_complete(
+        _run(home, places or PLACES, lock, None if supervised else revival, on_ready)
+    )
     log.info("Stopped")
     if again:
         os.execv(sys.executable, [word for word in command if word != "--detach"])
@@ -42,10 +50,10 @@ def serve(home: Home, places: Places | None, lock: TextIO, on_ready: Callable[[]
 
 
 async def _run(
-    home: Home, places: Places, lock: TextIO, command: tuple[str, ...], on_ready: Callable[[], None]
+    home: Home, places: Places, lock: TextIO, revival: Revival | None, on_ready: Callable[[], None]
 ) -> bool:
     """Returns whether to start afresh."""
-    bench = Workbench(home, places, Revival(command, dict(os.environ), delay=0))
+    bench = Workbench(home, places, revival)
     for handler in logging.root.handlers:
         handler.setFormatter(_MaskedLines(bench.masks))
     try:
@@ -55,10 +63,12 @@ async def _run(
         loopback = listen_on_loopback(home, settings[PORT])
         bench.url = f"http://127.0.0.1:{loopback.getsockname()[1]}"
         serving = Serving(bench, bench.url)
+        monitor = Monitor(bench)
+        if for_monitors := listen_for_monitors(settings[MONITOR]):
+            bench.in_background(_Http(_config(monitor)).serve([for_monitors]))
         await recover(bench)
-        config = uvicorn.Config(
-            create_app(serving), lifespan="off", log_config=None, access_log=False, proxy_headers=False
-        )
+        app = create_app(serving)
+        config = _config(monitor.counting(app) if for_monitors else app)
         config.ws = PingingOnlyOnPorts
         config.timeout_graceful_shutdown = int(settings[SHUTDOWN_GRACE]) or 1
         http = _Http(config)
@@ -69,6 +79,7 @@ async def _run(
         gc.freeze()  # or a large answer would set off a search of every module for garbage
         # A request lets go of the GIL at every query, and would wait 5 ms each time for a busy thread.
         sys.setswitchinterval(0.001)
+        monitor.has_started = True
         on_ready()
         again = await _while_reachable(bench, lock)
         bench.begin_closing()
@@ -77,6 +88,10 @@ async def _run(
         return again
     finally:
         await bench.close()
+
+
+def _config(app: ASGIApp) -> uvicorn.Config:
+    return uvicorn.Config(app, lifespan="off", log_config=None, access_log=False, proxy_headers=False)
 
 
 async def _while_reachable(bench: Workbench, lock: TextIO) -> bool:
@@ -107,9 +122,11 @@ class _MaskedLines(logging.Formatter):
         return self._masks.of_all.text(super().format(record))
 
 
-def _log_to(path: str) -> None:
+def _log_to(path: str, *, and_stderr: bool) -> None:
     handler = RotatingFileHandler(path, maxBytes=5 * 2**20, backupCount=1, errors="replace", delay=True)
-    logging.basicConfig(handlers=[handler], format=_LOG_LINE)
+    logging.basicConfig(
+        handlers=[handler, logging.StreamHandler()] if and_stderr else [handler], format=_LOG_LINE
+    )
     logging.raiseExceptions = False  # a full disk
     log.setLevel(logging.INFO)
     # A stream is cut off on purpose as the server stops: that tells its client to connect again.

@@ -1,13 +1,15 @@
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING
 
 import click
 
-from roost.cli.arguments import connect, json_option
+from roost.cli.arguments import Misuse, connect, json_option
 from roost.cli.output import print_json, say
 from roost.cli.progress import progress
 from roost.client import login_service
+from roost.client.server_process import server_command
 from roost.home import Home
 
 if TYPE_CHECKING:
@@ -32,6 +34,24 @@ def server() -> None:
 def start(as_json: bool) -> None:
     """Start it, unless it is running."""
     _print_status(connect().start_server(), as_json=as_json)
+
+
+@server.command()
+@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Store this setting first.")
+def run(settings: tuple[str, ...]) -> None:
+    """Be the server, as a container's main process.
+
+    It logs to stderr too, and stops on SIGTERM. Nothing of roost's starts it again.
+
+    \b
+    Examples:
+      roost server run --set server.listen=0.0.0.0:7879
+    """
+    for setting in settings:
+        if "=" not in setting:
+            raise Misuse(f"--set {setting} has no value.", hint="Write it as KEY=VALUE.")
+    command = server_command("--supervised", *(f"--set={setting}" for setting in settings))
+    os.execv(command[0], command)
 
 
 @server.command()
