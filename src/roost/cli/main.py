@@ -62,6 +62,7 @@ _AREAS = {
         "slack",
         "doctor",
         "server",
+        "backup",
         "completion",
     ),
 }
