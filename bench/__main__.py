@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-from bench import footprint, forecast, review, terminal, web
+from bench import capacity, footprint, forecast, review, terminal, web
 from bench.figures import as_table
 from bench.rig import installed
 
@@ -15,6 +15,7 @@ CASES = {
     "review": review.measure,
     "forecast": forecast.measure,
     "web": web.measure,
+    "capacity": capacity.measure,
 }
 
 parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
