@@ -98,7 +98,7 @@ def _run(command: list[str]) -> int:
     variables |= json.loads(READY.read_text())
     variables["PATH"] = f"{STATE / 'bin'}:{os.environ['PATH']}"
     variables |= {"KUBECONFIG": str(KUBECONFIG), "ROOST_TEST_NODE_ADDRESS": NODE_ADDRESS}
-    variables["KUBECACHEDIR"] = str(STATE / "kubectl")
+    variables |= {"KUBECACHEDIR": str(STATE / "kubectl"), "ROOST_TEST_LOCAL_CLUSTER": "1"}
     signal.signal(signal.SIGINT, lambda *_: None)  # the command gets it too, and needs the cluster to tidy up
     try:
         return subprocess.call(
