@@ -57,6 +57,8 @@ def test_it_leaves_what_is_unproved_or_undone(roost):
     assert landings(roost) == [(weakened.name, "set_aside"), (good.name, "undone"), (last.name, "landed")]
     [item] = (each for each in roost.client.inbox() if each["kind"] == "landing")
     assert "It deletes 1 test file" in item["reason"]
+    [held_up] = (each for each in roost.json("autopilot", "status")["tasks"] if each["state"] == "needs_you")
+    assert (held_up["key"], held_up["reason"]) == (weakened.key, f"{item['headline']}: {item['reason']}")
 
 
 @pytest.mark.full

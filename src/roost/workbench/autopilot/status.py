@@ -24,6 +24,7 @@ from roost.workbench.landing.landed import has_landed
 from roost.workbench.minding.outlook import way_on
 
 _STATES: tuple[TaskState, ...] = get_args(TaskState)
+_HOLD_UPS = ("landing", "chain")  # needs of a worktree that keep work which is handed back from landing
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,9 @@ def _standing(bench: Workbench, task: Task, plan: Schedule, items: list[Item]) -
     item = next((each for each in items if each.session == session and each.kind != "note"), None)
     if item and (item.kind != "finished" or not task.frees_dependants):
         return Standing(task, "needs_you", f"{item.headline}: {item.reason}", session)
+    for item in items if task.status == "in_review" and task.checks != "running" else ():
+        if item.kind in _HOLD_UPS and item.worktree_id == session.worktree_id:
+            return Standing(task, "needs_you", f"{item.headline}: {item.reason}", session)
     return Standing(task, *_of_its_session(bench, task, session), session)
 
 
