@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from roost.wire.sessions import Ended, Session
     from roost.wire.worktrees import Worktree
 
+LOCAL_USER = "local"  # as in `model.access`, which is too slow to import for a listing
+
 
 def activity(session: Session) -> tuple[str, Style]:
     if minutes := session.get("idle_minutes"):  # the data of an event lacks it

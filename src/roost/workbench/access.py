@@ -2,7 +2,7 @@
 
 from roost.model.access import Action, may, sees, steers
 from roost.model.comparisons import Comparison
-from roost.model.errors import Forbidden, NotFound
+from roost.model.errors import Forbidden, NotFound, Refusal
 from roost.model.records import Project, Session, User, Worktree
 from roost.model.tasks import Task
 from roost.places.registry import TEAM_PLACE
@@ -89,7 +89,7 @@ def is_a_team(bench: Workbench) -> bool:
 def require_fence(bench: Workbench, place: str) -> None:
     """On a team's server, since a shell without one could read everybody's logins."""
     if bench.place_kind(place).local and is_a_team(bench):
-        raise Forbidden(
+        raise Refusal(
             f"Nothing runs on {place} now that several people use this server: it would run as the "
             "server's own user.",
             hint=f"Launch in a new worktree with `--place {TEAM_PLACE}`, or in another place.",

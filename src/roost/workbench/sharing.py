@@ -5,6 +5,7 @@ from roost.model.errors import Forbidden, Invalid, NotFound, Refusal
 from roost.model.records import Project, Session, User
 from roost.model.text import listed
 from roost.workbench.access import authorize, authorize_steering
+from roost.workbench.audit import audit
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
 
@@ -18,7 +19,11 @@ async def share_project(bench: Workbench, actor: User, project: Project, *, shar
         (_require_a_clone if shared else _require_deserted)(bench, project)
         viewers = [each for each in db.users.present() if sees(each, project)]
         project = db.projects.change(project, shared_with=actor.organization_id if shared else None)
-        announce(db, bench.now(), actor, "project.shared" if shared else "project.unshared", project)
+        what = "project.shared" if shared else "project.unshared"
+        announce(db, bench.now(), actor, what, project)
+        audit(
+            db, bench.now(), actor, what, project, f"Made {project.name} {'shared' if shared else 'private'}"
+        )
     for viewer in viewers:
         if not sees(viewer, project):
             bench.doorway.narrow(viewer.id)
@@ -68,6 +73,8 @@ async def share_control(
         session = db.sessions.change(session, steerers=(*others, colleague.id) if shared else others)
         what = "session.control_shared" if shared else "session.control_withdrawn"
         announce(db, bench.now(), actor, what, session, person=colleague.name)
+        deed = "Gave {} control of {}" if shared else "Ended {}'s control of {}"
+        audit(db, bench.now(), actor, what, project, deed.format(colleague.name, session.id))
     if not shared:
         bench.doorway.narrow(colleague.id)
     return session

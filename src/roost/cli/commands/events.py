@@ -33,7 +33,12 @@ def events(reference: str | None, follow: bool, json_lines: bool, as_json: bool)
         if json_lines:
             print(json.dumps(event), flush=True)
         else:
-            say(f"{describe.local_time(event['at'])}  {event['type']:20}  {_details(event['data'])}")
+            by = (
+                {}
+                if event["actor"] in (describe.LOCAL_USER, "agent", "roost")
+                else {"by": event["actor_name"]}
+            )
+            say(f"{describe.local_time(event['at'])}  {event['type']:20}  {_details(by | event['data'])}")
 
 
 def _details(data: Mapping[str, object]) -> str:

@@ -54,6 +54,7 @@ def sessions(everything: bool, outside: bool, project: str | None, as_json: bool
 
 def _print_sessions(found: list[Session]) -> None:
     several_projects = len({session["project"] for session in found}) > 1
+    has_owners = any(session["owner"]["id"] != describe.LOCAL_USER for session in found)
     rows: list[list[Cell]] = [
         [
             str(session["number"]),
@@ -63,10 +64,25 @@ def _print_sessions(found: list[Session]) -> None:
             "outside" if describe.began_elsewhere(session) else session["harness"] or "run",
             *describe.model_and_effort(session),
             f"{session['project']}:{session['worktree']}" if several_projects else session["worktree"],
+            *[session["owner"]["name"]] * has_owners,
             " ".join(filter(None, [session["task"], session["title"]])),
         ]
         for session in found
     ]
-    print_table(["#", "ID", "STATUS", "FOR", "HARNESS", "MODEL", "EFFORT", "WORKTREE", "TITLE"], rows)
+    print_table(
+        [
+            "#",
+            "ID",
+            "STATUS",
+            "FOR",
+            "HARNESS",
+            "MODEL",
+            "EFFORT",
+            "WORKTREE",
+            *["OWNER"] * has_owners,
+            "TITLE",
+        ],
+        rows,
+    )
     if any(session["ended"] and session["ended"]["how"] == "lost" for session in found):
         note("`roost resume --lost` brings the lost ones back.")

@@ -78,6 +78,8 @@ def _facts(session: SessionDetail) -> dict[str, Cell | None]:
     is_agent = bool(session["harness"])
     return {
         "session": f"{session['id']} (#{session['number']})",
+        "owner": None if session["owner"]["id"] == describe.LOCAL_USER else session["owner"]["name"],
+        "shared with": ", ".join(each["name"] for each in session["steerers"]) or None,
         "title": session["title"],
         "activity": describe.activity(session),
         "reason": describe.reason(session),
