@@ -175,11 +175,11 @@ class Apart:
 def tear_down(home):
     """End every process in the namespace, which takes the place's files with it. Safe if there is none."""
     if keeper := _keeper(home):
-        namespace = _namespace(keeper)
+        namespace = namespace_of(keeper)
         # The keeper goes last: while it lives, no other namespace can be given this one's number.
-        while others := [pid for pid in psutil.pids() if pid != keeper and _namespace(pid) == namespace]:
-            _kill(others)
-        _kill([keeper])
+        while others := [pid for pid in psutil.pids() if pid != keeper and namespace_of(pid) == namespace]:
+            kill(others)
+        kill([keeper])
     shutil.rmtree(_root(home), ignore_errors=True)
 
 
@@ -192,15 +192,18 @@ def _set_up(home):
     home.make()
     root = _root(home)
     os.makedirs(root, exist_ok=True)
+    keeper = make_namespace(home, root)
+    Path(root, "keeper").write_text(json.dumps([keeper, namespace_of(keeper)]))
+    return keeper
+
+
+def make_namespace(home, root):
+    """Returns the pid of the process that keeps it."""
     with contextlib.ExitStack() as stack:
         runtime = Runtime(Path(home.path("runtime")))
         stack.callback(runtime.release)
         arguments = [root, str(runtime.folder), home.folder, home.sockets]
-        keeper = int(
-            _output(["unshare", "--map-root-user", "--mount", "sh", "-c", _SET_UP, "sh", *arguments])
-        )
-    Path(root, "keeper").write_text(json.dumps([keeper, _namespace(keeper)]))
-    return keeper
+        return int(_output(["unshare", "--map-root-user", "--mount", "sh", "-c", _SET_UP, "sh", *arguments]))
 
 
 def _keeper(home):
@@ -208,17 +211,17 @@ def _keeper(home):
         pid, namespace = json.loads(Path(_root(home), "keeper").read_text())
     except FileNotFoundError:
         return None
-    return pid if namespace and _namespace(pid) == namespace else None
+    return pid if namespace and namespace_of(pid) == namespace else None
 
 
-def _namespace(pid):
+def namespace_of(pid):
     try:
         return os.readlink(f"/proc/{pid}/ns/mnt")
     except OSError:
         return None
 
 
-def _kill(pids):
+def kill(pids):
     for pid in pids:
         with contextlib.suppress(psutil.NoSuchProcess):
             psutil.Process(pid).kill()

@@ -241,6 +241,8 @@ class HarnessFacts:
     provider_variables: tuple[str, ...] = ()
     skill_folders: tuple[OwnPath, ...] = ()
     login_files: tuple[OwnPath, ...] = ()  # never copied as they are
+    # Kept when a workspace goes. They hold no login, and a conversation's id is in the path of its file.
+    conversation_folders: tuple[OwnPath, ...] = ()
     mcp_client: str = ""  # a part of the name by which it introduces itself to an MCP server
     app: DesktopApp | None = None
     has_terminal: bool = True  # False: it runs only as a chat

@@ -77,7 +77,7 @@ def reason(session: Session) -> str | None:
     return (
         waiting["reason"][:2000] + offers(waiting.get("choices", ()), waiting.get("resets_at"))
         if waiting
-        else None
+        else session.get("trouble")
     )
 
 

@@ -33,6 +33,14 @@ def set_apart(path: str, wanted: Sequence[str]) -> None:
                 os.rmdir(checkout.file(folder))
 
 
+def judge_by(checkout: Checkout, tree: str) -> None:
+    """For a checkout that is made anew. A link that its commit has and its last snapshot lacks is a stray."""
+    if members := members_in(checkout):
+        entries = checkout.git.fields("ls-tree", "-z", tree, "--", *members)
+        links = {entry.partition("\t")[2] for entry in entries if entry.startswith(GITLINK)}
+        folders.write_json(checkout.own_file(_LEDGER), {folder: folder in links for folder in members})
+
+
 def members_in(checkout: Checkout) -> dict[str, bool]:
     """By folder, whether it was a submodule when it joined."""
     return folders.read_json(checkout.own_file(_LEDGER))

@@ -19,7 +19,7 @@ Heading: TypeAlias = Literal["decisions", "failed", "passed", "unchecked", "land
 # Whatever else the inbox has is a decision, so a new kind of item is never left out.
 _FAILURES: tuple[Need, ...] = (
     *("error", "checkpoint", "setup", "unstarted", "stage", "checks", "landing"),
-    *("exited", "lost", "stalled", "budget", "capacity", "limit", "ci_failed"),
+    *("exited", "workspace", "lost", "stalled", "budget", "capacity", "limit", "ci_failed"),
 )
 _NOT_JUDGED = {
     "none": "No check has judged it.",

@@ -42,6 +42,7 @@ Need: TypeAlias = Literal[
     "landing",
     "chain",
     "exited",
+    "workspace",
     "lost",
     "message",
     "capacity",
@@ -80,6 +81,7 @@ _HEADLINES: dict[Need, str] = {
     "landing": "was not landed",
     "chain": "is held up in its chain",
     "exited": "ended early",
+    "workspace": "is without its workspace",
     "lost": "was lost",
     "message": "may have missed a message",
     "capacity": "met a model at capacity",
@@ -95,7 +97,15 @@ _HEADLINES: dict[Need, str] = {
     "project_file": "has a roost.toml to approve",
     "input": "waits for input",
 }
-_OF_ANY_STAGE: tuple[Need, ...] = ("permission", "question", "trust", "startup", "note", *FAILURES)
+_OF_ANY_STAGE: tuple[Need, ...] = (
+    "permission",
+    "question",
+    "trust",
+    "startup",
+    "note",
+    "workspace",
+    *FAILURES,
+)
 _NEXT_MOVES: dict[ProposalStage, str] = {
     "drafted": "Its idea is drafted. Read it, then ask for the plan.",
     "reviewing": "Its plan is ready for review.",
@@ -185,8 +195,10 @@ def items_of(
         ):
             how = "was killed" if status.ended.how == "killed" else f"exited with {status.ended.code}"
             yield item(f"w{course.spell}", "exited", f"It {how} before it handed anything back", since)
-        elif status.ended.how == "lost" and session.stage == "open" and not is_seen_to:
+        elif status.ended.how == "lost" and session.stage == "open" and not (is_seen_to or course.trouble):
             yield item(f"w{course.spell}", "lost", "The machine restarted, or its holder was killed", since)
+    if course.trouble and session.stage == "open" and not (task and task.is_settled):
+        yield item(f"u{course.spell}", "workspace", course.trouble, since)
     if session.stage == "open" and not status.ended:
         for note in course.concerns:
             yield item(f"n{int(note.at * 1_000_000)}", "note", note.text, note.at)

@@ -53,6 +53,13 @@ class NotAdmitted:
 
 
 @dataclass(frozen=True)
+class Troubled:
+    """Its workspace can't be reached, is gone or won't start. With no reason, that is over."""
+
+    reason: str | None
+
+
+@dataclass(frozen=True)
 class Assigned:
     """The session was started for the task, or given it."""
 
@@ -131,6 +138,7 @@ Happening: TypeAlias = (
     | MadeWay
     | Dequeued
     | NotAdmitted
+    | Troubled
     | Assigned
     | PickupExpected
     | PickupOverdue
@@ -230,6 +238,8 @@ def _apply(
             return (
                 session.on_course(own=Status("waiting", Waiting("error", why))) if course.queued else session
             ), task
+        case Troubled(reason):
+            return session.on_course(trouble=reason), task
         case Assigned():
             _require_takeable(task, rival, by_user=True)
             return _reopened(session), _moved(task, "in_progress")
@@ -298,6 +308,7 @@ def _started(session: Session, task: Task | None, rival: Session | None, process
         left_early=False,
         turns_since_hand_back=turns,
         wait_when_stopped=None,
+        trouble=None,
     )
 
 

@@ -117,6 +117,8 @@ def next_step(session: Session, situation: Situation) -> Step | None:
     minding, now = session.course.minding, situation.now
     if session.stage not in ("open", "finished") or session.course.is_superseded or session.course.queued:
         return None
+    if session.status.activity == "unknown" and session.course.trouble:  # its silence is no stall
+        return None
     if halt := session.course.halt:
         return _to_enforce(session, halt, situation) if situation.is_in_charge else None
     queued = {message.number for message in situation.unsent if message.state == "queued"}

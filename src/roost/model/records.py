@@ -23,7 +23,9 @@ from roost.model.trials import Verdict
 ProcessKind: TypeAlias = Literal[
     "agent", "command", "shell", "setup", "check", "commit", "service", "editor", "cloud"
 ]
-CheckpointReason: TypeAlias = Literal["launch", "turn", "change", "exit", "before", "restore", "update"]
+CheckpointReason: TypeAlias = Literal[
+    "launch", "turn", "change", "exit", "before", "restore", "update", "aside"
+]
 Role: TypeAlias = Literal["operator", "owner", "member"]  # an operator is an owner too
 StopCause: TypeAlias = Literal["idle", "successor"]
 OperationKind: TypeAlias = Literal[
@@ -188,6 +190,7 @@ class Course:
     halt: Halt | None = None
     minding: Minding = field(default_factory=Minding)
     entry: Entry | None = None  # it was launched for a comparison
+    trouble: str | None = None  # why its workspace can't be reached, is gone or won't start
 
 
 @dataclass(frozen=True)
@@ -302,12 +305,13 @@ class Process:
     ended_at: float | None = None
     chat: bool = False
     stopped_for: StopCause | None = None  # an intent, written before roost stops it of its own accord
+    incarnation: int | None = None  # of its workspace, where those don't last
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     worktree_id: str
-    number: int
+    number: int  # those that are kept `aside` count down from -1, outside the worktree's history
     reason: CheckpointReason
     session_id: str | None
     snapshots: Mapping[str, Snapshot]  # by checkout id
@@ -316,7 +320,7 @@ class Checkpoint:
 
     @property
     def id(self) -> str:
-        return f"c{self.number}"
+        return f"c{self.number}" if self.number > 0 else f"a{-self.number}"
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,8 @@ def with_status_shown(before: Session, session: Session, at: float) -> Session:
     unbegun = UNSENT if course.awaits_first_message else _NOT_PICKED_UP if course.is_overdue else None
     waiting = None if has_own_reason else course.question or unbegun
     status = Status("waiting", waiting) if waiting else own
+    if course.trouble and session.process_id and not own.ended:
+        status = Status("unknown")
     if status == before.status:
         return session
     since = course.since or before.updated_at

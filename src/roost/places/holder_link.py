@@ -31,6 +31,9 @@ class _Call:
         if not self._writer.is_closing():
             self._writer.write(frame)
 
+    def hang_up(self) -> None:
+        self._writer.close()
+
     async def flush(self) -> None:
         with contextlib.suppress(ConnectionError):
             await self._writer.drain()
@@ -85,6 +88,11 @@ class HolderLink:
         for call in list(self._following):
             call.say(frames.pack(frames.LEAVE))
             await call.flush()
+
+    def hang_up(self) -> None:
+        """On a journal whose connection may be dead without knowing it. Its follower dials again."""
+        for call in self._following:
+            call.hang_up()
 
     async def output(self, *, follow: bool) -> AsyncGenerator[bytes, None]:
         """All that is kept, from the start, with a line in place of what is not."""

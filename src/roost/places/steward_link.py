@@ -77,6 +77,10 @@ class StewardLink:
         """Returns the files as they are afterwards."""
         return cast(Snapshot, await self._ask("restore", path, commit, saved))
 
+    async def go_on_from(self, path: str, snapshot: Snapshot) -> None:
+        """Make a new checkout like the one that the snapshot is of."""
+        await self._ask("go_on_from", path, snapshot)
+
     async def plan_update(
         self,
         path: str,
@@ -175,6 +179,16 @@ class StewardLink:
     ) -> list[tuple[str, int, bytes]]:
         """For each matching file that has grown: its path, its next offset, and a batch of whole lines."""
         return [tuple(found) for found in await self._ask("new_lines", list(patterns), dict(offsets))]
+
+    async def list_files(self, top: str, names: Sequence[str], most: int) -> list[Any]:
+        """The path, size and time of each plain file at or below `names`, newest first."""
+        return list(await self._ask("list_files", top, list(names), most))
+
+    async def read_part(self, path: str, offset: int, size: int) -> bytes:
+        return cast(bytes, await self._ask("read_part", path, offset, size))
+
+    async def write_part(self, path: str, offset: int, content: bytes, modified: int) -> None:
+        await self._ask("write_part", path, offset, content, modified)
 
     async def survey(
         self, folder: str, earlier: str | None, listing: str, since: float, *, skips_ignored: bool

@@ -66,7 +66,7 @@ class Views:
         report = self._read.reports.latest(session_id=session.id) if course.hand_backs else None
         worktree, options, status = self._worktree(session.worktree_id), session.options, session.status
         waiting = status.waiting
-        return {
+        shown: wire.Session = {
             "id": session.id,
             "number": session.number,
             "title": session.title,
@@ -122,6 +122,9 @@ class Views:
             "created_at": moment(session.created_at),
             "updated_at": moment(session.updated_at),
         }
+        if course.trouble:
+            shown["trouble"] = course.trouble
+        return shown
 
     def _waiting(self, session: records.Session, waiting: Waiting) -> wire.Waiting:
         shown = _waiting(waiting)

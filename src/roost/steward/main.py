@@ -21,6 +21,7 @@ from roost.git import (
     lock_files,
     members,
     restoring,
+    resuming,
     scratch,
     snapshots,
     trash,
@@ -29,7 +30,7 @@ from roost.git import (
 )
 from roost.git.failures import printable
 from roost.model.errors import Invalid, Refusal, refusal_for
-from roost.steward import copying, editing, files, furnishing, protocol, surveys
+from roost.steward import copying, editing, files, furnishing, parts, protocol, surveys
 from roost.steward.programs import Programs, which
 from roost.steward.protocol import Message
 from roost.steward.watching import Watches
@@ -47,6 +48,7 @@ _IN_TURN: dict[str, Callable[..., object]] = {
     "snapshot": snapshots.take,
     "save_for_restore": restoring.save,
     "restore": restoring.restore,
+    "go_on_from": resuming.go_on_from,
     "plan_update": update_plans.make,
     "update": updating.carry_out,
     "take_update_back": updating.take_back,
@@ -61,6 +63,7 @@ _IN_TURN: dict[str, Callable[..., object]] = {
     "move_folder": editing.move_folder,
     "lay": furnishing.lay,
     "write_new": files.write_new,
+    "write_part": parts.write_part,
     "borrow": borrowing.borrow,
     "work_set_aside": borrowing.work_set_aside,
     "import_bundle": bundles.import_into,
@@ -83,6 +86,8 @@ class Steward:
             "read_start": files.read_start,
             "paths_under": files.paths_under,
             "new_lines": files.new_lines,
+            "list_files": parts.list_files,
+            "read_part": parts.read_part,
             "survey": surveys.survey,
             "which": which,
             "run": self._programs.run,

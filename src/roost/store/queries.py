@@ -17,6 +17,7 @@ from roost.store.device_tables import Devices, Invitations
 from roost.store.digest_tables import LandingEvents, Visits
 from roost.store.exchange_queries import Marks, Messages, Questions, Requests, Tokens, ToolResults
 from roost.store.idea_tables import Favorites, QuickRequestLists
+from roost.store.incarnation_tables import Incarnations
 from roost.store.landing_tables import Landings, Trials
 from roost.store.people_queries import Organizations, Users
 from roost.store.phrase_tables import Phrases
@@ -75,12 +76,18 @@ class Checkpoints(Rows[Checkpoint]):
         """Newest first."""
         return self._all(self._of(worktree_id))
 
+    def aside(self, worktree_id: str) -> list[Checkpoint]:
+        """Newest first. No other question finds them."""
+        query = select(checkpoints).filter_by(worktree_id=worktree_id).where(checkpoints.c.number < 0)
+        return self._all(query.order_by(checkpoints.c.number))
+
     def latest(self, worktree_id: str) -> Checkpoint | None:
         return self._first(self._of(worktree_id))
 
     def latest_of_each(self, worktree_ids: Collection[str]) -> list[Checkpoint]:
         keys = select(checkpoints.c.worktree_id, func.max(checkpoints.c.number).label("number"))
-        last = keys.where(checkpoints.c.worktree_id.in_(worktree_ids)).group_by("worktree_id").subquery()
+        keys = keys.where(checkpoints.c.worktree_id.in_(worktree_ids), checkpoints.c.number > 0)
+        last = keys.group_by("worktree_id").subquery()
         is_last = (last.c.worktree_id == checkpoints.c.worktree_id) & (last.c.number == checkpoints.c.number)
         return self._all(select(checkpoints).join(last, is_last))
 
@@ -97,7 +104,8 @@ class Checkpoints(Rows[Checkpoint]):
         return self._first(query.order_by(checkpoints.c.number))
 
     def _of(self, worktree_id: str) -> Select[Any]:
-        return select(checkpoints).filter_by(worktree_id=worktree_id).order_by(checkpoints.c.number.desc())
+        query = select(checkpoints).filter_by(worktree_id=worktree_id).where(checkpoints.c.number > 0)
+        return query.order_by(checkpoints.c.number.desc())
 
 
 class Operations(Rows[Operation]):
@@ -152,6 +160,7 @@ class Queries:
         self.processes = Processes(connection)
         self.services = Services(connection)
         self.checkpoints = Checkpoints(connection)
+        self.incarnations = Incarnations(connection)
         self.operations = Operations(connection)
         self.setups = Setups(connection)
         self.trials = Trials(connection)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from roost.model.errors import Refusal
 
 # Revisions are zero-padded numbers, so a database's is compared without loading Alembic.
-CURRENT = "0032"
+CURRENT = "0033"
 
 
 def upgrade(connection: Connection, path: str) -> None:

@@ -60,6 +60,7 @@ class Sessions(Rows[Session]):
             sessions.c.proposal.is_not(None),
             func.json_extract(sessions.c.course, "$.left_early") == 1,
             func.json_extract(sessions.c.course, "$.halt").is_not(None),
+            func.json_extract(sessions.c.course, "$.trouble").is_not(None),
         )
         return self._all(self._at_hand(project_ids).where(may_need))
 

@@ -162,6 +162,7 @@ processes = Table(
     Column("ended_at", Float, index=True),
     required("chat", Boolean),
     Column("stopped_for", Text),
+    Column("incarnation", Integer),
 )
 
 checkpoints = Table(

@@ -118,6 +118,7 @@ class Session(TypedDict):
     activity: Activity
     waiting: Waiting | None
     ended: Ended | None
+    trouble: NotRequired[str]  # why its workspace can't be reached, is gone or won't start
     queued: bool  # it has no process yet, and waits for a seat
     halt: Halt | None  # why roost keeps it from working
     next_step: NextStep | None  # what roost will do by itself about its wait
@@ -284,7 +285,7 @@ class ResumeRequest(RunRequest, total=False):
     """A live session is restarted if this changes something."""
 
     harness: str | None  # or an Agent, to hand it to
-    force: bool  # even if its conversation is open outside roost
+    force: bool  # even if its conversation is open outside roost, or its workspace is out of reach
     brief: bool  # begin another conversation, with a brief in place of the history
     open: Literal["roost", "window"] | None
     now: bool  # a running turn may be cut off

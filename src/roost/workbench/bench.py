@@ -15,13 +15,14 @@ from roost.home import Home
 from roost.model.changes import Size
 from roost.model.conflicts import Forecast
 from roost.model.deeds import Deeds
-from roost.model.errors import NotFound
+from roost.model.errors import NotFound, Unreachable
 from roost.model.health import Look
 from roost.model.processes import Revival
 from roost.model.records import Process, Worktree
 from roost.model.settings import Settings
+from roost.model.workspaces import Incarnation
 from roost.places.holder_link import HolderLink
-from roost.places.place import Place, PlaceKind, Site
+from roost.places.place import Place, PlaceKind, Site, Stream
 from roost.places.registry import DEFAULT_PLACE, Places
 from roost.store.database import Store
 from roost.store.key_file import KeyFile
@@ -70,6 +71,8 @@ class Workbench:
         self.change_sizes: dict[str, tuple[Hashable, Size]] = {}  # by worktree id, with what was measured
         self.harness_look: Look | None = None
         self.deeds: dict[str, tuple[int, Deeds]] = {}  # by user id, with the last event that they are from
+        self.workspaces_needed_at: dict[str, float] = {}  # by worktree id, of those that don't last
+        self.incarnations_stirred = asyncio.Event()  # another one is being opened
         self.forges = Forges()
         self.doorway = Doorway()
         self._makers = places
@@ -93,16 +96,43 @@ class Workbench:
         """For what belongs to no worktree."""
         return self.place_kind(DEFAULT_PLACE).place_of(Site("", "/", self.settings.usable))
 
-    def place_for(self, worktree: Worktree) -> Place:
+    def incarnation_of(self, worktree: Worktree) -> Incarnation | None:
+        """Its workspace, or the next if it has none. None where files last."""
+        return None if self.place_kind(worktree.place).lasts else self.read.incarnations.last(worktree.top_id)
+
+    def place_for(self, worktree: Worktree, incarnation: int | None = None) -> Place:
         top = self.read.worktrees.get(id=worktree.parent_id) if worktree.parent_id else worktree
-        site = Site(top.id, top.path, partial(self.settings_in_background, top.project_id))
+        number = incarnation or (last.number if (last := self.incarnation_of(top)) else 1)
+        site = Site(top.id, top.path, partial(self.settings_in_background, top.project_id), number)
         return self.place_kind(top.place).place_of(site)
 
     def place_of(self, process: Process) -> Place:
-        return self.place_for(self.read.worktrees.get(id=process.worktree_id))
+        return self.place_for(self.read.worktrees.get(id=process.worktree_id), process.incarnation)
 
-    def holder(self, process: Process) -> HolderLink:
-        return HolderLink(partial(self.place_of(process).dial, process.address))
+    def can_reach(self, process: Process) -> bool:
+        """Whether the workspace that it ran in is still open, for all that roost knows."""
+        if process.incarnation is None:
+            return True
+        last = self.incarnation_of(self.read.worktrees.get(id=process.worktree_id))
+        return bool(last and (last.number, last.state) == (process.incarnation, "open"))
+
+    def holder(self, process: Process, *, to_read: bool = False) -> HolderLink:
+        return HolderLink(partial(self.dial, process, to_read=to_read))
+
+    async def dial(self, process: Process, *, to_read: bool = False) -> Stream:
+        """Out of reach, the server's copy of its record answers for one that has ended, or `to_read`."""
+        if self.can_reach(process):
+            try:
+                return await self.place_of(process).dial(process.address)
+            except Unreachable:
+                if not to_read or process.incarnation is None:
+                    raise
+        elif not to_read and self.read.processes.find(id=process.id, ended_at=None):
+            raise Unreachable(
+                f"The workspace of the process {process.id} can't be reached.",
+                hint="Wait for it to come back, or go on in a new one with `roost resume ID --force`.",
+            )
+        return await self.host.dial(self.host.address(process.id))
 
     def settings_in_background(self, project_id: str) -> Settings:
         return self.settings.usable(self.read.projects.get(id=project_id).name)

@@ -26,6 +26,7 @@ from roost.workbench.conflicts.update import finish_update
 from roost.workbench.deadlines import meet_deadlines
 from roost.workbench.homes.renewal import keep_logins_fresh
 from roost.workbench.inbox.notify import keep_notifying
+from roost.workbench.incarnations.tending import keep_tending_workspaces
 from roost.workbench.keep_awake import keep_awake
 from roost.workbench.landing.automatic import keep_landing
 from roost.workbench.landing.queue import settle_what_was_cut_off
@@ -91,6 +92,7 @@ async def recover(bench: Workbench) -> None:
     bench.in_background(meet_deadlines(bench))
     bench.in_background(keep_notifying(bench))
     bench.in_background(tend_chats(bench))
+    bench.in_background(keep_tending_workspaces(bench))
     bench.in_background(keep_flying(bench))
     bench.in_background(keep_unblocking(bench))
     bench.in_background(keep_logins_fresh(bench))

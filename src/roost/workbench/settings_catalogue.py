@@ -7,6 +7,7 @@ from roost.model.chain_settings import CHAINS
 from roost.model.cloud_settings import CLOUD
 from roost.model.dashboard_settings import DASHBOARD
 from roost.model.elsewhere_settings import ELSEWHERE
+from roost.model.incarnation_settings import INCARNATIONS
 from roost.model.minding_settings import MINDING
 from roost.model.opening_settings import OPENING
 from roost.model.progress_settings import PROGRESS
@@ -25,6 +26,7 @@ def settings_file(home: Home) -> SettingsFile:
             *PROGRESS,
             *OPENING,
             *WORKSPACES,
+            *INCARNATIONS,
             *AUTOPILOT,
             *MINDING,
             *CHAINS,

@@ -60,6 +60,9 @@ class ClaudeCode:
             OwnPath("skills", ".claude", "CLAUDE_CONFIG_DIR"),
         ),
         login_files=(OwnPath(".credentials.json", ".claude", "CLAUDE_CONFIG_DIR"),),
+        conversation_folders=tuple(
+            OwnPath(name, ".claude", "CLAUDE_CONFIG_DIR") for name in ("projects", "tasks", "plans")
+        ),
         config_variables=("CLAUDE_CONFIG_DIR",),
         provider_variables=(
             "ANTHROPIC_API_KEY",

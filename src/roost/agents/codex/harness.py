@@ -61,6 +61,7 @@ class Codex:
             OwnPath("skills", ".agents"),
         ),
         login_files=(OwnPath("auth.json", ".codex", "CODEX_HOME"),),
+        conversation_folders=(OwnPath("sessions", ".codex", "CODEX_HOME"),),
         config_variables=("CODEX_HOME", "CODEX_SQLITE_HOME"),
         provider_variables=("OPENAI_API_KEY", "OPENAI_BASE_URL", "AZURE_OPENAI_API_KEY"),
         mcp_client="codex",

@@ -56,6 +56,7 @@ class Pi:
             OwnPath("skills", ".agents"),
         ),
         login_files=(OwnPath("auth.json", ".pi/agent", "PI_CODING_AGENT_DIR"),),
+        conversation_folders=(OwnPath("sessions", ".pi/agent", "PI_CODING_AGENT_DIR"),),
         config_variables=("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"),
         provider_variables=(
             "ANTHROPIC_API_KEY",

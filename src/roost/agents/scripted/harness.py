@@ -14,6 +14,7 @@ from roost.agents.harness import (
     HarnessFacts,
     Launch,
     Model,
+    OwnPath,
     SignIn,
     Surroundings,
     TerminalReader,
@@ -42,6 +43,7 @@ class Scripted:
         program=("env",),  # a prefix: the place's own Python runs the program
         install_hint="Run `roost config unset harness.scripted.command`.",
         setup_files=("SCRIPTED.local.md",),
+        conversation_folders=(OwnPath("", "scripted"),),
         config_variables=("SCRIPTED_HOME",),
         provider_variables=("SCRIPTED_KEY",),
         mcp_client="scripted",

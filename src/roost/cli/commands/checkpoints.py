@@ -14,6 +14,7 @@ _TAKEN = {
     "before": "before a restore or update",
     "update": "after an update",
     "restore": "after a restore",
+    "aside": "kept aside, from a workspace that was given up on",
 }
 
 

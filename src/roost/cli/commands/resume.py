@@ -36,7 +36,11 @@ _CHANGES = ("harness", "brief", "model", "effort", "chat", "now", "open")
     "--with", "harness", metavar="HARNESS", help="Hand it to this harness or Agent, with its history."
 )
 @click.option("--brief", is_flag=True, help="Begin a new conversation, with a brief in place of the history.")
-@click.option("--force", is_flag=True, help="Even if its conversation is still open outside roost.")
+@click.option(
+    "--force",
+    is_flag=True,
+    help="Even if its conversation is open outside roost, or its workspace is out of reach.",
+)
 @model_flags
 @mode_flag
 @now_flag

@@ -36,6 +36,7 @@ def why(reference: str | None, as_json: bool) -> None:
             name: session.get(name)
             for name in ("id", "activity", "waiting", "ended", "halt", "next_step", "stage", "since")
         }
+        status |= {"trouble": session["trouble"]} if "trouble" in session else {}
         print_json(status | {"evidence": evidence, "changes": changes})
         return
     print_facts(
@@ -49,7 +50,7 @@ def why(reference: str | None, as_json: bool) -> None:
     )
     if cloud := session["cloud"]:
         print_section("From its cloud and the remote", filter(None, [cloud["account"], cloud["problem"]]))
-    elif session["activity"] == "unknown":
+    elif session["activity"] == "unknown" and "trouble" not in session:
         where = describe.whereabouts(session)
         print_section("No evidence", [f"Its agent {where}. roost hears only its calls of tools."])
     elif evidence:

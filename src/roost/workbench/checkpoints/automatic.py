@@ -5,12 +5,13 @@ import math
 from collections.abc import Iterable
 from contextlib import suppress
 
-from roost.model.errors import NotFound, Refusal
+from roost.model.errors import NotFound, Refusal, Unreachable
 from roost.model.records import CheckpointReason, Project, Session, Worktree
 from roost.model.settings import CHECKPOINT_LINGER, CHECKPOINT_LONGEST, CHECKPOINT_SETTLE
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.take import take_checkpoint
 from roost.workbench.events import announce
+from roost.workbench.incarnations.standing import is_at_hand
 from roost.workbench.repos.members import members_of
 from roost.workbench.worktrees.workspace import Workspace, and_its_members, open_workspace
 
@@ -83,19 +84,23 @@ def watch_all_again(bench: Workbench, live: set[str]) -> None:
 
     async def in_its_turn(worktree_id: str) -> None:
         async with turns:
-            await _watch_again(bench, worktree_id)
+            await watch_again(bench, worktree_id)
+
+    def lasts(worktree_id: str) -> bool:
+        """The others are watched by whoever tends their workspace."""
+        return not bench.incarnation_of(bench.read.worktrees.get(id=worktree_id))
 
     live = live | bench.read.sessions.worktrees_in_apps()
-    for worktree_id in live:
-        bench.in_background(_watch_again(bench, worktree_id))
+    for worktree_id in filter(lasts, live):
+        bench.in_background(watch_again(bench, worktree_id))
     since = bench.now() - bench.settings.usable()[CHECKPOINT_LINGER]
-    for worktree_id in bench.read.processes.worktrees_left_since(since) - live:
+    for worktree_id in filter(lasts, bench.read.processes.worktrees_left_since(since) - live):
         bench.in_background(in_its_turn(worktree_id))
 
 
-async def _watch_again(bench: Workbench, worktree_id: str) -> None:
+async def watch_again(bench: Workbench, worktree_id: str) -> None:
     for member in members_of(bench.read, worktree_id):
-        await _watch_again(bench, member.id)
+        await watch_again(bench, member.id)
     with suppress(NotFound):
         async with open_workspace(bench, worktree_id) as workspace:
             if seconds_left_to_watch(bench, workspace) > 0:
@@ -150,12 +155,15 @@ def watched_among(bench: Workbench, project: Project, worktrees: Iterable[Worktr
 async def try_checkpoint(
     bench: Workbench, workspace: Workspace, reason: CheckpointReason, session_id: str | None
 ) -> None:
-    if not workspace.checkouts:
+    if not workspace.checkouts or not is_at_hand(bench, workspace.worktree):
         return
     try:
-        await take_checkpoint(bench, workspace, reason, session_id)
+        await take_checkpoint(bench, workspace, reason, session_id, opens=False)
     except Refusal as refusal:
-        await _tell_of_failure(bench, workspace.worktree, refusal.message)
+        if workspace.incarnation and isinstance(refusal, Unreachable):  # its sessions tell of that
+            log.warning("No checkpoint of %s: %s", workspace.worktree.name, refusal.message)
+        else:
+            await _tell_of_failure(bench, workspace.worktree, refusal.message)
     else:
         bench.checkpoint_failures.pop(workspace.worktree.id, None)
 

@@ -88,6 +88,8 @@ async def _restore(
 
 
 async def _save(bench: Workbench, workspace: Workspace, target: Checkpoint) -> Checkpoint:
+    for checkout in workspace.checkouts:
+        await workspace.require_commit(checkout, target.snapshots[checkout.id].commit)
     snapshots = {
         checkout.id: await workspace.steward.save_for_restore(
             checkout.path, target.snapshots[checkout.id].commit, **limits_of(workspace)

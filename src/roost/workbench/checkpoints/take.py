@@ -8,13 +8,14 @@ from typing import TypedDict
 from roost.git import diffs, refs
 from roost.git.snapshots import require_true
 from roost.model.changes import FileChange, Snapshot
-from roost.model.errors import NotFound, Refusal
+from roost.model.errors import NotFound, Refusal, Unreachable
 from roost.model.records import Checkout, Checkpoint, CheckpointReason, User, Worktree
 from roost.model.settings import CHECKPOINT_FILE_MB, CHECKPOINT_NEW_FILES
 from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.forks import fork_points_to_keep
 from roost.workbench.events import announce
+from roost.workbench.incarnations.standing import is_at_hand
 from roost.workbench.worktrees.workspace import Workspace, open_workspace
 
 
@@ -33,10 +34,20 @@ def refs_of(checkout: Checkout) -> str:
 
 
 async def take_checkpoint(
-    bench: Workbench, workspace: Workspace, reason: CheckpointReason, session_id: str | None = None
+    bench: Workbench,
+    workspace: Workspace,
+    reason: CheckpointReason,
+    session_id: str | None = None,
+    *,
+    opens: bool = True,
 ) -> Checkpoint:
-    """A launch or a turn always gets one of its own; otherwise the latest serves if nothing has changed."""
+    """A launch or a turn always gets one of its own; otherwise the latest serves if nothing has changed.
+
+    It `opens` a workspace if need be.
+    """
     workspace.only_checkout()
+    if opens:
+        await workspace.require_open()
     snapshots = {
         checkout.id: await workspace.steward.snapshot(checkout.path, **limits_of(workspace))
         for checkout in workspace.checkouts
@@ -53,16 +64,20 @@ async def keep_checkpoint(
     snapshots: Mapping[str, Snapshot],
     reason: CheckpointReason,
     session_id: str | None = None,
+    *,
+    are_collected: bool = False,
 ) -> Checkpoint:
     worktree = workspace.worktree
     latest = bench.read.checkpoints.latest(worktree.id)
-    checkpoint = Checkpoint(
-        worktree.id, latest.number + 1 if latest else 1, reason, session_id, snapshots, bench.now()
-    )
+    number = latest.number + 1 if latest else 1
+    if reason == "aside":
+        number = -1 - len(bench.read.checkpoints.aside(worktree.id))
+    checkpoint = Checkpoint(worktree.id, number, reason, session_id, snapshots, bench.now())
     # The ref comes before the row: one that a crash leaves behind is overwritten by the next.
     for checkout in workspace.checkouts:
         commit = snapshots[checkout.id].commit
-        await workspace.place.collect(checkout.path, commit, checkout.git_dir)
+        if not are_collected:
+            await workspace.place.collect(checkout.path, commit, checkout.git_dir)
         if not workspace.place.local:
             await asyncio.to_thread(require_true, checkout.git_dir, snapshots[checkout.id])
         await asyncio.to_thread(refs.pin, checkout.git_dir, refs_of(checkout) + checkpoint.id, commit)
@@ -70,19 +85,38 @@ async def keep_checkpoint(
         checkpoint, fork_points=await fork_points_to_keep(workspace.checkouts, snapshots, latest)
     )
     async with bench.store.write() as db:
-        db.checkpoints.add(checkpoint)
-        # An event about a session is taken to tell of that session's own worktree.
-        about = (session_id and not worktree.parent_id and db.sessions.find(id=session_id)) or worktree
-        announce(db, bench.now(), "roost", "checkpoint.taken", about, checkpoint=checkpoint.id, reason=reason)
+        last = bench.incarnation_of(worktree)
+        is_late = reason != "aside" and last and last.number != workspace.incarnation
+        if not is_late:
+            db.checkpoints.add(checkpoint)
+            # An event about a session is taken to tell of that session's own worktree.
+            about = (session_id and not worktree.parent_id and db.sessions.find(id=session_id)) or worktree
+            told = {"checkpoint": checkpoint.id, "reason": reason}
+            announce(db, bench.now(), "roost", "checkpoint.taken", about, **told)
+    if is_late:  # the next workspace may have started from the one before it
+        aside = await keep_checkpoint(bench, workspace, snapshots, "aside", are_collected=True)
+        raise Unreachable(
+            f"{worktree.name} has just lost its workspace, whose last files are kept aside as {aside.id}.",
+            hint="Try again.",
+        )
     return checkpoint
 
 
 async def latest_files(bench: Workbench, workspace: Workspace) -> Checkpoint:
-    """The files as they are now, or as they last were if their folder has been deleted by hand."""
+    """The files as they are now, or as they last were if their folder or their workspace is gone."""
     latest = bench.read.checkpoints.latest(workspace.worktree.id)
+    if not is_at_hand(bench, workspace.worktree):
+        if latest:
+            return latest
+        raise Refusal(
+            f"{workspace.worktree.name} has no checkpoint yet, and no workspace.",
+            hint="Resume its session, or start another there.",
+        )
     try:
-        return await take_checkpoint(bench, workspace, "change")
-    except Refusal:
+        return await take_checkpoint(bench, workspace, "change", opens=False)
+    except Refusal as refusal:
+        if latest and workspace.incarnation and isinstance(refusal, Unreachable):
+            return latest
         if latest and not await workspace.steward.is_folder(workspace.worktree.path):
             return latest
         raise
@@ -101,7 +135,7 @@ async def list_checkpoints(bench: Workbench, actor: User, worktree: Worktree) ->
     authorize_in(bench, actor, "see", worktree.project_id)
     async with open_workspace(bench, worktree.id) as workspace:  # waits for one that is being taken
         workspace.only_checkout()
-        return bench.read.checkpoints.of(worktree.id)
+        return [*bench.read.checkpoints.of(worktree.id), *bench.read.checkpoints.aside(worktree.id)]
 
 
 def head_outside(bench: Workbench, worktree: Worktree, checkout: Checkout) -> str | None:
@@ -112,7 +146,7 @@ def head_outside(bench: Workbench, worktree: Worktree, checkout: Checkout) -> st
 
 def find_checkpoint(bench: Workbench, worktree: Worktree, reference: str) -> Checkpoint:
     """By its id, its number, or a prefix of its commit."""
-    checkpoints = bench.read.checkpoints.of(worktree.id)
+    checkpoints = [*bench.read.checkpoints.of(worktree.id), *bench.read.checkpoints.aside(worktree.id)]
     for checkpoint in checkpoints:
         if reference in (checkpoint.id, str(checkpoint.number)):
             return checkpoint

@@ -101,6 +101,7 @@ class _Running:
         self.trial = replace(trial, results=tuple(results))
 
     async def _check_out(self, environment: Mapping[str, str]) -> None:
+        await self.workspace.require_open()
         workspace, place = self.workspace, self.workspace.place
         git_dir, timeout = self.checkout.git_dir, workspace.settings[FETCH_TIMEOUT]
         await asyncio.to_thread(

@@ -125,6 +125,7 @@ async def finish_update(bench: Workbench, workspace: Workspace, operation: Opera
     """After a crash. The files may have been edited since, so they are saved once more."""
     if operation.after is None:
         commit, plan = await plan_of(workspace, operation)
+        await workspace.require_commit(workspace.only_checkout(), commit)
         await _drop_if_overtaken(bench, operation, plan, await _save(bench, workspace, plan.new.files))
         await _carry_out(
             bench, workspace, operation, commit, plan, bench.read.users.get(id=operation.owner_id)
@@ -133,6 +134,7 @@ async def finish_update(bench: Workbench, workspace: Workspace, operation: Opera
 
 async def undo_update(bench: Workbench, workspace: Workspace, operation: Operation) -> None:
     commit, plan = await plan_of(workspace, operation)
+    await workspace.require_commit(workspace.only_checkout(), commit)
     if operation.state == "done":
         await require_at_rest(bench, workspace)
         await _require_unmoved(bench, workspace, operation, plan)

@@ -13,6 +13,7 @@ from roost.workbench.elsewhere.find import look_again, users_disk
 from roost.workbench.elsewhere.folders import origin_instead, worktree_at
 from roost.workbench.elsewhere.history import copy_history
 from roost.workbench.events import announce
+from roost.workbench.incarnations.standing import is_at_hand
 from roost.workbench.opening.whereabouts import app_of
 from roost.workbench.processes.environment import environment_to_resume
 from roost.workbench.tasks.briefing import first_message
@@ -79,7 +80,11 @@ async def _with_a_folder(
 ) -> Session:
     was = bench.read.worktrees.get(id=session.worktree_id)
     folder = os.path.join(was.path, session.subfolder).rstrip("/") or "/"
-    if was.state == "ready" and await bench.place_for(was).steward.is_folder(folder):
+    if (
+        was.state == "ready"
+        and is_at_hand(bench, was)
+        and await bench.place_for(was).steward.is_folder(folder)
+    ):
         return session
     origin = await origin_instead(bench, actor, project, bench.read.tasks.find(id=session.task_id))
     worktree = await worktree_at(bench, actor, origin, session.title)

@@ -34,4 +34,4 @@ async def keep_logins_fresh(bench: Workbench) -> None:
 
 def _has_a_lent_login(bench: Workbench, process: Process) -> bool:
     has_login = process.harness and adapter_of(process.harness).facts.login_files
-    return bool(has_login) and not bench.place_of(process).local
+    return bool(has_login) and bench.can_reach(process) and not bench.place_of(process).local

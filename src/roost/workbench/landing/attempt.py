@@ -25,8 +25,9 @@ from roost.workbench.processes.errands import Errand, see_through, start_errand
 from roost.workbench.pull_requests.claims import require_its_own
 from roost.workbench.repos.trespass import require_outside_children
 from roost.workbench.review.recipients import authors_in
+from roost.workbench.setup.ready import make_ready_anew
 from roost.workbench.variables.values import git_identity
-from roost.workbench.worktrees.workspace import open_workspace, workspace_of
+from roost.workbench.worktrees.workspace import Workspace, open_workspace, workspace_of
 
 _NOBODY = {
     f"GIT_{role}_{k}": v
@@ -62,7 +63,6 @@ class Attempt:
         self.environment = environment
         self.actor = bench.read.users.get(id=landing.owner_id)
         self.worktree = bench.read.worktrees.get(id=landing.worktree_id)
-        self.workspace = workspace_of(bench, self.worktree)
         self.checkout = self.workspace.only_checkout()
         self.git_dir = self.checkout.git_dir
         self.timeout = self.workspace.settings[COMMIT_TIMEOUT]
@@ -77,6 +77,11 @@ class Attempt:
         self.landing = move(
             self.bench, db, self.landing, notices=tuple(dict.fromkeys(self.notices)), **changes
         )
+
+    @property
+    def workspace(self) -> Workspace:
+        """A landing may outlast one that doesn't last."""
+        return workspace_of(self.bench, self.worktree)
 
     @property
     def title(self) -> str:
@@ -95,6 +100,7 @@ class Attempt:
         """The worktree's files and its branch, once it is fit to be landed."""
         for process in self.bench.read.processes.live(worktree_id=self.worktree.id, kind="commit"):
             await see_through(self.bench, process.id, self.timeout)  # of a landing that was cut off
+        await make_ready_anew(self.bench, self.actor, self.worktree, self.environment)  # for its hooks
         name, now = self.worktree.name, await self._files()
         self.require_no_agent_at_work()
         await self._require_nothing_under_way()

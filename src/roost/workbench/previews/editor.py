@@ -22,6 +22,7 @@ from roost.workbench.processes.environment import environment_for_errands, for_p
 from roost.workbench.processes.start import Connection, Run, start_process
 from roost.workbench.services.logs import last_lines
 from roost.workbench.sessions.stop import stop_process
+from roost.workbench.setup.ready import make_ready_anew
 from roost.workbench.worktrees.workspace import Workspace, open_workspace
 
 _FLAGS = (
@@ -44,6 +45,7 @@ async def start_editor(
     project = authorize_steering(bench, actor, worktree)
     settings = bench.settings.checked(project.name)
     callers = await environment_for_errands(bench, worktree.id, callers)
+    await make_ready_anew(bench, actor, worktree, callers)
     async with open_workspace(bench, worktree.id) as workspace:
         process = _running(bench, worktree) or await _start(bench, actor, workspace, callers)
     why = f"did not answer within {settings[EDITOR_READY]:g} s"

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from roost.agents.registry import adapter_of
 from roost.model.activity import AgentEvent, Ending, Exited, Ready, TurnEnded, Worked
@@ -15,6 +16,7 @@ from roost.model.settings import RETRY_DELAY, REVIVE_DELAY, STREAM_PAUSE
 from roost.places.holder_link import HolderLost, NeverStarted
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.automatic import checkpoint_after
+from roost.workbench.events import until
 from roost.workbench.followed import Followed
 from roost.workbench.inbox.banner import keep_banner
 from roost.workbench.messages.courier import carry_messages
@@ -39,7 +41,11 @@ async def _follow_to_the_end(bench: Workbench, process_id: str, caught_up: async
     try:
         while (process := bench.read.processes.find(id=process_id)) and not process.ended:
             try:
-                await _Follower(bench, process).run(caught_up)
+                if bench.can_reach(process):
+                    await _Follower(bench, process).run(caught_up)
+                else:
+                    caught_up.set()
+                    await until(bench, partial(_is_reached_or_over, bench, process))
             except Exception as error:
                 # Nothing is lost by starting over: the offset is committed with the events.
                 log.error("Following %s: %s", process_id, error, exc_info=not isinstance(error, Refusal))
@@ -48,6 +54,10 @@ async def _follow_to_the_end(bench: Workbench, process_id: str, caught_up: async
     finally:
         caught_up.set()
         bench.followed.pop(process_id, None)
+
+
+def _is_reached_or_over(bench: Workbench, process: Process) -> bool:
+    return not bench.read.processes.find(id=process.id, ended_at=None) or bench.can_reach(process)
 
 
 class _Follower:
@@ -88,6 +98,7 @@ class _Follower:
                 [seen_to_end(bench.now(), Ending("failed"), "It has no record")], self._harvest()
             )
         finally:
+            self.followed.is_current = False
             for errand in errands:
                 errand.cancel()
 
@@ -97,6 +108,8 @@ class _Follower:
         revival = revival and replace(revival, delay=bench.settings.usable()[REVIVE_DELAY])
         # From the first entry, whatever the offset: that is how the reader gets its state back.
         async for entries in followed.link.journal(0, revival):
+            if not bench.can_reach(self.process):  # one that was given up on has no more to say
+                return
             was_streaming = False
             if entries:
                 was_streaming = await self._take_in(entries)

@@ -32,7 +32,7 @@ async def read_output(bench: Workbench, process: Process, *, follow: bool) -> As
         return
     plain, masked = PlainText(), MaskedStream()
     mask = partial(bench.masks.of_worktree, process.worktree_id)
-    async for output in bench.holder(process).output(follow=follow):
+    async for output in bench.holder(process, to_read=True).output(follow=follow):
         if text := masked.feed(mask(), plain.feed(output)):
             yield text
     yield masked.feed(mask(), plain.finish()) + masked.release(mask())
@@ -40,7 +40,7 @@ async def read_output(bench: Workbench, process: Process, *, follow: bool) -> As
 
 async def read_screen(bench: Workbench, actor: User, session: Session, *, styled: bool = False) -> str:
     ran = [p for p in processes_of(bench, actor, session) if p.kind != "shell" and not _never_ran(p)]
-    screen = await bench.holder(ran[-1]).screen(styled=styled) if ran else ""
+    screen = await bench.holder(ran[-1], to_read=True).screen(styled=styled) if ran else ""
     return bench.masks.of_worktree(session.worktree_id).text(screen)
 
 
@@ -85,7 +85,7 @@ def find_process(bench: Workbench, actor: User, process_id: str, *, to_steer: bo
 async def dial_terminal(bench: Workbench, actor: User, process_id: str) -> Stream:
     """A connection to a holder, for a client that can't reach it directly."""
     process = find_process(bench, actor, process_id, to_steer=True)
-    return await bench.place_of(process).dial(process.address)
+    return await bench.dial(process)
 
 
 def _never_ran(process: Process) -> bool:

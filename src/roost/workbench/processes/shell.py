@@ -11,6 +11,7 @@ from roost.workbench.processes.environment import for_process, login_environment
 from roost.workbench.processes.output import find_process
 from roost.workbench.processes.start import Connection, Run, start_process
 from roost.workbench.sessions.stop import stop_process
+from roost.workbench.setup.ready import make_ready_anew
 from roost.workbench.worktrees.workspace import open_workspace
 
 
@@ -27,6 +28,7 @@ async def open_shell(
     """The shell, and whether it is new: one that was left open is returned to."""
     project = authorize_steering(bench, actor, worktree)
     bench.settings.checked(project.name)
+    await make_ready_anew(bench, actor, worktree, callers)
     async with open_workspace(bench, worktree.id) as workspace:
         left_open = shells_left_open(bench, actor, worktree)
         if left_open and connection.terminal and not new:

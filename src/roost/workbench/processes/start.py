@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from roost.agents.harness import Command
 from roost.holder.protocol import LARGEST_SIDE
 from roost.model.activity import Ending
-from roost.model.errors import Invalid, Refusal
+from roost.model.errors import Invalid, Refusal, Unreachable
 from roost.model.exchanges import Token
 from roost.model.lifecycle import ProcessStarted
 from roost.model.processes import ProcessSpec
@@ -21,6 +21,7 @@ from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.automatic import watch
 from roost.workbench.events import announce
 from roost.workbench.happenings import Grounds, happen
+from roost.workbench.incarnations.copies import begin_record, home_in, note_conversation_folders
 from roost.workbench.messages.queueing import queue
 from roost.workbench.processes.follow import follow
 from roost.workbench.processes.status import apply_events, seen_to_end
@@ -88,10 +89,18 @@ async def start_process(
         started_at=bench.now(),
         type_when_ready=run.command.type_when_ready,
         chat=run.chat,
+        incarnation=workspace.incarnation,
     )
+    if process.incarnation:
+        await begin_record(bench, process)
     await watch(bench, workspace)
     async with bench.store.write() as db:
+        if not bench.can_reach(process):
+            raise Unreachable(f"{workspace.worktree.name} has just lost its workspace.", hint="Try again.")
         db.processes.add(process)
+        if process.incarnation and process.harness:
+            top_id, home = workspace.worktree.top_id, home_in(workspace.place)
+            note_conversation_folders(db, top_id, process.harness, run.command.environment, home)
         about = session or workspace.worktree
         announce(db, bench.now(), actor, "process.started", about, process=process.id, kind=process.kind)
         if session and run.kind != "shell":

@@ -35,6 +35,8 @@ def apply_events(db: Queries, process: Process, sightings: Iterable[Seen], mask:
             seen = replace(seen, event=raw.event)
         if isinstance(event := seen.event, Exited):
             process = db.processes.get(id=process.id)  # for why it was stopped
+            if process.ended and process.incarnation:  # with its workspace
+                continue
             if (event.ending.how, process.stopped_for) == ("stopped", "idle"):
                 seen = replace(seen, event=(event := Exited(replace(event.ending, how="idle"))))
             db.processes.change(process, ended=event.ending, ended_at=seen.at, type_when_ready=None)

@@ -17,6 +17,7 @@ from roost.store.rows import UNNUMBERED
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.restore import undo_restore
 from roost.workbench.checkpoints.take import take_checkpoint
+from roost.workbench.incarnations.opening import require_open
 from roost.workbench.proposals.judging import RETRY
 from roost.workbench.proposals.plans import Plan, checkpoint_of, faults_now, plan_at, plan_now
 from roost.workbench.proposals.standing import (
@@ -144,6 +145,7 @@ async def _free_folder(bench: Workbench, proposal: Proposal) -> str:
     """The disk is asked and not a checkpoint, since git may ignore the archive."""
     day, taken = datetime.fromtimestamp(bench.now(), UTC).astimezone().date(), list[str]()
     worktree = bench.read.worktrees.get(id=proposal.worktree_id)
+    await require_open(bench, worktree)
     while True:
         folder = openspec.archive_folder(proposal.change, day, taken)
         if not await bench.place_for(worktree).steward.is_folder(os.path.join(worktree.path, folder)):

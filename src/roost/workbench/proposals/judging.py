@@ -11,6 +11,7 @@ from roost.model.transcript import Passage, Summary, Words
 from roost.store.queries import Queries
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
+from roost.workbench.incarnations.standing import is_at_hand
 from roost.workbench.proposals import wording
 from roost.workbench.proposals.plans import Plan, checkpoint_of, faults_now, plan_at, plan_now
 from roost.workbench.proposals.standing import Standing, move_to, standing_of
@@ -147,6 +148,8 @@ async def _rounds_with(bench: Workbench, standing: Standing, plan: Plan) -> tupl
 
 async def _is_on_disk(bench: Workbench, standing: Standing, plan: Plan) -> bool:
     worktree = bench.read.worktrees.get(id=standing.session.worktree_id)
+    if not is_at_hand(bench, worktree):  # its next workspace will have only what a checkpoint holds
+        return False
     paths = await bench.place_for(worktree).steward.paths_under(os.path.join(worktree.path, plan.folder))
     return "proposal.md" in paths
 

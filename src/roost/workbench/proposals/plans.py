@@ -18,6 +18,7 @@ from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import find_checkpoint, latest_files
 from roost.workbench.events import announce
+from roost.workbench.incarnations.standing import is_at_hand
 from roost.workbench.proposals.standing import find_proposal
 from roost.workbench.worktrees.workspace import open_workspace
 
@@ -87,6 +88,8 @@ async def faults_now(bench: Workbench, proposal: Proposal, plan: Plan) -> list[o
     worktree = bench.read.worktrees.get(id=proposal.worktree_id)
 
     async def on_disk(folder: str) -> set[str]:
+        if not is_at_hand(bench, worktree):  # its next workspace will have only what a checkpoint holds
+            return set()
         paths = await bench.place_for(worktree).steward.paths_under(os.path.join(worktree.path, folder))
         return {f"{folder}/{path}" for path in paths if os.path.basename(path) in _NEEDED}
 

@@ -82,6 +82,7 @@ async def follow_tasks(bench: Workbench, standing: Standing) -> None:
     steps = (step for number, task in done.items() for step in _steps_of(task, number, sections))
     if (text := openspec.with_ticks(was, dict.fromkeys(steps))) != was:
         async with open_workspace(bench, proposal.worktree_id) as workspace:
+            await workspace.require_open()
             await workspace.steward.rewrite(
                 workspace.worktree.path, {path: text.encode(errors="surrogateescape")}
             )

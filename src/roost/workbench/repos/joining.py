@@ -53,6 +53,8 @@ async def add_lacking(
     lacking = [each for each in joiners if not clash_with(each.child, present)]
     if parent.borrowed:
         return await _borrow(bench, actor, parent, lacking)
+    if lacking:
+        await workspace.require_open()
     for joiner in [each for each in lacking if not each.is_named]:
         # An older worktree may have it as an ordinary submodule, and must still be joinable.
         if await workspace.steward.paths_under(os.path.join(parent.path, joiner.child.path)):

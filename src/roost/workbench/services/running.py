@@ -21,6 +21,7 @@ from roost.model.workspace_settings import (
 from roost.store.queries import Queries
 from roost.workbench.bench import Workbench, log
 from roost.workbench.events import until
+from roost.workbench.incarnations.copies import remove_record
 from roost.workbench.processes.environment import environment_for_errands, for_process
 from roost.workbench.processes.errands import in_a_shell
 from roost.workbench.processes.start import Connection, Run, start_process
@@ -69,7 +70,7 @@ async def run_service(
                 bench.in_background(_Minder(bench, process, callers).see_to_the_end())
         if last := bench.read.processes.find(id=service.process_id):
             with suppress(Refusal):  # only the latest run can be read, so this one would just fill the disk
-                await workspace.steward.remove_folder(last.address.record)
+                await remove_record(bench, last)
 
 
 def take_up_services(bench: Workbench) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from roost.agents.registry import adapter_of
-from roost.model.activity import Status
+from roost.model.activity import Ending, Status
 from roost.model.comparisons import Entry
 from roost.model.errors import Invalid, Refusal
 from roost.model.lifecycle import Closed
@@ -21,6 +21,7 @@ from roost.model.shells import is_bare_shell
 from roost.model.tasks import Task
 from roost.model.text import as_unicode, title_from
 from roost.model.transcript import PictureFile
+from roost.model.workspaces import NoWorkspace
 from roost.places.registry import DEFAULT_PLACE
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
@@ -31,6 +32,9 @@ from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.automatic import unwatch
 from roost.workbench.events import announce
 from roost.workbench.happenings import happen
+from roost.workbench.incarnations.changes import trouble
+from roost.workbench.incarnations.copies import remove_record
+from roost.workbench.incarnations.opening import require_open
 from roost.workbench.processes.environment import kept_part, login_environment
 from roost.workbench.processes.start import Connection
 from roost.workbench.profiles import agent_named
@@ -164,6 +168,7 @@ async def launch(
         course=Course(configured_servers=servers, reviews=request.reviews, entry=request.entry),
     )
     try:
+        await _open_its_workspace(bench, actor, worktree, session, request, own)
         async with open_workspace(bench, worktree.id) as workspace:
             if not is_new:
                 await workspace.place.get_ready(own)
@@ -182,7 +187,8 @@ async def launch(
                     bench, actor, workspace, session, request, environment, notices
                 )
     except Exception:
-        await remove_pictures(bench, session.id)
+        if not bench.read.sessions.find(id=session.id):
+            await remove_pictures(bench, session.id)
         if is_new:
             await discard_if_unused(bench, worktree)
         raise
@@ -207,11 +213,33 @@ def store_session(bench: Workbench, db: Queries, actor: User, session: Session, 
 async def forget_unstarted(bench: Workbench, session: Session) -> None:
     """Take back a session whose first process never ran."""
     for process in bench.read.processes.of(session.id):
-        await bench.place_of(process).steward.remove_folder(process.address.record)
+        await remove_record(bench, process)
     async with bench.store.write() as db:
         happen(db, bench.now(), "roost", session.id, Closed())  # gives its task back
         db.sessions.remove(session)
         announce(db, bench.now(), "roost", "session.deleted", session)
+
+
+async def _open_its_workspace(
+    bench: Workbench,
+    actor: User,
+    worktree: Worktree,
+    session: Session,
+    request: Request,
+    environment: Mapping[str, str],
+) -> None:
+    """If none comes up, a launch by hand stays as a session that has failed, to be resumed."""
+    try:
+        await require_open(bench, worktree, environment)
+    except NoWorkspace as refusal:
+        if request.with_session or request.with_start or request.proposal or request.entry:
+            raise
+        pictures = await keep_pictures(bench, session.id, request.images)
+        session = replace(session, status=Status("ended", ended=Ending("failed")))
+        session = session.on_course(first_pictures=pictures, evidence=Evidence("roost", refusal.message))
+        async with bench.store.write() as db:
+            trouble(bench, db, store_session(bench, db, actor, session, request).id, refusal.message)
+        raise NoWorkspace(refusal.message, f"See to that, then run `roost resume {session.id}`.") from None
 
 
 async def _into_its_parent(

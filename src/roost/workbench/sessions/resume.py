@@ -9,6 +9,7 @@ from roost.model.lifecycle import UserSpoke
 from roost.model.records import Session, User
 from roost.model.settings import FOREGROUND, PROBE_TIMEOUT
 from roost.model.transcript import Picture
+from roost.model.workspaces import NoWorkspace
 from roost.store.queries import Queries
 from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench, log
@@ -18,10 +19,13 @@ from roost.workbench.happenings import happen
 from roost.workbench.harnesses.preflight import preflight, require_sign_in
 from roost.workbench.harnesses.surroundings import surroundings_for
 from roost.workbench.homes.lodger import Lodger
+from roost.workbench.incarnations.changes import trouble
+from roost.workbench.incarnations.copies import has_lost_its_conversation
+from roost.workbench.incarnations.opening import give_up_if_unreachable, require_open
 from roost.workbench.processes.environment import environment_to_resume, in_place, kept_part
 from roost.workbench.processes.start import Connection
 from roost.workbench.profiles import variables_of
-from roost.workbench.references import find_session
+from roost.workbench.references import find_session, still_there
 from roost.workbench.services.lifetime import autostart
 from roost.workbench.sessions.changes import Change, changed, store_change
 from roost.workbench.sessions.handoff import Carried, carry_history
@@ -41,7 +45,7 @@ class Resumption:
     change: Change = field(default_factory=Change)
     fresh: bool = False  # it begins another conversation, and knows nothing of this one
     with_start: Callable[[Queries], None] | None = None
-    force: bool = False  # even if its conversation is open outside roost
+    force: bool = False  # even if its conversation is open outside roost, or its workspace is out of reach
     retold: bool = False  # its harness can't load the conversation, and gets roost's transcript of it
     by_hand: bool = False  # the user has asked for just this
 
@@ -76,6 +80,9 @@ async def resume_with_lock(bench: Workbench, actor: User, session: Session, how:
     if (session := find_session(bench, actor, session.id)).outside and session.harness:
         come = await arrive(bench, actor, session, how.prompt, how.environment, notices, force=how.force)
         session, how = come.session, replace(how, prompt=come.prompt, retold=come.retold)
+    await _open_its_workspace(bench, actor, session, how)
+    if await has_lost_its_conversation(bench, session):
+        how = replace(how, retold=True)
     async with open_workspace(bench, session.worktree_id) as workspace:
         was = find_session(bench, actor, session.id)
         session = changed(bench, actor, was, change)
@@ -114,6 +121,19 @@ def in_its_own_environment(
 ) -> Resumption:
     """For a restart that the user doesn't think of as one, which shouldn't depend on their shell."""
     return Resumption(environment=None if session.id in bench.environments else callers)
+
+
+async def _open_its_workspace(bench: Workbench, actor: User, session: Session, how: Resumption) -> None:
+    worktree = still_there(bench.read.worktrees.find(id=session.worktree_id))
+    await give_up_if_unreachable(
+        bench, actor, worktree, force=how.force, command=f"roost resume {session.id}"
+    )
+    try:
+        await require_open(bench, worktree, how.environment)
+    except NoWorkspace as refusal:
+        async with bench.store.write() as db:
+            trouble(bench, db, session.id, refusal.message)
+        raise
 
 
 def _require_resumable(bench: Workbench, was: Session, session: Session, how: Resumption) -> None:

@@ -14,6 +14,8 @@ from roost.model.steps import LaunchStep
 from roost.model.text import as_lines, counted, listed, title_from
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.automatic import try_checkpoint, watch
+from roost.workbench.incarnations.opening import require_open
+from roost.workbench.processes.environment import environment_for_errands
 from roost.workbench.processes.output import read_output
 from roost.workbench.repos.members import members_of
 from roost.workbench.setup.running import (
@@ -53,11 +55,23 @@ async def make_ready(
     A failure is a notice and stops nothing: an agent may be just the one to mend it.
     """
     worktree, new = bench.read.worktrees.get(id=worktree_id), {each.id for each in new_members}
+    await require_open(bench, worktree, environment)
     if is_watched():
         await _tell_what_it_gets(bench, worktree, environment)
     for member in members_of(bench.read, worktree_id):
         await set_up_member(bench, actor, member, environment, notices, again, is_new=member.id in new)
     await set_up(bench, actor, worktree, environment, notices, again)
+
+
+async def make_ready_anew(
+    bench: Workbench, actor: User, worktree: Worktree, callers: Mapping[str, str] | None
+) -> None:
+    """For what relies on the set-up of a launch, which a new workspace lacks. A failure is in the inbox."""
+    if bench.incarnation_of(worktree):
+        await require_open(bench, worktree, callers)
+        if not bench.read.setups.find(worktree_id=worktree.top_id):
+            environment = await environment_for_errands(bench, worktree.top_id, callers)
+            await make_ready(bench, actor, worktree.top_id, environment, [])
 
 
 async def set_up_member(

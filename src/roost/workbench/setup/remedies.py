@@ -42,6 +42,7 @@ async def retry(
 async def skip(bench: Workbench, actor: User, worktree: Worktree) -> None:
     """Until its lock files or its command change. One that runs is stopped."""
     setup = _setup_to_change(bench, actor, worktree)
+    await workspace_of(bench, worktree).require_open()
     locks = await locks_in(bench, worktree)
     async with bench.store.write() as db:
         run = db.setups.find(worktree_id=worktree.id) or SetupRun(worktree.id, "skipped", bench.now())

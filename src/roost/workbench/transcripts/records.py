@@ -50,8 +50,10 @@ class Records:
         async with self._turn:
             try:
                 steward = self._bench.place_of(self._process).steward
-                while self._patterns and (
-                    grown := await steward.new_lines(list(self._patterns), self._offsets)
+                while (
+                    self._patterns
+                    and self._bench.can_reach(self._process)
+                    and (grown := await steward.new_lines(list(self._patterns), self._offsets))
                 ):
                     for path, offset, lines in grown:
                         await self._keep(await asyncio.to_thread(self._parse, path, lines))

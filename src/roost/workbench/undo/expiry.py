@@ -11,6 +11,9 @@ from roost.model.settings import UNDO_DAYS
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.take import refs_of
 from roost.workbench.inbox.listing import all_items
+from roost.workbench.incarnations.closing import demolish
+from roost.workbench.incarnations.copies import remove_record
+from roost.workbench.incarnations.standing import is_at_hand
 from roost.workbench.transcripts.pictures import remove_pictures
 from roost.workbench.worktrees.remove import taken_by, trash_key
 from roost.workbench.worktrees.workspace import workspace_of
@@ -58,17 +61,18 @@ async def _let_go(bench: Workbench, operation: Operation) -> None:
         if operation.kind == "remove_worktree":
             for checkout in (c for each in taken_by(bench, workspace, operation) for c in each.checkouts):
                 key = trash_key(operation, checkout.id)
-                await workspace.steward.empty_trash(workspace.place.trash_path(key))
+                if is_at_hand(bench, workspace.worktree):
+                    await workspace.steward.empty_trash(workspace.place.trash_path(key))
                 await asyncio.to_thread(refs.unpin, checkout.git_dir, refs_of(checkout))
             if not workspace.worktree.parent_id:
-                await workspace.place.demolish()
+                await demolish(bench, workspace.worktree)
         is_a_deletion = operation.kind == "delete_session"
         session = bench.read.sessions.find(id=operation.session_id) if is_a_deletion else None
         processes = bench.read.processes.of(session.id) if session else []
         if any(not process.ended for process in processes):
             return  # a shell that it had is still open
         for process in processes:
-            await workspace.steward.remove_folder(process.address.record)
+            await remove_record(bench, process)
         for image in bench.read.images.of(session.id) if session else []:
             await asyncio.to_thread(Path(bench.home.path("images", image.file_name)).unlink, missing_ok=True)
         if session:

@@ -11,9 +11,12 @@ from roost.model.chains import Chain
 from roost.model.checkouts import CheckoutPlan
 from roost.model.errors import Refusal
 from roost.model.records import Checkout, User, Worktree, new_id
+from roost.model.workspaces import Incarnation
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import refs_of
 from roost.workbench.events import announce
+from roost.workbench.incarnations.closing import demolish
+from roost.workbench.incarnations.standing import is_at_hand
 from roost.workbench.repos.members import members_of, part_of, top_of
 from roost.workbench.worktrees.base import Base
 from roost.workbench.worktrees.origin import Origin
@@ -41,8 +44,10 @@ async def create_worktrees(
     bench: Workbench, actor: User, makings: Sequence[Making], environment: Mapping[str, str]
 ) -> list[Worktree]:
     """One and its members, or members of one that exists."""
-    if not makings[0].worktree.parent_id:
-        await _require_room(bench, makings[0].worktree, "choose another name (--name)")
+    first = makings[0].worktree
+    is_to_be_opened = not first.parent_id and not bench.place_kind(first.place).lasts
+    if not first.parent_id and not is_to_be_opened:
+        await _require_room(bench, first, "choose another name (--name)")
     async with bench.store.write() as db:  # the intent: a start takes back whatever stays `creating`
         for each in makings:
             db.worktrees.add(each.worktree)
@@ -51,9 +56,13 @@ async def create_worktrees(
                 each.origin, each.worktree, start.branch, start.base, commit, made_branch=start.new_branch
             )
             db.checkouts.add(replace(checkout, chain=start.chain))
+        if is_to_be_opened:
+            db.incarnations.add(Incarnation(first.id, 1, "due", bench.now(), vacant=makings[0].vacant))
     try:
         for each in makings:
-            await _check_out(bench, each, environment)
+            await _keep_foundations(bench, each.worktree)
+            if not is_to_be_opened:  # that can take minutes, and is done without the project's lock
+                await _check_out(bench, each, environment)
         async with bench.store.write() as db:
             for each in makings:
                 told = {"name": each.worktree.name, "branch": each.start.branch}
@@ -73,6 +82,12 @@ async def set_members_apart(bench: Workbench, parent: Worktree, *coming: Worktre
         await bench.place_for(parent).steward.set_apart(parent.path, folders)
 
 
+async def _keep_foundations(bench: Workbench, worktree: Worktree) -> None:
+    checkout = bench.read.checkouts.of(worktree.id)[0]
+    for foundation in checkout.chain.foundations if checkout.chain else ():
+        await asyncio.to_thread(foundations.keep, checkout.git_dir, refs_of(checkout), foundation)
+
+
 async def _check_out(bench: Workbench, making: Making, environment: Mapping[str, str]) -> None:
     worktree, origin = making.worktree, making.origin
     place = bench.place_for(worktree)
@@ -82,8 +97,6 @@ async def _check_out(bench: Workbench, making: Making, environment: Mapping[str,
     else:
         await place.get_ready(environment)
     checkout = bench.read.checkouts.of(worktree.id)[0]
-    for foundation in checkout.chain.foundations if checkout.chain else ():
-        await asyncio.to_thread(foundations.keep, checkout.git_dir, refs_of(checkout), foundation)
     plan = await _plan(bench, worktree, checkout)
     top = origin.checkout.top if origin.checkout else None
     sparse = await asyncio.to_thread(repository.sparse_patterns, top) if top else None
@@ -121,8 +134,9 @@ async def discard_worktree(bench: Workbench, worktree: Worktree, *, is_gone: boo
     """Take back a worktree in which nothing has run, and its members."""
     place = bench.place_for(worktree)
     if not place.local and not worktree.parent_id:  # its steward may be just what failed
-        await place.demolish()
+        await demolish(bench, worktree)
         is_gone = True
+    is_gone = is_gone or not is_at_hand(bench, worktree)
     for member in (
         *members_of(bench.read, worktree.id),
         *bench.read.worktrees.members([worktree.id], "creating"),

@@ -10,6 +10,7 @@ from roost.model.text import listed
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.forks import base_of, start_in_its_chain
 from roost.workbench.checkpoints.take import latest_files
+from roost.workbench.incarnations.standing import is_at_hand
 from roost.workbench.opening.whereabouts import where_it_is
 from roost.workbench.worktrees.workspace import Workspace
 
@@ -48,6 +49,8 @@ def require_idle(bench: Workbench, worktree: Worktree) -> None:
 
 async def require_saved(bench: Workbench, workspace: Workspace, named: str, *, force: bool) -> None:
     """`named` is the worktree that the user asked to remove: this one, or its parent."""
+    if not is_at_hand(bench, workspace.worktree) and not bench.read.checkpoints.latest(workspace.worktree.id):
+        return  # no workspace ever came up for it
     try:
         checkpoint = await latest_files(bench, workspace)
     except Refusal as refusal:
@@ -70,19 +73,21 @@ async def require_saved(bench: Workbench, workspace: Workspace, named: str, *, f
         unsaved += (f"{left.path} ({left.reason})" for left in snapshot.left_out)
         unsaved += await asyncio.to_thread(_unsaved_on_its_branch, checkout, snapshot)
     name = workspace.worktree.name
+    undone = "which can be undone" + " as far as its latest checkpoint goes" * bool(workspace.incarnation)
     if unsaved:
         by_hand = workspace.place.local and not workspace.worktree.parent_id
         remedy = "Push or merge it" if by_hand else f"Land it with `roost land {name}`"
         raise Guarded(
             f"{name} has work that is neither on origin nor in its base: {listed(unsaved)}.",
-            hint=f"{remedy}, or run `roost worktrees rm {named} --force`, which can be undone.",
+            hint=f"{remedy}, or run `roost worktrees rm {named} --force`, {undone}.",
         )
-    for checkout in () if workspace.place.local else workspace.checkouts:
+    has_its_own = not workspace.place.local and is_at_hand(bench, workspace.worktree)
+    for checkout in workspace.checkouts if has_its_own else ():
         if aside := await workspace.steward.work_set_aside(checkout.path):
             raise Guarded(
                 f"{name} has work in its own repository that would go with it: {listed(aside)}.",
                 hint=f"See to it in `roost shell {name}`, or run `roost worktrees rm {named} --force`, "
-                "which can be undone.",
+                f"{undone}.",
             )
 
 

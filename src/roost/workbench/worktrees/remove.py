@@ -11,6 +11,10 @@ from roost.workbench.access import authorize_in, authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.automatic import unwatch
 from roost.workbench.events import announce
+from roost.workbench.incarnations.closing import close_for_removal
+from roost.workbench.incarnations.filling import check_out
+from roost.workbench.incarnations.opening import give_up_if_unreachable
+from roost.workbench.incarnations.standing import is_at_hand
 from roost.workbench.previews.editor import stop_editor
 from roost.workbench.references import still_there
 from roost.workbench.repos.members import members_of, top_of
@@ -30,6 +34,9 @@ async def remove_worktree(
     else:
         project = authorize_steering(bench, actor, worktree)
     top = top_of(bench.read, worktree)
+    if not worktree.parent_id:
+        command = f"roost worktrees rm {top.name}"
+        await give_up_if_unreachable(bench, actor, top, force=force, command=command)
     async with bench.lock(top.project_id), AsyncExitStack() as locks:
         parent = await locks.enter_async_context(open_workspace(bench, top.id))
         inside = [worktree] if worktree.parent_id else members_of(bench.read, worktree.id)
@@ -61,10 +68,15 @@ async def remove_worktree(
 async def finish_removal(bench: Workbench, workspace: Workspace, operation: Operation) -> Operation:
     going = taken_by(bench, workspace, operation)
     try:
-        for each in going:
-            await _trash(each, operation)
+        if _goes_with_its_workspace(workspace):
+            await close_for_removal(bench, workspace.worktree)
+        else:
+            for each in going:
+                await each.require_open()
+                await _trash(each, operation)
     except Refusal:
-        await _untrash(going, operation)
+        if is_at_hand(bench, workspace.worktree):
+            await _untrash(going, operation)
         async with bench.store.write() as db:
             db.operations.remove(operation)
         raise
@@ -85,12 +97,16 @@ async def undo_removal(bench: Workbench, workspace: Workspace, operation: Operat
             db.operations.change(operation, state="undoing")
         back: list[Workspace] = []
         try:
+            if worktree.parent_id:
+                await workspace.require_open()
             if worktree.parent_id or (worktree.borrowed and operation.members):
                 members = (each.worktree for each in returning if each.worktree.parent_id)
                 await set_members_apart(bench, top_of(bench.read, worktree), *members)
-            for each in reversed(returning):
+            for each in [] if _goes_with_its_workspace(workspace) else reversed(returning):
                 await _untrash([each], operation)
                 back.insert(0, each)
+                if each.incarnation:
+                    await _from_its_checkpoint_if_need_be(bench, each, operation)
         except Refusal:
             for each in back:  # all of them, or none
                 await _trash(each, operation)
@@ -103,6 +119,17 @@ async def undo_removal(bench: Workbench, workspace: Workspace, operation: Operat
         async with bench.store.write() as db:
             _mark(bench, db, returning, operation, "ready")
             db.operations.change(operation, state="undone")
+
+
+def _goes_with_its_workspace(workspace: Workspace) -> bool:
+    """There a trash would not last. It comes back as the next workspace does, from its latest checkpoint."""
+    return bool(workspace.incarnation) and not workspace.worktree.parent_id
+
+
+async def _from_its_checkpoint_if_need_be(bench: Workbench, member: Workspace, operation: Operation) -> None:
+    """The trash may have been an earlier workspace's, or a crash may have cut this off."""
+    if operation.state == "undoing" or not await member.steward.is_folder(member.worktree.path):
+        await check_out(bench, member.place, member.worktree, {})
 
 
 def taken_by(bench: Workbench, workspace: Workspace, operation: Operation) -> list[Workspace]:

@@ -10,17 +10,20 @@ from roost.model.settings import Settings
 from roost.places.place import Place
 from roost.places.steward_link import StewardLink
 from roost.workbench.bench import Workbench
+from roost.workbench.incarnations.opening import require_open
 from roost.workbench.references import still_there
 from roost.workbench.repos.members import members_of
 
 
-@dataclass(frozen=True)
+@dataclass
 class Workspace:
+    bench: Workbench
     project: Project
     worktree: Worktree
     checkouts: list[Checkout]  # one, or none in a plain folder
     place: Place
     settings: Settings
+    incarnation: int | None  # the one that `place` leads to, where workspaces don't last
 
     @property
     def steward(self) -> StewardLink:
@@ -34,7 +37,20 @@ class Workspace:
             )
         return self.checkouts[0]
 
+    async def require_open(self) -> None:
+        """Before its place is asked for anything. One that has closed or was lost is followed by the next."""
+        await require_open(self.bench, self.worktree)
+        if last := self.bench.incarnation_of(self.worktree):
+            self.place, self.incarnation = self.bench.place_for(self.worktree, last.number), last.number
+
+    async def require_commit(self, checkout: Checkout, commit: str) -> None:
+        """One that the steward made, though perhaps in an earlier workspace."""
+        if self.incarnation:
+            await self.require_open()
+            await self.place.lend(checkout.git_dir, [commit], checkout.id)
+
     async def require_folder(self) -> None:
+        await self.require_open()
         if not await self.steward.is_folder(self.worktree.path):
             raise Refusal(
                 f"The folder of the worktree {self.worktree.name} is gone: {self.worktree.path}.",
@@ -59,9 +75,9 @@ def workspace_of(bench: Workbench, worktree: Worktree) -> Workspace:
     """In any state. The caller holds the worktree's lock."""
     project = bench.read.projects.get(id=worktree.project_id)
     checkouts = bench.read.checkouts.of(worktree.id)
-    return Workspace(
-        project, worktree, checkouts, bench.place_for(worktree), bench.settings.usable(project.name)
-    )
+    last, settings = bench.incarnation_of(worktree), bench.settings.usable(project.name)
+    number = last.number if last else None
+    return Workspace(bench, project, worktree, checkouts, bench.place_for(worktree, number), settings, number)
 
 
 def and_its_members(bench: Workbench, workspace: Workspace) -> list[Workspace]:

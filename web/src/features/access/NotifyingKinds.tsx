@@ -28,6 +28,7 @@ const KINDS: Record<Exclude<ItemKind, "lost" | "message" | "note" | "project_fil
   landing: "Was not landed",
   chain: "Is held up in its chain",
   error: "Hit an error",
+  workspace: "Is without its workspace",
   limit: "Hit a usage limit",
   capacity: "Met a model at capacity",
   stalled: "Has stalled",

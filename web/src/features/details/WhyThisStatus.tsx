@@ -21,9 +21,9 @@ const SOURCES: Record<Evidence["source"], string> = {
 
 /** What `roost why` prints. */
 export function WhyThisStatus({ session, events }: { session: SessionDetail; events: Event[] }) {
-  const { evidence, waiting, ended } = session;
+  const { evidence, waiting, ended, trouble } = session;
   const changes = events.filter(({ type }) => type === "session.activity").slice(-LAST_CHANGES);
-  const reason = ended ? endingWords(ended) : waiting?.reason.trim().split("\n", 1)[0];
+  const reason = trouble ?? (ended ? endingWords(ended) : waiting?.reason.trim().split("\n", 1)[0]);
   return (
     <div className={styles.why}>
       <div className={styles.status}>
@@ -34,7 +34,7 @@ export function WhyThisStatus({ session, events }: { session: SessionDetail; eve
       </div>
       {reason && <p className={styles.reason}>{reason}</p>}
       {waiting?.resets_at && <p>The limit resets at {moment(waiting.resets_at)}.</p>}
-      {session.activity === "unknown" ? (
+      {session.activity === "unknown" && !trouble ? (
         <p className="muted">
           {session.cloud?.account ??
             `Its agent ${whereabouts(session)}. roost hears only its calls of tools.`}

@@ -21,6 +21,7 @@ import {
 } from "@/api/generated";
 import { useSession } from "@/api/session";
 import { Answer } from "@/features/answering/Answer";
+import { resumeWithCare } from "@/features/elsewhere/resuming";
 import { LandButton } from "@/features/landing/LandButton";
 import { bringUpToDate } from "@/features/landing/update";
 import { openAgain } from "@/features/opening/open";
@@ -73,6 +74,12 @@ function Ended(props: RowProps) {
       )}
     </Offers>
   );
+}
+
+/** Resuming one that is out of reach asks first, and the user may decline. */
+function WithoutWorkspace(props: RowProps) {
+  const work = () => resumeWithCare(props.item.session ?? "");
+  return <Offers {...props} main={{ label: "Resume", icon: Play, work }} />;
 }
 
 /** A dialog of the harness's own, which only its terminal can answer. A chat has no terminal. */
@@ -211,6 +218,7 @@ const REMEDIES: Record<Item["kind"], ComponentType<RowProps>> = {
   landing: NotLanded,
   chain: HeldUpInItsChain,
   exited: Ended,
+  workspace: WithoutWorkspace,
   lost: Ended,
   message: MissedMessage,
   capacity: TurnFailed,

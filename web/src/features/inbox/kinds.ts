@@ -51,6 +51,7 @@ export const KINDS: Record<Item["kind"], Looks> = {
   landing: { word: "Not landed", icon: GitMerge, tone: "bad", tab: "change" },
   chain: { word: "Held up in its chain", icon: Layers, tone: "bad", tab: "change" },
   exited: { word: "Ended early", icon: CircleX, tone: "bad", tab: "terminal" },
+  workspace: { word: "No workspace", icon: PowerOff, tone: "bad" },
   lost: { word: "Lost", icon: PowerOff, tone: "bad" },
   message: { word: "May have missed a message", icon: MailQuestion, tone: "bad", tab: "conversation" },
   capacity: { word: "Model at capacity", icon: Hourglass, tone: "needs-you" },

@@ -93,9 +93,9 @@ export function useSessionActions(session: Session, onHandOver: () => void) {
     remove: { label: "Delete", icon: Trash2, danger: true, run: does(remove) },
     startNow: session.queued && { label: "Start now", icon: Play, run: does(() => startNow(id)) },
     stop: (isLive || !!session.next_step) && { label: "Stop", icon: Square, run: does(stop) },
-    resume: !isLive &&
+    resume: (!isLive || !!session.trouble) &&
       (!outside || !!session.harness) && {
-        label: session.harness ? "Resume" : "Run again",
+        label: isLive ? "Resume in a new workspace…" : session.harness ? "Resume" : "Run again",
         icon: Play,
         run: does(() => resumeWithCare(id)),
       },

@@ -15,6 +15,7 @@ const REASONS: Record<Checkpoint["reason"], string> = {
   before: "before a restore or update",
   restore: "after a restore",
   update: "after an update",
+  aside: "kept aside, from a workspace that was given up on",
 };
 
 /** Newest first. */
