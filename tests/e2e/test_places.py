@@ -11,6 +11,7 @@ from tests.support import apart
 from tests.support.containers import CONTAINER, REMOTE
 from tests.support.landing import with_checks
 from tests.support.repos import commit, git, write
+from tests.support.vaults import folder_vault
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -114,10 +115,13 @@ def test_checks_and_a_local_landing(roost, place):
 
 @pytest.mark.full
 @pytest.mark.parametrize("place", ["apart"], indirect=True)
-def test_a_place_that_cannot_reach_a_vault_refuses_it_in_a_new_worktree_and_in_a_joined_one(roost, place):
+def test_a_place_that_cannot_reach_a_vault_refuses_to_edit_it_in_a_new_worktree_and_a_joined_one(
+    roost, place
+):
+    folder_vault(roost)
     roost.agent("say Hello", "--name", "w", "--place", place)
     for where in (("--place", place), ("--worktree", "w")):
-        refused = roost.run("agent", "scripted", "--detach", "--vault", "prompt-templates", *where)
+        refused = roost.run("agent", "scripted", "--detach", "--edit-vault", "notes", *where)
         assert "That place can't reach" in refused.stderr
     assert (len(roost.client.sessions("all")), len(roost.client.worktrees())) == (1, 1)
 

@@ -12,6 +12,14 @@ from tests.support.tls import make_certificate
 
 _CLAUDES_SERVICE = "platform.claude.com"  # it takes no other, so this is its proxy and answers itself
 _A_DAY = 86400
+_DEVICE_LOGIN = {  # its user approves at once
+    "/api/accounts/deviceauth/usercode": {"device_auth_id": "1", "user_code": "ABCD-1234", "interval": "0"},
+    "/api/accounts/deviceauth/token": {
+        "authorization_code": "1",
+        "code_challenge": "1",
+        "code_verifier": "1",
+    },
+}
 
 
 def _jwt(**claims):
@@ -31,7 +39,7 @@ class Account:
         certificate, key = make_certificate(folder, _CLAUDES_SERVICE)
         self.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         self.tls.load_cert_chain(certificate, key)
-        url = f"http://127.0.0.1:{self._http.server_port}"
+        self.url = url = f"http://127.0.0.1:{self._http.server_port}"
         del agent.environment[agent.key_variable]
         if agent.name == "claude":
             self.file = agent.home / ".claude/.credentials.json"
@@ -114,8 +122,14 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         account, body = self.server.account, self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if step := _DEVICE_LOGIN.get(self.path):
+            self._reply(step)
+            return
         if not self.path.endswith("/oauth/token"):
             self.send_error(404)
+            return
+        if b"authorization_code" in body:
+            self._reply(account.issue())
             return
         account.refreshed_with.append(given := json.loads(body)["refresh_token"])
         if given != account.refresh_token:

@@ -23,7 +23,7 @@ WORK_PATH = {folder}
 HTTP_ADDR = 127.0.0.1
 HTTP_PORT = {port}
 ROOT_URL = http://127.0.0.1:{port}/
-DISABLE_SSH = true
+{ssh}
 OFFLINE_MODE = true
 LFS_START_SERVER = true
 [database]
@@ -42,6 +42,12 @@ logger.router.MODE =
 [cron.update_checker]
 ENABLED = false
 """
+_SSH = """\
+START_SSH_SERVER = true
+BUILTIN_SSH_SERVER_USER = git
+SSH_LISTEN_HOST = 127.0.0.1
+SSH_PORT = {port}
+SSH_SERVER_HOST_KEYS = {key}"""
 
 
 def program(name):
@@ -52,12 +58,15 @@ def program(name):
 class Gitea:
     """With the users ada and bob. Its lists have pages of two."""
 
-    def __init__(self):
+    def __init__(self, *, ssh=False):
         self._folder = Path(tempfile.mkdtemp(prefix="gitea-"))
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
-        (self._folder / "app.ini").write_text(_SETTINGS.format(folder=self._folder, port=self.port))
+        over_ssh = self._offer_ssh() if ssh else "DISABLE_SSH = true"
+        (self._folder / "app.ini").write_text(
+            _SETTINGS.format(folder=self._folder, port=self.port, ssh=over_ssh)
+        )
         # It refuses to run as root, and another user may not be let into root's folders.
         shutil.copy(program("gitea"), self._folder)
         self._as = {"cwd": self._folder, "env": {"HOME": str(self._folder), "PATH": os.environ["PATH"]}}
@@ -101,6 +110,13 @@ class Gitea:
         git(checkout, "remote", "add", "origin", f"{url or self.url}/{repository}.git")
         roost.environment |= {"GITEA_TOKEN": self.tokens["ada"], "GITEA_HOST": url or self.url}
         return repository
+
+    def _offer_ssh(self):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        self.ssh_url, key = f"ssh://git@127.0.0.1:{port}", self._folder / "host-key"
+        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
+        return _SSH.format(port=port, key=key)
 
     def _ask(self, method, path, by, fields):
         headers = {"Authorization": f"token {self.tokens[by]}"}

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from roost.agents.chatgpt import ChatGptLogin
 from roost.agents.documents import Document, text_at
 from roost.model.options import Options
 
@@ -15,6 +16,15 @@ CERTIFICATES = ("NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE")
 RENEW_WITHIN = 290
 
 _FROM_ELSEWHERE = ".elsewhere"
+
+
+@dataclass(frozen=True)
+class AccountUse:
+    """How a harness goes with the accounts that a person has connected to the server."""
+
+    one_of: tuple[str, ...] = ()  # it needs one of these providers, and gets the first; with none, all
+    variables: tuple[str, ...] = ()  # each would sign it in, perhaps as someone else
+    signs_in_inside: bool = False  # it starts with no login, and can be given one in its terminal
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,8 @@ class Move:
     given: Mapping[str, str]  # the project's and the Agent's variables, which arrive in any case
     dotfiles: Collection[str]  # paths below the home that the user wants whole
     now: float
+    connected: Collection[str] = ()  # the variables that have the keys of the user's connected accounts
+    chatgpt: ChatGptLogin | None = None  # a connected login, to be lent
 
     def below_home(self, path: str) -> str:
         if path.startswith("~/"):

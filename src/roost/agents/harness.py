@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeAlias
 
-from roost.agents.belongings import Belongings, Move
+from roost.agents.belongings import AccountUse, Belongings, Move
 from roost.agents.desktop_app import DesktopApp
 from roost.model.activity import AgentEvent
 from roost.model.intents import Answer, Delivery, Outgoing, Reply, Write
@@ -99,6 +99,7 @@ class Launch:
     grants: tuple[Grant, ...] = ()  # to be read without a prompt, and kept from edits unless editable
     skills: tuple[Skill, ...] = ()  # the private folder will have their `skills.copies`
     fenced: bool = False  # it has a home of its own, and can only read the private folder
+    may_sign_in: bool = False  # it has nothing to work on yet, and its user can sign in nowhere else
 
 
 @dataclass(frozen=True)
@@ -243,6 +244,7 @@ class HarnessFacts:
     login_files: tuple[OwnPath, ...] = ()  # never copied as they are
     # Kept when a workspace goes. They hold no login, and a conversation's id is in the path of its file.
     conversation_folders: tuple[OwnPath, ...] = ()
+    accounts: AccountUse = field(default_factory=AccountUse)
     mcp_client: str = ""  # a part of the name by which it introduces itself to an MCP server
     app: DesktopApp | None = None
     has_terminal: bool = True  # False: it runs only as a chat

@@ -53,6 +53,7 @@ _AREAS = {
         "trust",
         "env",
         "secret",
+        "account",
         "agents",
         "skills",
         "models",

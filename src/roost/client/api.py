@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal, Unpack, cast
 
 from roost.client import following
+from roost.client.accounts import Accounts
 from roost.client.attention import Attention
 from roost.client.autopilot import Autopiloting
 from roost.client.board import Boards
@@ -80,6 +81,7 @@ class Client(
     Presets,
     Previews,
     Vaults,
+    Accounts,
     Variables,
     Repos,
     Services,

@@ -32,5 +32,8 @@ class Vaults(Calls):
     def refresh_vault(self, name: str) -> Vault:
         return cast("Vault", self._json("POST", f"/vaults/{quoted(name)}/refresh", with_environment({})))
 
+    def share_vault(self, name: str, *, shared: bool = True) -> Vault:
+        return cast("Vault", self._json("POST", f"/vaults/{quoted(name)}/sharing", {"shared": shared}))
+
     def remove_vault(self, name: str) -> RemovedVault:
         return cast("RemovedVault", self._json("DELETE", f"/vaults/{quoted(name)}"))

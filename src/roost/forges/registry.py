@@ -17,6 +17,7 @@ from roost.forges.github import GitHub
 from roost.forges.gitlab import GitLab
 from roost.forges.sites import Site
 from roost.forges.tokens import Token, how_to_sign_in
+from roost.git.personal import is_personal
 from roost.model.errors import Refusal, refusal_for
 from roost.model.forges import Kind
 from roost.model.remotes import host_and_path
@@ -35,6 +36,11 @@ class Forges:
         self.environments: dict[str, Mapping[str, str]] = {}  # by project id, the last that a user gave
         self._probed: dict[str, Site] = {}  # by a remote's address
         self._allowances: defaultdict[tuple[str, Token | None], Allowance] = defaultdict(Allowance)
+
+    def remember(self, project_id: str, environment: Mapping[str, str]) -> None:
+        """Only the machine user's: anyone else's is made anew each time, and serves nobody but them."""
+        if not is_personal(environment):
+            self.environments[project_id] = environment
 
     async def site(self, address: str, settings: Settings, environment: Mapping[str, str]) -> Site | None:
         """None if the remote is on no forge that roost knows."""
@@ -59,7 +65,7 @@ class Forges:
     ) -> AsyncIterator[Forge]:
         timeout = settings[FORGE_TIMEOUT]
         async with await asyncio.to_thread(_client, site.api, token, environment, timeout) as client:
-            api = Api(client, self._allowances[site.api, token], timeout, how_to_sign_in(site))
+            api = Api(client, self._allowances[site.api, token], timeout, how_to_sign_in(site, environment))
             try:
                 yield FORGES[site.kind](api, site.repository)
             except (KeyError, TypeError, ValueError, AttributeError) as error:
@@ -117,6 +123,8 @@ def _behind_alias(address: str, environment: Mapping[str, str], timeout: float) 
     """The host that ssh's configuration has for a name such as `github-work`."""
     host = host_and_path(address)[0]
     if not host or address.startswith("http") or sites.known_kind(sites.web_root(address), ""):
+        return None
+    if is_personal(environment):  # ssh would read the machine user's configuration
         return None
     with suppress(OSError, subprocess.TimeoutExpired):
         asked = ["ssh", "-G", "--", host]

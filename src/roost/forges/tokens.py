@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from roost.forges.sites import Site, host_of, is_githubs_own
+from roost.git import personal
 from roost.git.program import Git
 from roost.model.errors import Refusal
 from roost.model.forges import Kind
@@ -39,16 +40,21 @@ def find_token(
     site: Site, git_dir: str, url: str, environment: Mapping[str, str], timeout: float
 ) -> Token | None:
     """From a variable, else the login of gh or glab, else what git itself has for the host."""
+    if personal.is_personal(environment):
+        return Token(own) if (own := personal.token_in(environment, _web_of(site))) else None
     secret = _from_variables(site, environment) or _from_login(site, environment, timeout)
     token = Token(secret) if secret else _from_git(site, git_dir, url, environment, timeout)
     if token and not token.user and not _FIT_FOR_A_HEADER.fullmatch(token.secret):
         raise Refusal(
-            f"The token for {site.host} has spaces or other odd characters in it.", how_to_sign_in(site)
+            f"The token for {site.host} has spaces or other odd characters in it.",
+            how_to_sign_in(site, environment),
         )
     return token
 
 
-def how_to_sign_in(site: Site) -> str:
+def how_to_sign_in(site: Site, environment: Mapping[str, str]) -> str:
+    if personal.is_personal(environment):
+        return personal.how_to_connect(_web_of(site))
     (token, *_), (host, *_) = _VARIABLES[site.kind]
     if site.host == "github.com":
         variables = _GITHUBS_OWN[0]
@@ -59,6 +65,10 @@ def how_to_sign_in(site: Site) -> str:
     if program := _PROGRAMS.get(site.kind):
         return f"Run `{program} auth login --hostname {site.host}`, or set {variables}."
     return f"Set {variables}."
+
+
+def _web_of(site: Site) -> str:
+    return f"{site.api.partition(':')[0]}://{site.host}"
 
 
 def _from_variables(site: Site, environment: Mapping[str, str]) -> str | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
+from roost.git import personal
 from roost.git.failures import gist, printable
 from roost.git.program import Git, Outcome, line_separated
 from roost.git.remote import refusal_from_remote
@@ -97,6 +98,7 @@ class Remote:
 
     def _git(self) -> Git:
         git = Git.of(self.git_dir, self.environment).with_settings({f"remote.{self.name}.mirror": "false"})
+        personal.require_no_login_of_its_own(git)
         if not is_url(self.url()):  # a path may be relative to the user's checkout
             git = replace(git, folder=main_checkout(self.git_dir) or self.git_dir)
         if not self.token:

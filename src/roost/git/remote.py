@@ -8,6 +8,7 @@ import shutil
 import tempfile
 from collections.abc import Mapping
 
+from roost.git import personal
 from roost.git.failures import gist, printable
 from roost.git.program import Git, Outcome, line_separated
 from roost.git.repository import commit_of, current_branch
@@ -56,6 +57,7 @@ def fetch_with(git: Git, timeout: float) -> None:
     url = git.ask("config", "--get", "remote.origin.url")
     if url is None:
         raise NotFound("The repository has no remote named origin.", hint="Run `git remote add origin URL`.")
+    personal.require_no_login_of_its_own(git)
     # A mirror's refspecs write to local branches. Those of a single-branch clone are worth keeping.
     configured = (git.ask("config", "--get-all", "remote.origin.fetch") or "").split("\n")
     refspecs = [spec for spec in configured if ":refs/remotes/" in spec or spec.startswith("^")]
@@ -103,7 +105,8 @@ def _track_origin(git: Git, ssh_key: str | None) -> None:
 
 
 def with_key(git: Git, ssh_key: str | None) -> Git:
-    if ssh_key is None:
+    """A key's file is the machine user's, so it serves nobody else."""
+    if ssh_key is None or personal.is_personal(git.environment):
         return git
     if not os.path.isfile(os.path.expanduser(ssh_key)):
         raise NotFound(f"There is no SSH key at {printable(ssh_key)}.", hint="Name a private key's file.")
@@ -118,6 +121,8 @@ def refusal_from_remote(git: Git, command: str, url: str, outcome: Outcome) -> R
     if isinstance(refusal := git.refusal(command, outcome), DiskFull):
         return refusal
     shown = printable(without_credentials(url))
+    if personal.is_personal(git.environment):
+        return _refusal_for_a_person(command, shown, outcome.errors)
     try_it = f"`git ls-remote {shlex.quote(shown)}`"
     if "Host key verification failed" in outcome.errors:
         return Refusal(
@@ -131,4 +136,24 @@ def refusal_from_remote(git: Git, command: str, url: str, outcome: Outcome) -> R
     return Refusal(
         f"Can't {command} {shown}: {gist(outcome.errors)}.",
         hint=f"Check the address and your connection with {try_it}.",
+    )
+
+
+def _refusal_for_a_person(command: str, url: str, errors: str) -> Refusal:
+    """They have no shell on this machine to try it in."""
+    if "Host key verification failed" in errors:
+        return Refusal(
+            f"The host of {url} has another key than it had.",
+            hint="If that is as it should be, an operator can remove the old one; docs/accounts.md says how.",
+        )
+    if _DENIED.search(errors):
+        return Denied(f"{url} does not let you in.", hint=personal.how_to_connect(url))
+    if "transport 'file' not allowed" in errors:
+        return Denied(
+            "The project's remote is a folder on the server, which only the server's own user may reach.",
+            hint="Ask its owner to give it a remote on a git host.",
+        )
+    return Refusal(
+        f"Can't {command} {url}: {gist(errors)}.",
+        hint="Check the address, and that `roost account` shows a key or token that may reach it.",
     )

@@ -18,6 +18,14 @@ def is_url(text: str) -> bool:
     return bool(_URL.fullmatch(text) or _SCP.fullmatch(text))
 
 
+def is_on_a_host(url: str) -> bool:
+    """Whether git would reach it over a network, and not as a folder or through a helper program."""
+    if match := _URL.fullmatch(url):
+        return match["scheme"] in ("https", "http", "ssh", "git") and bool(match["host"])
+    match = _SCP.fullmatch(url)
+    return bool(match and match["host"].lower() != "file" and not match["path"].startswith((":", "//")))
+
+
 def remote_key(url: str) -> str:
     """What all spellings of one repository's address share, such as "github.com/acme/app"."""
     host, path = host_and_path(url)

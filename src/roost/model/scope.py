@@ -27,6 +27,7 @@ class Grant:
     path: str
     editable: bool = False
     description: str = ""
+    copy_of: str | None = None  # the folder on the server, if `path` is a copy in the workspace
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ class Vault:
     refreshed_at: float | None = None
     tried_at: float | None = None  # the last refresh, whether or not it worked
     refresh_failure: str | None = None
+    shared_with: str | None = None  # the id of an organization, whose people may read it
 
     @property
     def is_own(self) -> bool:

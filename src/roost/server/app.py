@@ -7,6 +7,7 @@ from roost.server.context import Serving
 from roost.server.gate import Gate
 from roost.server.problems import HANDLERS
 from roost.server.routes import (
+    accounts,
     agents,
     autopilot,
     board,
@@ -99,6 +100,7 @@ def create_api() -> FastAPI:
         pull_requests,
         projects,
         vaults,
+        accounts,
         variables,
         repos,
         services,

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Select, func, select
 from roost.model.profiles import Profile
 from roost.model.records import Checkpoint, Event, Operation, Project, Repository, Session
 from roost.store import tables
+from roost.store.account_tables import Credentials, Dotfiles, GitAuthors, MaskedValues
 from roost.store.autopilot_tables import Attempts, Engagements
 from roost.store.board_queries import Board
 from roost.store.comparison_tables import Comparisons
@@ -196,6 +197,10 @@ class Queries:
         self.former_secrets = FormerSecrets(connection)
         self.receipts = Receipts(connection)
         self.vaults = Vaults(connection)
+        self.credentials = Credentials(connection)
+        self.masked_values = MaskedValues(connection)
+        self.git_authors = GitAuthors(connection)
+        self.dotfiles = Dotfiles(connection)
         self.surveys = Surveys(connection)
         self.watches = Watches(connection)
         self.writes = Writes(connection)

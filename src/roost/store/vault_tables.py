@@ -20,6 +20,7 @@ vaults = Table(
     Column("refreshed_at", Float),
     Column("tried_at", Float),
     Column("refresh_failure", Text),
+    Column("shared_with", Text),
     UniqueConstraint("owner_id", "name"),
 )
 
@@ -29,3 +30,6 @@ class Vaults(Rows[Vault]):
 
     def of(self, owner_id: str) -> list[Vault]:
         return self._all(select(vaults).filter_by(owner_id=owner_id).order_by(vaults.c.name))
+
+    def shared_with(self, organization_id: str) -> list[Vault]:
+        return self._all(select(vaults).filter_by(shared_with=organization_id).order_by(vaults.c.name))

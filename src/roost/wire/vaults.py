@@ -20,6 +20,8 @@ class Vault(TypedDict):
     refreshed_at: str | None
     refresh_failure: str | None  # of the last try; it can still be used
     problem: Problem | None  # why no launch can have it
+    shared: bool  # with its owner's organization, to be read
+    shared_by: str | None  # its owner's name, if that is someone else
 
 
 class RemovedVault(TypedDict):
@@ -40,3 +42,8 @@ class VaultRequest(TypedDict):
 @request
 class RefreshVaultRequest(TypedDict, total=False):
     environment: dict[str, str] | None
+
+
+@request
+class ShareVaultRequest(TypedDict):
+    shared: bool

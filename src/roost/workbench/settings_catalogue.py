@@ -2,6 +2,7 @@
 
 from roost.agents.registry import CLOUDS, HARNESSES, agent_settings, command_setting
 from roost.home import Home
+from roost.model.account_settings import ACCOUNTS
 from roost.model.autopilot_settings import AUTOPILOT
 from roost.model.chain_settings import CHAINS
 from roost.model.cloud_settings import CLOUD
@@ -27,6 +28,7 @@ def settings_file(home: Home) -> SettingsFile:
             *OPENING,
             *WORKSPACES,
             *INCARNATIONS,
+            *ACCOUNTS,
             *AUTOPILOT,
             *MINDING,
             *CHAINS,

@@ -47,6 +47,7 @@ class ScriptedModel:
         self.api = api
         self.requests = []
         self.authorizations = []  # that header of each of `requests`
+        self.api_keys = []  # and its x-api-key
         self.reported = []  # the `Tokens` of each answer to one of `requests`
         self._steps = deque()
         self._holds = []
@@ -106,6 +107,7 @@ class ScriptedModel:
         with self._changed:
             self.requests.append(self.api.request(body))
             self.authorizations.append(headers.get("Authorization"))
+            self.api_keys.append(headers.get("x-api-key"))
             step = self._steps.popleft() if self._steps else OUT_OF_STEPS
             self._changed.notify_all()
         if isinstance(step, Hold):

@@ -62,7 +62,7 @@ class AcpAgent:
         return await command_for(self.facts.title, around, launch)
 
     async def belongings(self, outside: Surroundings, move: Move) -> Belongings:
-        return Belongings()  # the protocol doesn't tell where it keeps them
+        return Belongings(variables=tuple(move.connected))  # the protocol doesn't tell what it needs
 
     async def mcp_servers(self, around: Surroundings, options: Options) -> list[str] | None:
         return None

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from roost.agents.arguments import Arguments
-from roost.agents.belongings import Belongings, Move
+from roost.agents.belongings import AccountUse, Belongings, Move
 from roost.agents.claude import probes
 from roost.agents.claude.belongings import belongings
 from roost.agents.claude.chat import ClaudeChat
@@ -58,6 +58,9 @@ class ClaudeCode:
         skill_folders=(
             OwnPath(".claude/skills"),
             OwnPath("skills", ".claude", "CLAUDE_CONFIG_DIR"),
+        ),
+        accounts=AccountUse(
+            ("claude", "anthropic"), ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
         ),
         login_files=(OwnPath(".credentials.json", ".claude", "CLAUDE_CONFIG_DIR"),),
         conversation_folders=tuple(

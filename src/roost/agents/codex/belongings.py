@@ -1,6 +1,5 @@
 """What Codex takes along to a private home."""
 
-import base64
 import json
 import posixpath
 import tomllib
@@ -10,11 +9,12 @@ import tomlkit
 
 from roost.agents.arguments import Arguments
 from roost.agents.belongings import RENEW_WITHIN, Belongings, Move
+from roost.agents.chatgpt import ChatGptLogin
 from roost.agents.codex.app_server import ask
 from roost.agents.codex.grammar import GRAMMAR
 from roost.agents.codex.home import own_folder
 from roost.agents.codex.overrides import as_config
-from roost.agents.documents import Document, count_at, merged, parse_json, table_at, text_at
+from roost.agents.documents import Document, merged, parse_json, table_at, text_at
 from roost.agents.harness import Surroundings
 from roost.model.errors import Invalid, Refusal
 
@@ -78,24 +78,16 @@ def _trust(config: Document, move: Move) -> Document:
 
 
 async def _lent_login(outside: Surroundings, arguments: Arguments, path: str, move: Move) -> str | None:
+    async def read() -> ChatGptLogin:
+        return ChatGptLogin(parse_json(await outside.read(path)) or {})
+
+    if move.chatgpt:
+        return move.chatgpt.for_codex()
     if key := move.given.get("OPENAI_API_KEY"):  # it takes a key only from this file
         return json.dumps({"auth_mode": "apikey", "OPENAI_API_KEY": key})
-    login = parse_json(await outside.read(path)) or {}
-    if text_at(login, "tokens", "refresh_token") and 0 < _end_of(login) < move.now + RENEW_WITHIN:
+    login = await read()
+    if text_at(login.document, "tokens", "refresh_token") and 0 < login.ends_at < move.now + RENEW_WITHIN:
         with suppress(Refusal):  # then it serves until it ends
             await ask(outside, arguments.program, "account/read", {})  # it renews its login to answer
-        login = parse_json(await outside.read(path)) or {}
-    if not login or 0 < _end_of(login) < move.now:
-        return None
-    if tokens := table_at(login, "tokens"):
-        login["tokens"] = tokens | {"refresh_token": ""}
-    return json.dumps(login)
-
-
-def _end_of(login: Document) -> int:
-    """When its access token, a JWT, expires. 0 if that doesn't say."""
-    try:
-        claims = text_at(login, "tokens", "access_token").split(".")[1]
-        return count_at(parse_json(base64.urlsafe_b64decode(claims + "==").decode()), "exp")
-    except (IndexError, ValueError):
-        return 0
+        login = await read()
+    return None if not login.document or 0 < login.ends_at < move.now else login.for_codex()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from roost.agents.arguments import Arguments
-from roost.agents.belongings import Belongings, Move
+from roost.agents.belongings import AccountUse, Belongings, Move
 from roost.agents.codex import probes
 from roost.agents.codex.belongings import belongings
 from roost.agents.codex.chat import CodexChat
@@ -60,6 +60,7 @@ class Codex:
             OwnPath(".agents/skills"),
             OwnPath("skills", ".agents"),
         ),
+        accounts=AccountUse(("codex", "openai"), ("OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN")),
         login_files=(OwnPath("auth.json", ".codex", "CODEX_HOME"),),
         conversation_folders=(OwnPath("sessions", ".codex", "CODEX_HOME"),),
         config_variables=("CODEX_HOME", "CODEX_SQLITE_HOME"),

@@ -47,6 +47,7 @@ async def belongings(outside: Surroundings, move: Move) -> Belongings:
     named = _VARIABLE.findall("".join((*files.values(), outside.environment.get(INLINE, ""))))
     login_file = f"{own_folder(outside, 'XDG_DATA_HOME', '.local/share')}/auth.json"
     keys, left = keys_among(parse_json(await outside.read(login_file)) or {}, "api")
+    keys |= {"openai": move.chatgpt.for_others()} if move.chatgpt else {}
     return Belongings(
         variables=(*KEY_VARIABLES, *_SWITCHES, *named),
         folder_variables=("OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME"),

@@ -50,7 +50,7 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
     settings = settings_in(around, files)
 
     model = _chosen_model(options.model, arguments)
-    if launch.fenced and not model and not text_at(settings, "model"):
+    if launch.fenced and not launch.may_sign_in and not model and not text_at(settings, "model"):
         await _require_a_provider(around)
     permissions = permissions_for(
         options, arguments, reach, user_has_rules=has_permission_rules(around, settings)
@@ -105,7 +105,8 @@ async def _require_a_provider(around: Surroundings) -> None:
     if not (await sign_in(around)).signed_in:
         raise Refusal(
             "opencode has no login in the sandbox that roost can see.",
-            hint="Run `roost secret set NAME` for your provider's key. If you have signed in from a "
+            hint="Run `roost secret set NAME` for your provider's key, or on a team's server "
+            "`roost account connect PROVIDER`. If you have signed in from a "
             "`roost shell` of the worktree, or want a free model, name the model with --model.",
         )
 

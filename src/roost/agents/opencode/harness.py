@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from roost.agents.belongings import Belongings, Move
+from roost.agents.belongings import AccountUse, Belongings, Move
 from roost.agents.harness import (
     ChatReader,
     Command,
@@ -65,6 +65,7 @@ class Opencode:
             OwnPath(".agents/skills"),
             OwnPath("skills", ".agents"),
         ),
+        accounts=AccountUse(variables=probes.KEY_VARIABLES, signs_in_inside=True),
         login_files=(
             *(
                 OwnPath(f"opencode/{name}", ".local/share", "XDG_DATA_HOME")

@@ -24,6 +24,7 @@ async def belongings(outside: Surroundings, move: Move, key_variables: Sequence[
     settings_file, trust_file, login_file = (f"{folder}/{n}.json" for n in ("settings", "trust", "auth"))
     settings = move.without(_SETTINGS_THAT_STAY, await read_json(outside, settings_file), settings_file)
     keys, left = keys_among(await read_json(outside, login_file), "api_key")
+    keys |= {"openai-codex": move.chatgpt.for_others()} if move.chatgpt else {}
     named = _VARIABLE.findall(json.dumps([keys, await read_json(outside, f"{folder}/models.json")]))
     # Unless the user has said no: whatever the worktree's settings start is fenced in too.
     decisions = await read_json(outside, trust_file)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from roost.agents.belongings import Belongings, Move
+from roost.agents.belongings import AccountUse, Belongings, Move
 from roost.agents.harness import (
     ChatReader,
     Command,
@@ -30,6 +30,21 @@ from roost.agents.versions import installed_version
 from roost.model.options import Options
 from roost.model.usage import Cost
 
+_KEY_VARIABLES = (
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "ANTHROPIC_OAUTH_TOKEN",
+    "AWS_BEARER_TOKEN_BEDROCK",
+    "AZURE_OPENAI_API_KEY",
+    "DEEPSEEK_API_KEY",
+    "GEMINI_API_KEY",
+    "GROQ_API_KEY",
+    "MISTRAL_API_KEY",
+    "OPENAI_API_KEY",
+    "OPENROUTER_API_KEY",
+    "XAI_API_KEY",
+)
+
 
 class Pi:
     # It has no `mcp_client`: "pi" is a part of other clients' names, such as Copilot's.
@@ -55,23 +70,11 @@ class Pi:
             OwnPath(".agents/skills"),
             OwnPath("skills", ".agents"),
         ),
+        accounts=AccountUse(variables=_KEY_VARIABLES, signs_in_inside=True),
         login_files=(OwnPath("auth.json", ".pi/agent", "PI_CODING_AGENT_DIR"),),
         conversation_folders=(OwnPath("sessions", ".pi/agent", "PI_CODING_AGENT_DIR"),),
         config_variables=("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"),
-        provider_variables=(
-            "ANTHROPIC_API_KEY",
-            "ANTHROPIC_AUTH_TOKEN",
-            "ANTHROPIC_OAUTH_TOKEN",
-            "AWS_BEARER_TOKEN_BEDROCK",
-            "AZURE_OPENAI_API_KEY",
-            "DEEPSEEK_API_KEY",
-            "GEMINI_API_KEY",
-            "GROQ_API_KEY",
-            "MISTRAL_API_KEY",
-            "OPENAI_API_KEY",
-            "OPENROUTER_API_KEY",
-            "XAI_API_KEY",
-        ),
+        provider_variables=_KEY_VARIABLES,
     )
 
     async def version(self, around: Surroundings) -> str | None:

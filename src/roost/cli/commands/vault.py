@@ -175,11 +175,32 @@ def rm(name: str, as_json: bool) -> None:
         say(f"Removed the vault {removed['name']}, and roost's clone of it.")
 
 
+@vault.command()
+@_name_argument
+@click.option("--off", is_flag=True, help="End the sharing.")
+@json_option
+def share(name: str, off: bool, as_json: bool) -> None:
+    """Let everyone in your organization give a vault of yours to their sessions, to read.
+
+    \b
+    Examples:
+      roost vault share handbook
+      roost vault share handbook --off
+    """
+    changed = connect().share_vault(name, shared=not off)
+    if as_json:
+        print_json(changed)
+    else:
+        say(f"The vault {changed['name']} is {'no longer ' * off}shared with your organization.")
+
+
 def _state(found: Vault) -> Cell:
     if found["problem"]:
         return "unusable", "red"
     if found["refresh_failure"]:
         return "not refreshed", "yellow"
+    if found["shared"]:
+        return f"shared by {found['shared_by'] or 'you'}"
     return "read-only" if found["kind"] == "roost" else "ready"
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from roost.git import bundles, folders, large_files, loans, scratch
+from roost.git import bundles, folders, large_files, loans, personal, scratch
 from roost.holder.commands import bridge_command, hook_command, inside_command
 from roost.holder.lifeline import DOOR, FOR_THE_AGENT
 from roost.home import Home
@@ -56,6 +56,8 @@ class Sandbox:
         return self._fence.python
 
     async def get_ready(self, callers: Mapping[str, str]) -> None:
+        if personal.is_personal(callers):  # the programs to show and the home to hide are still the server's
+            callers = os.environ
         premises = self._premises
         image = self._site.settings()[SANDBOX_IMAGE] if premises.is_new else premises.ledger.image
         try:

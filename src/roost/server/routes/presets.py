@@ -17,7 +17,7 @@ from roost.server.routing import api_router
 from roost.wire import presets as wire
 from roost.wire.sessions import Started
 from roost.workbench.presets import arranging, finding, needs, own, sources, starting
-from roost.workbench.processes.environment import login_environment
+from roost.workbench.processes.environment import environment_of
 
 router = api_router("presets")
 
@@ -101,7 +101,7 @@ async def list_preset_sources(bench: Bench, actor: Actor) -> list[wire.PresetSou
 
 @router.post("/preset-sources", status_code=201)
 async def add_preset_source(bench: Bench, actor: Actor, body: wire.PresetSourceRequest) -> wire.PresetSource:
-    environment = body.get("environment") or await login_environment(bench)
+    environment = await environment_of(bench, actor.id, body.get("environment"))
     return _source_view(
         await sources.add_source(
             bench, actor, body["url"], body.get("name"), body.get("ssh_key"), environment
@@ -113,7 +113,7 @@ async def add_preset_source(bench: Bench, actor: Actor, body: wire.PresetSourceR
 async def refresh_preset_source(
     bench: Bench, actor: Actor, name: str, body: wire.RefreshPresetsRequest
 ) -> wire.PresetSource:
-    environment = body.get("environment") or await login_environment(bench)
+    environment = await environment_of(bench, actor.id, body.get("environment"))
     return _source_view(await sources.refresh_source(bench, actor, name, environment))
 
 

@@ -7,7 +7,7 @@ from roost.wire.server import HarnessModels, ModelsRequest
 from roost.wire.worktrees import Adopted, AdoptRequest, Project
 from roost.workbench.access import visible_projects
 from roost.workbench.harnesses import models
-from roost.workbench.processes.environment import login_environment
+from roost.workbench.processes.environment import environment_of
 from roost.workbench.projects.adopt import adopt
 
 router = api_router("projects")
@@ -20,7 +20,7 @@ async def list_projects(bench: Bench, actor: Actor, view: View) -> list[Project]
 
 @router.post("/projects")
 async def adopt_project(bench: Bench, actor: Actor, view: View, body: AdoptRequest) -> Adopted:
-    environment = body.get("environment") or await login_environment(bench)
+    environment = await environment_of(bench, actor.id, body.get("environment"))
     adopted = await adopt(
         bench,
         actor,
@@ -35,7 +35,7 @@ async def adopt_project(bench: Bench, actor: Actor, view: View, body: AdoptReque
 @router.post("/models")
 async def list_models(bench: Bench, actor: Actor, body: ModelsRequest) -> list[HarnessModels]:
     """A POST, because what a harness offers depends on an environment, which has no place in a URL."""
-    environment = body.get("environment") or await login_environment(bench)
+    environment = await environment_of(bench, actor.id, body.get("environment"))
     offers = await models.list_models(
         bench, actor, body.get("harness"), body.get("folder") or "/", environment
     )

@@ -6,7 +6,7 @@ from roost.server.context import Actor, Bench
 from roost.server.routing import api_router
 from roost.server.trust_views import trust_view
 from roost.wire import trust as wire
-from roost.workbench.processes.environment import login_environment
+from roost.workbench.processes.environment import environment_of
 from roost.workbench.projects.around import project_meant
 from roost.workbench.trust import approve, offer
 from roost.workbench.trust.doubts import doubts_about
@@ -22,7 +22,7 @@ async def show_trust(bench: Bench, actor: Actor, body: wire.TrustQuestion) -> wi
     project, source = await _meant(bench, actor, body)
     notices = []
     if body.get("fetch"):
-        environment = body.get("environment") or await login_environment(bench)
+        environment = await environment_of(bench, actor.id, body.get("environment"))
         notices = await offer.fetch(bench, actor, project, source, environment)
     offered = await offer.offer_of(bench, actor, project, source)
     return trust_view(bench, offered, notices + await doubts_about(bench, offered))

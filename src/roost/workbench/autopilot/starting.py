@@ -11,6 +11,7 @@ from roost.model.records import Session, User
 from roost.model.tasks import Task
 from roost.model.text import listed
 from roost.store.queries import Queries
+from roost.workbench.accounts.environments import callers_of
 from roost.workbench.autopilot.attempts import grounds_for
 from roost.workbench.autopilot.charge import is_on
 from roost.workbench.autopilot.situation import UNBEGUN
@@ -80,7 +81,7 @@ async def _environment_for(bench: Workbench, owner: User, task: Task, agent: str
     if agent == DEFAULT and not bench.read.profiles.find(owner_id=owner.id, is_default=True):
         raise Refusal("Nobody is named to do it.", hint="Run `roost autopilot on --with claude`, or another.")
     harness, profile = agent_named(bench, owner, agent)
-    if remembered := bench.autopilot_environments.get(task.project_id):
+    if remembered := callers_of(bench, owner.id, bench.autopilot_environments.get(task.project_id)):
         return remembered
     login = await login_environment(bench)
     if not (engagement := bench.read.engagements.find(project_id=task.project_id)):

@@ -18,6 +18,7 @@ from roost.model.tasks import Task
 from roost.model.text import listed
 from roost.store.queries import Queries
 from roost.workbench.access import authorize_steering
+from roost.workbench.accounts.environments import callers_of
 from roost.workbench.autopilot import charge, seating, spending
 from roost.workbench.bench import Workbench
 from roost.workbench.chains.fetching import survey
@@ -82,6 +83,7 @@ async def position_of(
     on = stand.foundation if stand else None
     successor = Successor(task.key, checkout.git_dir, checkout.base, worktree.id, now.head, on)
     predecessors = predecessors_of(bench, task.id, checkout)
+    environment = callers_of(bench, worktree.owner_id, environment)
     wanted = await survey(bench, task.project_id, successor, predecessors, environment, to_the_tip=to_the_tip)
     return Position(worktree, checkout, chain, task, now, stand, wanted)
 
@@ -99,7 +101,8 @@ async def bring_up_to_date(
     if chain_of(bench, worktree.id) and not from_remote:
         async with lock_of(bench, worktree.id):
             notices: list[str] = []
-            await base_tip(bench, workspace_of(bench, worktree), None, environment or os.environ, notices)
+            callers = callers_of(bench, worktree.owner_id, environment or os.environ)
+            await base_tip(bench, workspace_of(bench, worktree), None, callers, notices)
             position = await position_of(bench, worktree, environment, to_the_tip=True)
             if position.wanted.layers or not position.is_up_to_date:
                 moved = await move(bench, actor, position, environment)

@@ -13,13 +13,14 @@ from roost.model.tasks import Task
 from roost.model.text import as_unicode, title_from
 from roost.model.workspace_settings import PLACE
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_in, owns_the_machine
+from roost.workbench.accounts.signing_in import require_account
 from roost.workbench.autopilot.charge import is_on
 from roost.workbench.bench import Workbench
 from roost.workbench.compare.find import session_of, sessions_of
 from roost.workbench.events import Doer, announce
 from roost.workbench.happenings import case_of
-from roost.workbench.processes.environment import login_environment
+from roost.workbench.processes.environment import environment_of
 from roost.workbench.profiles import agent_named
 from roost.workbench.sessions.changes import runs_as_chat
 from roost.workbench.sessions.launch import Request, launch
@@ -49,7 +50,7 @@ async def start_comparison(
             f"{origin.project.name} is not a git repository, so it has no separate worktrees.",
             hint="Run `git init` there, and make a first commit.",
         )
-    request = replace(request, environment=request.environment or await login_environment(bench))
+    request = replace(request, environment=await environment_of(bench, actor.id, request.environment))
     if request.chat is None and is_on(bench, origin.project.id):
         request = replace(request, chat=True)  # only a chat gives up its seat to one that is queued
     names = [await _vetted(bench, actor, origin, agent, task, request) for agent in agents]
@@ -105,7 +106,8 @@ async def _vetted(
     harness, profile = agent_named(bench, actor, agent)
     runs_as_chat(harness, request.chat, usually=False)
     usual = (task.details.place if task else None) or bench.settings.checked(origin.project.name)[PLACE]
-    if bench.place_kind(request.wish.place or usual).local:
+    require_account(bench, actor.id, adapter_of(harness).facts, profile.variables if profile else ())
+    if bench.place_kind(request.wish.place or usual).local and owns_the_machine(actor):
         options = profile.under(request.options) if profile else request.options
         own, variables = request.environment or {}, profile.variables if profile else {}
         vetting = Vetting(bench, origin.project, adapter_of(harness), options, own, variables, False)

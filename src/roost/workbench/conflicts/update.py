@@ -17,6 +17,7 @@ from roost.model.text import listed
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
 from roost.workbench.access import authorize_steering
+from roost.workbench.accounts.environments import callers_of
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import keep_checkpoint, limits_of, take_checkpoint
 from roost.workbench.conflicts.hand_over import hand_over
@@ -67,7 +68,7 @@ async def update(
         branch = (
             (await take_checkpoint(bench, workspace, "change")).snapshots[workspace.checkouts[0].id].branch
         )
-    callers = os.environ if environment is None else environment
+    callers = callers_of(bench, worktree.owner_id, os.environ if environment is None else environment)
     if from_remote:  # without the lock, since a fetch can be slow
         tip = await remote_tip(bench, workspace, branch, callers, remote)
     else:

@@ -9,7 +9,9 @@ from roost.model.errors import NotFound, Refusal
 from roost.model.options import Options
 from roost.model.profiles import DEFAULT
 from roost.model.records import User
-from roost.workbench.access import authorize
+from roost.model.text import listed
+from roost.workbench.access import authorize, owns_the_machine
+from roost.workbench.accounts.signing_in import accounts_for, no_account
 from roost.workbench.bench import Workbench
 from roost.workbench.harnesses.surroundings import surroundings_for
 from roost.workbench.opening.apps import find_app
@@ -29,13 +31,20 @@ class Sought:
     problem: Refusal | None = None
     app: str | None = None  # where its desktop app is
 
+    @property
+    def is_connected(self) -> bool:
+        return bool(self.sign_in and self.sign_in.signed_in)
+
 
 async def seek_harnesses(bench: Workbench, actor: User, *, probe: bool) -> list[Sought]:
     """Only with `probe` is any of them run, for its version and sign-in."""
     authorize(actor, "see", None)
     settings, steward = bench.settings.usable(), bench.host.steward
-    environment = await login_environment(bench)
     expected = {*HARNESSES, *configured_agents(settings)}
+    harnesses = [each for each in map(adapter_of, harness_names(settings)) if each.facts.real]
+    if not owns_the_machine(actor):
+        return [_in_a_workspace(bench, actor, each) for each in harnesses if each.facts.name in expected]
+    environment = await login_environment(bench)
 
     desk = Desk.behind_a_browser(environment, settings)
 
@@ -52,11 +61,24 @@ async def seek_harnesses(bench: Workbench, actor: User, *, probe: bool) -> list[
                 harness.version(around), harness.sign_in(around, Options())
             )
         except Refusal as refusal:
+            # A project's image may have it.
+            if not sought.path and (there := _in_a_workspace(bench, actor, harness)).is_connected:
+                return there
             return replace(sought, problem=refusal)
         return replace(sought, version=version, sign_in=sign_in)
 
-    harnesses = map(adapter_of, harness_names(settings))
-    return await asyncio.gather(*(seek(harness) for harness in harnesses if harness.facts.real))
+    return await asyncio.gather(*map(seek, harnesses))
+
+
+def _in_a_workspace(bench: Workbench, actor: User, harness: Harness) -> Sought:
+    """Only a launch finds out whether it is there. Until then it goes by the person's accounts."""
+    facts, setting = harness.facts, command_setting(harness)
+    command, accounts = bench.settings.usable()[setting], accounts_for(bench, actor.id, facts, ())
+    sign_in = SignIn(None, "")
+    if facts.accounts.one_of:
+        sign_in = SignIn(True, f"with {listed(accounts)}") if accounts else SignIn(False, "not signed in")
+    facts = replace(facts, sign_in_hint=no_account(facts).hint)
+    return Sought(facts, setting.key, command, True, path=command, sign_in=sign_in)
 
 
 async def usual_agent(bench: Workbench, actor: User, *, apps: bool = False) -> str:
@@ -66,7 +88,8 @@ async def usual_agent(bench: Workbench, actor: User, *, apps: bool = False) -> s
     """
     if bench.read.profiles.find(owner_id=actor.id, is_default=True):
         return DEFAULT
-    for sought in sorted(await seek_harnesses(bench, actor, probe=False), key=lambda each: not each.path):
+    found = await seek_harnesses(bench, actor, probe=False)
+    for sought in sorted(found, key=lambda each: (not each.path, not each.is_connected)):
         if sought.path or (apps and sought.app):
             return sought.facts.name
     raise NotFound(

@@ -8,7 +8,7 @@ from roost.agents.harness import Harness, Model
 from roost.agents.registry import HARNESSES, harness_named
 from roost.model.errors import Refusal
 from roost.model.records import User
-from roost.workbench.access import authorize
+from roost.workbench.access import authorize, owns_the_machine
 from roost.workbench.bench import Workbench
 from roost.workbench.harnesses.surroundings import surroundings_for
 
@@ -28,6 +28,11 @@ async def list_models(
     settings, steward = bench.settings.checked(), bench.host.steward
 
     async def ask(harness: Harness) -> Offer:
+        if not owns_the_machine(actor):
+            unknown = (
+                f"{harness.facts.title} runs for you only in a workspace, so roost can't ask for its models."
+            )
+            return Offer(harness.facts.name, [], Refusal(unknown, hint="Name one by its id, with --model."))
         try:
             around = await surroundings_for(
                 harness, steward, settings, folder, environment, bench.masks.of_all

@@ -9,23 +9,24 @@ from roost.model.options import EFFORTS, Options
 
 
 async def preflight(
-    harness: Harness, around: Surroundings, options: Options, notices: list[str], *, fenced: bool = False
+    harness: Harness,
+    around: Surroundings,
+    options: Options,
+    notices: list[str],
+    if_signed_out: Refusal | None,
 ) -> Options:
-    """Refuses if the harness is signed out. Returns the options with an effort that the model has."""
+    """Returns the options with an effort that the model has."""
     _, models = await asyncio.gather(
-        require_sign_in(harness, around, options, fenced=fenced), _models_if_needed(harness, around, options)
+        require_sign_in(harness, around, options, if_signed_out), _models_if_needed(harness, around, options)
     )
     return _with_supported_effort(options, models, notices)
 
 
 async def require_sign_in(
-    harness: Harness, around: Surroundings, options: Options, *, fenced: bool = False
+    harness: Harness, around: Surroundings, options: Options, if_signed_out: Refusal | None
 ) -> None:
-    if (await harness.sign_in(around, options)).signed_in is False:
-        facts = harness.facts
-        if fenced:
-            raise Refusal(f"{facts.title} has no login in the sandbox.", hint=facts.fenced_sign_in_hint)
-        raise Refusal(f"{facts.title} is not signed in.", hint=facts.sign_in_hint)
+    if if_signed_out and (await harness.sign_in(around, options)).signed_in is False:
+        raise if_signed_out
 
 
 async def _models_if_needed(harness: Harness, around: Surroundings, options: Options) -> list[Model]:

@@ -73,8 +73,12 @@ def surroundings_outside(
     harness: Harness, steward: StewardLink, settings: Settings, environment: Mapping[str, str]
 ) -> StewardSurroundings:
     """In no project. The harness may be installed only where it will run, and then `run` refuses."""
-    program = _command(settings[command_setting(harness)] or harness.facts.name, environment)
+    program = command_outside(harness, settings, environment)
     return StewardSurroundings(steward, program, environment, "/", settings[PROBE_TIMEOUT])
+
+
+def command_outside(harness: Harness, settings: Settings, environment: Mapping[str, str]) -> list[str]:
+    return _command(settings[command_setting(harness)] or harness.facts.name, environment)
 
 
 def _command(text: str, environment: Mapping[str, str]) -> list[str]:

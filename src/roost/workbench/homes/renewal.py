@@ -7,6 +7,7 @@ from roost.agents.registry import adapter_of
 from roost.model.errors import Refusal
 from roost.model.records import Process
 from roost.model.workspace_settings import SANDBOX_LOGIN
+from roost.workbench.accounts.environments import callers_of
 from roost.workbench.bench import Workbench, log
 from roost.workbench.homes.lodger import Lodger
 from roost.workbench.processes.environment import login_environment
@@ -21,7 +22,7 @@ async def keep_logins_fresh(bench: Workbench) -> None:
                 if not _has_a_lent_login(bench, process):
                     continue
                 session = bench.read.sessions.get(id=process.session_id)
-                if not (callers := bench.environments.get(session.id)):
+                if not (callers := callers_of(bench, session.owner_id, bench.environments.get(session.id))):
                     of_the_shell = of_the_shell or await login_environment(bench)
                     callers = {**of_the_shell, **session.environment.values}
                 workspace = workspace_of(bench, bench.read.worktrees.get(id=process.worktree_id))

@@ -14,6 +14,7 @@ from roost.model.remotes import is_url, name_from, remote_key, without_credentia
 from roost.model.settings import CLONE_TIMEOUT
 from roost.model.text import listed, one_line
 from roost.workbench.access import authorize
+from roost.workbench.accounts.git_access import require_within_reach
 from roost.workbench.bench import Workbench
 from roost.workbench.copies import address_file, make_clone
 from roost.workbench.presets.finding import clone_of, users_folder
@@ -36,6 +37,7 @@ async def add_source(
     if not is_url(url) or len(url) > _LONGEST_URL or one_line(url) != url:
         hint = f"Give a repository's address. A folder of your own goes in {users_folder(bench)}."
         raise Invalid(f"{shown[:200]!r} is no git URL.", hint)
+    require_within_reach(actor, url, key)
     name = checked_name(
         name or slug(name_from(url).lstrip(".").replace("_", "-").replace(".", "-")), "A source"
     )

@@ -7,10 +7,12 @@ import shlex
 from collections.abc import Collection, Mapping
 
 from roost.agents.registry import HARNESSES, adapter_of
+from roost.git.personal import author_in
 from roost.model.errors import Refusal
 from roost.model.records import KeptEnvironment, Project, Session
 from roost.model.settings import PROBE_TIMEOUT
 from roost.places.place import Place
+from roost.workbench.accounts.environments import callers_of
 from roost.workbench.bench import Workbench
 from roost.workbench.homes.dotfiles import lay_dotfiles
 from roost.workbench.profiles import variables_of
@@ -38,10 +40,11 @@ async def for_process(
 ) -> dict[str, str]:
     """What any process of a worktree gets. `own` are variables for it alone."""
     project, place = workspace.project, workspace.place
+    callers = callers_of(bench, workspace.worktree.owner_id, callers)
     if not place.local:
-        await lay_dotfiles(bench, place, workspace.settings, callers)
+        await lay_dotfiles(bench, workspace, callers)
     if place.local or not workspace.checkouts:
-        author = chosen_author(bench, project.id)
+        author = author_in(callers) or chosen_author(bench, project.id)
     else:  # git finds none of the user's settings there
         author = await git_identity(bench, project.id, workspace.checkouts[0].git_dir, callers)
     of_its_agent = variables_of(bench, session) if session else {}
@@ -67,6 +70,8 @@ async def environment_to_resume(
 
     `supplied` names variables that are added afterwards, and so are not missing.
     """
+    if personal := callers_of(bench, session.owner_id, None):
+        return personal
     kept = session.environment
     remembered = bench.environments.get(session.id)
     if callers is not None and session.outside and not session.conversation:
@@ -92,7 +97,7 @@ async def environment_for_errands(
     bench: Workbench, worktree_id: str, callers: Mapping[str, str] | None
 ) -> Mapping[str, str]:
     """The caller's; else that of the worktree's latest session, as far as roost still has it."""
-    if callers:
+    if callers := callers_of(bench, bench.read.worktrees.get(id=worktree_id).owner_id, callers):
         return callers
     sessions = bench.read.sessions.of(worktree_id)
     if remembered := next(filter(None, (bench.environments.get(each.id) for each in sessions)), None):
@@ -100,8 +105,15 @@ async def environment_for_errands(
     return {**await login_environment(bench), **(sessions[0].environment.values if sessions else {})}
 
 
+async def environment_of(
+    bench: Workbench, user_id: str, given: Mapping[str, str] | None = None
+) -> Mapping[str, str]:
+    """For what a user does outside any worktree."""
+    return callers_of(bench, user_id, given) or await login_environment(bench)
+
+
 async def login_environment(bench: Workbench) -> Mapping[str, str]:
-    """For a launch that comes with none: the login shell's, under that of the last `roost web`."""
+    """Only for the server's own user: their login shell's, under that of the last `roost web`."""
     login, desk = await _of_the_login_shell(bench), bench.desk_environment
     # Both, so that an agent that was installed since is found.
     folders = (folder for each in (desk, login) for folder in each.get("PATH", "").split(os.pathsep))

@@ -6,8 +6,9 @@ from roost.agents.harness import Command
 from roost.model.errors import Invalid
 from roost.model.records import Process, Session, User, Worktree, new_id
 from roost.workbench.access import authorize_in, authorize_steering
+from roost.workbench.accounts.environments import callers_of
 from roost.workbench.bench import Workbench
-from roost.workbench.processes.environment import for_process, login_environment
+from roost.workbench.processes.environment import environment_of, for_process
 from roost.workbench.processes.output import find_process
 from roost.workbench.processes.start import Connection, Run, start_process
 from roost.workbench.sessions.stop import stop_process
@@ -37,11 +38,11 @@ async def open_shell(
         if session:
             authorize_steering(bench, actor, bench.read.worktrees.get(id=session.worktree_id))
         session = session or next(iter(bench.read.sessions.of(worktree.id)), None)
-        callers = callers or await login_environment(bench)
+        callers = await environment_of(bench, worktree.owner_id, callers)
         environment = callers
         if session:
             environment = bench.environments.get(session.id) or {**callers, **session.environment.values}
-        await workspace.place.get_ready(environment)
+        await workspace.place.get_ready(callers_of(bench, worktree.owner_id, environment))
         environment = await for_process(bench, workspace, environment, worktree.path, session)
         shell = (callers if workspace.place.local else environment).get("SHELL")
         run = Run(new_id(), "shell", Command((shell or "/bin/sh",), environment), worktree.path, connection)

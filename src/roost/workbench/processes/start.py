@@ -1,6 +1,6 @@
 """Starting a process under a holder."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from roost.agents.harness import Command
@@ -69,6 +69,7 @@ class Run:
     opening: Opening | None = None
     granted: Granted = field(default_factory=Granted)
     received: Received | None = None
+    callers: Mapping[str, str] | None = field(default=None, repr=False)  # of whoever asked for it
 
 
 async def start_process(

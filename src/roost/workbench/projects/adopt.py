@@ -14,6 +14,7 @@ from roost.model.names import slug
 from roost.model.records import Project, Repository, User, new_id
 from roost.model.remotes import is_url, name_from, without_credentials
 from roost.workbench.access import authorize, visible_projects
+from roost.workbench.accounts.git_access import require_within_reach
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
 from roost.workbench.projects.find import project_at, project_with_origin
@@ -37,7 +38,8 @@ async def adopt(
     environment: Mapping[str, str],
 ) -> Adopted:
     """Adopting a project again returns it, with the key if one is named."""
-    authorize(actor, "use_machine" if ssh_key else "change", None)
+    authorize(actor, "change", None)
+    require_within_reach(actor, source, ssh_key)
     key = key_file(ssh_key, environment) if ssh_key else None
     if is_url(source):
         adopted = await _adopt_url(bench, actor, source, name, key, environment)

@@ -75,7 +75,7 @@ async def fetch_pull_request(
 
     tip = await remote.git(fetch)
     assert tip
-    bench.forges.environments.setdefault(origin.project.id, environment)
+    bench.forges.remember(origin.project.id, bench.forges.environments.get(origin.project.id, environment))
     if not pull.is_fork:
         return Fetched(pull, name, None, pull.branch, tip)
     # Made from the remote's own address, so it is reached the same way and can lead to no other host.

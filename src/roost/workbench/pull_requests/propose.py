@@ -64,7 +64,7 @@ async def propose(
                 f"The branch is pushed, but its pull request is not up to date: {refusal.message}",
                 hint=f"{refusal.hint} `roost land {worktree.name}` goes on from here.",
             ) from refusal
-        bench.forges.environments[project_id] = environment
+        bench.forges.remember(project_id, environment)
         fork = destination.push_to if destination.push_to != name else None
         async with bench.store.write() as db:
             # A forge takes a moment to see a push.

@@ -34,13 +34,13 @@ class Reach:
             if not site or not is_its_host:
                 raise
             if not (token := await self._token(site)):
-                raise Denied(denied.message, how_to_sign_in(site)) from None
+                raise Denied(denied.message, how_to_sign_in(site, self.remote.environment)) from None
         try:
             return await asyncio.to_thread(work, replace(self.remote, token=token.secret))
         except Denied:
             raise Denied(
                 f"{site.host} does not let your token do that in {site.repository}.",
-                hint=f"It takes one that may push there. {how_to_sign_in(site)}",
+                hint=f"It takes one that may push there. {how_to_sign_in(site, self.remote.environment)}",
             ) from None
 
     async def site(self) -> Site | None:
@@ -60,7 +60,9 @@ class Reach:
         """Reading a public repository works without being `signed_in`."""
         token = await self._token(site)
         if signed_in and not token:
-            raise Denied(f"roost has no token for {site.host}.", how_to_sign_in(site))
+            raise Denied(
+                f"roost has no token for {site.host}.", how_to_sign_in(site, self.remote.environment)
+            )
         async with self.bench.forges.connect(site, token, self.settings, self.remote.environment) as forge:
             yield forge
 
@@ -77,5 +79,5 @@ def reach(
 
 
 async def environment_for(bench: Workbench, project_id: str) -> Mapping[str, str]:
-    """The last one with which the project's forge answered, else the login shell's."""
+    """The server user's: the last one with which the project's forge answered, else the login shell's."""
     return bench.forges.environments.get(project_id) or await login_environment(bench)

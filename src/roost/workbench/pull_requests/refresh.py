@@ -8,6 +8,7 @@ from roost.model.pull_requests import PullRequest
 from roost.model.records import User, Worktree
 from roost.store.queries import Queries
 from roost.workbench.access import authorize_in
+from roost.workbench.accounts.environments import callers_of
 from roost.workbench.bench import Workbench
 from roost.workbench.pull_requests import record
 from roost.workbench.pull_requests.reach import environment_for, reach
@@ -37,11 +38,13 @@ async def ask_forge(
             return known
         project_id, git_dir = worktree.project_id, bench.read.checkouts.of(worktree.id)[0].git_dir
         try:
-            environment = environment or await environment_for(bench, project_id)
+            environment = callers_of(bench, worktree.owner_id, environment) or await environment_for(
+                bench, project_id
+            )
             remote = reach(bench, project_id, git_dir, known.remote, environment)
             async with remote.forge(await remote.required_site()) as forge:
                 pull = await forge.get(known.number)
-                bench.forges.environments[project_id] = environment
+                bench.forges.remember(project_id, environment)
                 # Of a closed one, Gitea gives the head that its branch has by now.
                 if known.state == "open" or pull.state != "closed":
                     await keep(record.keep_state, pull)

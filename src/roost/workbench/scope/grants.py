@@ -15,10 +15,12 @@ from roost.model.vaults import overlap, require_apart
 from roost.places.place import PlaceKind
 from roost.workbench.access import authorize
 from roost.workbench.bench import Workbench
+from roost.workbench.processes.environment import environment_of
 from roost.workbench.projects.find import is_within, project_named
 from roost.workbench.scope.context import context_grant, lay_out_context
 from roost.workbench.steps import taking_step
-from roost.workbench.vaults.find import sight, vault_named
+from roost.workbench.vaults.copying import as_a_copy
+from roost.workbench.vaults.find import require_theirs, sight, vault_named
 from roost.workbench.vaults.upkeep import refresh_if_stale
 from roost.workbench.worktrees.workspace import Workspace
 
@@ -42,10 +44,10 @@ def check_reach(
     grants: Sequence[Grant], place: PlaceKind, harness: Harness | None, notices: list[str]
 ) -> None:
     """Whether a launch can be given them, and be kept from changing those that are read-only."""
-    if grants and not place.on_this_machine:
+    if not place.on_this_machine and (far := next((each for each in grants if not each.copy_of), None)):
         raise Invalid(
-            f"That place can't reach {grants[0].path}.",
-            hint="Launch on the host, or leave out the vaults and the other projects.",
+            f"That place can't reach {far.path}.",
+            hint="It gets only copies of vaults, to read. Leave out the other projects and --edit-vault.",
         )
     guarded = [grant.name for grant in grants if not grant.editable]
     if guarded and place.local and (not harness or harness.facts.guards_grants == "none"):
@@ -67,19 +69,29 @@ async def grants_at_hand(bench: Workbench, workspace: Workspace, session: Sessio
             _add(grants, grant)
         except Refusal as refusal:
             omissions.append(f"{refusal.message} The session goes on without it.")
+    if not bench.place_kind(workspace.worktree.place).on_this_machine:
+        grants = [
+            as_a_copy(workspace, each) if each.kind == "vault" and not each.editable else each
+            for each in grants
+        ]
     return Granted(tuple(grants), tuple(omissions))
 
 
 async def bring_up_to_date(
-    bench: Workbench, owner: User, grants: Sequence[Grant], environment: Mapping[str, str], notices: list[str]
+    bench: Workbench,
+    owner: User,
+    grants: Sequence[Grant],
+    given: Mapping[str, str] | None,
+    notices: list[str],
 ) -> None:
     """Of those that are roost's copies. A failure is a notice."""
 
     async def one(grant: Grant) -> None:
         try:
             if grant.kind == "vault":
-                await refresh_if_stale(bench, owner, grant.name, environment)
+                await refresh_if_stale(bench, owner, grant.name, given)
             else:
+                environment = await environment_of(bench, owner.id, given)
                 await lay_out_context(bench, project_named(bench, owner, grant.name), environment)
         except Refusal as refusal:
             notices.append(f"The {grant.kind} {grant.name} was not refreshed. {refusal.message}")
@@ -118,6 +130,8 @@ def _resolvers(
                 f"The vault {vault.name} is roost's own, and always read-only.",
                 hint="Give it to be read (--vault).",
             )
+        if vault.name in editable:
+            require_theirs(bench, actor, vault)
         if (sighted := await sight(bench.home, vault)).problem:
             raise sighted.problem
         if how := overlap(vault.path, project.path):

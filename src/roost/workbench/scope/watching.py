@@ -30,13 +30,13 @@ async def take_stock(bench: Workbench, grants: Sequence[Grant]) -> None:
         with suppress(Refusal):  # the next look then goes by the files' times
             await _look(bench, folder)
 
-    if looks := [bench.in_background(look(grant.path)) for grant in grants]:
+    if looks := [bench.in_background(look(grant.path)) for grant in grants if not grant.copy_of]:
         await asyncio.wait(looks, timeout=bench.settings.usable()[SURVEY_WAIT])
 
 
 def start_watching(db: Queries, session: Session, granted: Granted, since: float) -> None:
     for grant in granted.grants:
-        if not db.watches.find(session_id=session.id, path=grant.path):
+        if not grant.copy_of and not db.watches.find(session_id=session.id, path=grant.path):
             db.watches.add(Watch(session.id, grant.path, grant, since))
     for omission in granted.omissions:  # roost may be resuming it of its own accord, with nobody to tell
         add_notice(db, since, session, omission)

@@ -26,6 +26,7 @@ from roost.places.registry import DEFAULT_PLACE
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
 from roost.workbench.access import owns_the_machine
+from roost.workbench.accounts.signing_in import require_account
 from roost.workbench.autopilot.charge import is_on
 from roost.workbench.autopilot.seating import holding_a_seat, obstacle_to
 from roost.workbench.bench import Workbench
@@ -35,7 +36,7 @@ from roost.workbench.happenings import happen
 from roost.workbench.incarnations.changes import trouble
 from roost.workbench.incarnations.copies import remove_record
 from roost.workbench.incarnations.opening import require_open
-from roost.workbench.processes.environment import kept_part, login_environment
+from roost.workbench.processes.environment import environment_of, kept_part
 from roost.workbench.processes.start import Connection
 from roost.workbench.profiles import agent_named
 from roost.workbench.repos.children import Children, gather_children
@@ -110,7 +111,7 @@ async def launch(
     chat = runs_as_chat(name, request.chat, usually=False) if name else False
     bench.require_place(request.wish.place or DEFAULT_PLACE)
     notices: list[str] = []
-    own = request.environment or await login_environment(bench)
+    own = await environment_of(bench, actor.id, request.environment)
     environment = {**own, **(profile.variables if profile else {})}
     origin, request = await _into_its_parent(bench, actor, origin, request)
     origin = origin or await find_origin(bench, actor, request.project, request.folder, notices)
@@ -133,7 +134,9 @@ async def launch(
     if harness and not handoff:
         wants_servers = bool(request.task and request.task.details.mcp_servers)
         options, variables = _options_of(request, profile, settings), profile.variables if profile else {}
-        vetting = Vetting(bench, origin.project, harness, options, own, variables, wants_servers)
+        require_account(bench, actor.id, harness.facts, variables)
+        is_idle = not (chat or request.prompt)
+        vetting = Vetting(bench, origin.project, harness, options, own, variables, wants_servers, is_idle)
     if vetting and is_local:
         # The user's checkout stands in for the worktree, which is not made until this has passed.
         folder = origin.checkout.top if origin.checkout else origin.project.path

@@ -12,6 +12,7 @@ from roost.model.transcript import Picture
 from roost.model.workspaces import NoWorkspace
 from roost.store.queries import Queries
 from roost.workbench.access import authorize_steering
+from roost.workbench.accounts.signing_in import if_signed_out
 from roost.workbench.bench import Workbench, log
 from roost.workbench.elsewhere.arrival import arrive
 from roost.workbench.events import announce, until
@@ -170,16 +171,17 @@ async def _after_preflight(
     harness = adapter_of(session.harness)
     there = in_place(bench, workspace.project, workspace.place, own, variables)
     there = await Lodger.of(bench, workspace, harness, session, own).move_in(there, notices)
-    fenced = not workspace.place.local
+    is_idle = not (session.chat or how.prompt or session.unheard_prompt)
+    refusal = if_signed_out(
+        session.owner_id, harness.facts, fenced=not workspace.place.local, is_idle=is_idle
+    )
     around = await surroundings_for(
         harness, workspace.steward, workspace.settings, workspace.worktree.path, there, bench.masks.of_all
     )
     if (session.harness, session.options) == (was.harness, was.options):
-        await require_sign_in(harness, around, session.options, fenced=fenced)
+        await require_sign_in(harness, around, session.options, refusal)
         return session, own
-    return replace(
-        session, options=await preflight(harness, around, session.options, notices, fenced=fenced)
-    ), own
+    return replace(session, options=await preflight(harness, around, session.options, notices, refusal)), own
 
 
 async def _start(

@@ -12,6 +12,7 @@ from roost.agents.registry import adapter_of
 from roost.agents.skills import copies, not_found_anyway
 from roost.git import repository
 from roost.holder.bridge import CATALOGUE
+from roost.model.access import LOCAL_USER_ID
 from roost.model.errors import Refusal
 from roost.model.lifecycle import PickupExpected
 from roost.model.opening import Way
@@ -38,6 +39,7 @@ from roost.workbench.tools.catalogue import catalogue
 from roost.workbench.transcripts.pictures import with_pictures_as_files
 from roost.workbench.usage.telemetry import METRICS_PATH
 from roost.workbench.variables.receipts import received_by
+from roost.workbench.vaults.copying import send_copies
 from roost.workbench.worktrees.workspace import Workspace, workspace_of
 
 
@@ -79,7 +81,16 @@ async def prepare_run(
     if not harness:
         command = Command(session.options.arguments, environment)
         received = await received_by(bench, workspace, session, environment, granted)
-        return Run(process_id, "command", command, folder, connection, granted=granted, received=received)
+        return Run(
+            process_id,
+            "command",
+            command,
+            folder,
+            connection,
+            granted=granted,
+            received=received,
+            callers=callers,
+        )
 
     environment = await Lodger.of(bench, workspace, harness, session, callers).move_in(environment, notices)
     address = place.address(process_id)
@@ -106,11 +117,12 @@ async def prepare_run(
         chat=session.chat,
         grants=granted.grants,
         fenced=not place.local,
+        may_sign_in=session.owner_id != LOCAL_USER_ID and not (session.chat or prompt),
     )
     around = await surroundings_for(
         harness, workspace.steward, workspace.settings, folder, environment, bench.masks.of_all
     )
-    skills = await skills_to_bring(bench, workspace.project, notices)
+    skills = await skills_to_bring(bench, session.owner_id, workspace.project, notices)
     launch = replace(launch, skills=await not_found_anyway(around, harness.facts, launch.worktree, skills))
     command = await harness.command(around, launch)
     command = replace(command, files={**command.files, **copies(launch.skills)})
@@ -131,13 +143,19 @@ async def prepare_run(
         opening=opening,
         granted=granted,
         received=await received_by(bench, workspace, session, environment, granted, skills),
+        callers=callers,
     )
 
 
 async def start_run(
     bench: Workbench, actor: User, workspace: Workspace, session: Session, run: Run, notices: list[str]
 ) -> Started:
-    await bring_up_to_date(bench, actor, run.granted.grants, run.command.environment, notices)
+    # git runs outside the fence, so it must obey no variable that was meant for inside.
+    outside = run.command.environment if workspace.place.local else run.callers
+    await bring_up_to_date(
+        bench, bench.read.users.get(id=session.owner_id), run.granted.grants, outside, notices
+    )
+    await send_copies(workspace, run.granted.grants, notices)
     await take_stock(bench, run.granted.grants)
     await checkpoint_members(bench, workspace.worktree.id, "launch", session.id)
     if workspace.checkouts:
@@ -163,7 +181,7 @@ async def carry_setup(workspace: Workspace, harness: Harness) -> None:
     """Git brings the tracked files that set the agent up; these are the untracked ones."""
     for checkout in workspace.checkouts:
         source = checkout.user_checkout
-        if not source:
+        if not source or workspace.worktree.owner_id != LOCAL_USER_ID:  # they are the machine user's
             continue
         if await asyncio.to_thread(os.path.isdir, source):
             files = await asyncio.to_thread(repository.untracked_matching, source, harness.facts.setup_files)

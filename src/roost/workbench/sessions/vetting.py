@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from roost.agents.harness import Harness
+from roost.model.access import LOCAL_USER_ID
 from roost.model.options import Options
 from roost.model.records import Project
+from roost.workbench.accounts.signing_in import if_signed_out
 from roost.workbench.bench import Workbench
 from roost.workbench.harnesses.preflight import preflight
 from roost.workbench.harnesses.surroundings import surroundings_for
@@ -25,6 +27,7 @@ class Vetting:
     callers: Mapping[str, str]
     variables: Mapping[str, str]  # an Agent's
     wants_servers: bool
+    is_idle: bool = False  # it starts in a terminal, with no message
 
     async def carry_out(
         self, workspace: Workspace | None, folder: str, notices: list[str]
@@ -42,7 +45,9 @@ class Vetting:
         around = await surroundings_for(
             self.harness, place.steward, settings, folder, environment, self.bench.masks.of_all
         )
-        options = await preflight(self.harness, around, self.options, notices, fenced=not place.local)
+        owner_id = workspace.worktree.owner_id if workspace else LOCAL_USER_ID
+        refusal = if_signed_out(owner_id, self.harness.facts, fenced=not place.local, is_idle=self.is_idle)
+        options = await preflight(self.harness, around, self.options, notices, refusal)
         servers = await self.harness.mcp_servers(around, options) if self.wants_servers else None
         return options, None if servers is None else tuple(servers)
 

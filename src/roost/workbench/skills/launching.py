@@ -2,6 +2,7 @@
 
 import asyncio
 
+from roost.model.access import LOCAL_USER_ID
 from roost.model.errors import Refusal
 from roost.model.records import Project
 from roost.model.skills import Skill
@@ -14,17 +15,19 @@ from roost.workbench.steps import report
 _MOST_BYTES = 32 << 20  # each launch has its own copy
 
 
-async def skills_to_bring(bench: Workbench, project: Project, notices: list[str]) -> list[Skill]:
+async def skills_to_bring(
+    bench: Workbench, user_id: str, project: Project, notices: list[str]
+) -> list[Skill]:
     """A broken one is left out, with a notice."""
-    if skills := await asyncio.to_thread(_read, bench, project, notices):
+    if skills := await asyncio.to_thread(_read, bench, user_id, project, notices):
         report(LaunchStep("Skills", listed((each.heading.name for each in skills), 4), "done"))
     return skills
 
 
-def _read(bench: Workbench, project: Project, notices: list[str]) -> list[Skill]:
+def _read(bench: Workbench, user_id: str, project: Project, notices: list[str]) -> list[Skill]:
     skills, room = [], _MOST_BYTES
     for found in roosts_skills(bench, project):
-        if found.is_overridden:
+        if found.is_overridden or (found.origin == "personal" and user_id != LOCAL_USER_ID):
             continue
         try:
             if found.problem:

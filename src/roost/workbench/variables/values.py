@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 
-from roost.git import committing
+from roost.git import committing, personal
 from roost.model.errors import Refusal
 from roost.model.records import Project
 from roost.model.variables import author_variables
@@ -40,5 +40,7 @@ def chosen_author(bench: Workbench, project_id: str) -> dict[str, str]:
 async def git_identity(
     bench: Workbench, project_id: str, git_dir: str, callers: Mapping[str, str]
 ) -> dict[str, str]:
-    """The project's, else the one that the user has in its repository."""
+    """A person's own. For the server's user, the project's, else the one that they have in its repository."""
+    if own := personal.author_in(callers):
+        return own
     return chosen_author(bench, project_id) or await asyncio.to_thread(committing.identity, git_dir, callers)

@@ -12,6 +12,7 @@ from roost.model.remotes import is_url, name_from, remote_key, without_credentia
 from roost.model.text import one_line
 from roost.model.vaults import Sighted, Vault, require_apart, vault_description, vault_name
 from roost.workbench.access import authorize, visible_projects
+from roost.workbench.accounts.git_access import require_within_reach
 from roost.workbench.bench import Workbench
 from roost.workbench.copies import make_clone
 from roost.workbench.projects.adopt import key_file
@@ -36,6 +37,7 @@ async def add_vault(bench: Workbench, actor: User, new: NewVault, environment: M
             f"{without_credentials(new.source)[:200]!r} is no path or URL that an agent can be told.",
             hint="Give one in UTF-8, with no control characters.",
         )
+    require_within_reach(actor, new.source, new.ssh_key)
     if is_url(new.source):
         vault = await _cloned(bench, actor, new, environment)
     else:

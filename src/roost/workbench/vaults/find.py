@@ -4,7 +4,7 @@ import asyncio
 import os
 
 from roost.home import Home
-from roost.model.errors import Invalid, NotFound, Refusal
+from roost.model.errors import Forbidden, Invalid, NotFound, Refusal
 from roost.model.names import slug
 from roost.model.records import User
 from roost.model.text import listed
@@ -15,8 +15,12 @@ from roost.workbench.vaults.own import own_vaults
 
 
 def vaults_of(bench: Workbench, actor: User) -> list[Vault]:
+    """Theirs, their organization's and roost's own. Of two with one name, they mean their own."""
     authorize(actor, "see", None)
-    return [*bench.read.vaults.of(actor.id), *own_vaults(bench.home, actor)]
+    theirs = bench.read.vaults.of(actor.id)
+    taken = {vault.name for vault in theirs}
+    shared = (each for each in bench.read.vaults.shared_with(actor.organization_id) if each.name not in taken)
+    return [*theirs, *shared, *own_vaults(bench.home, actor)]
 
 
 def vault_named(bench: Workbench, actor: User, name: str) -> Vault:
@@ -28,6 +32,14 @@ def vault_named(bench: Workbench, actor: User, name: str) -> Vault:
         f"There is no vault named {name}.",
         hint=f"Choose from {listed(vault.name for vault in vaults)}, or run `roost vault add PATH`.",
     )
+
+
+def require_theirs(bench: Workbench, actor: User, vault: Vault) -> None:
+    if vault.owner_id != actor.id:
+        owner = bench.read.users.get(id=vault.owner_id).name
+        raise Forbidden(
+            f"The vault {vault.name} belongs to {owner}, and you can only read it.", hint=f"Ask {owner}."
+        )
 
 
 async def sight(home: Home, vault: Vault) -> Sighted:

@@ -10,6 +10,7 @@ from roost.home import Home
 from roost.model.errors import refusal_for
 from roost.model.records import User
 from roost.model.vaults import Vault
+from roost.workbench.access import owns_the_machine
 from roost.workbench.bench import Workbench
 from roost.workbench.scope.watching import written_by_roost
 
@@ -26,10 +27,10 @@ def archived_proposals(home: Home) -> str:
 def own_vaults(home: Home, owner: User) -> list[Vault]:
     archive = "The proposals that were carried out, by project and date"
     templates = "The prompts of a proposal's stages, and of the presets that come with roost"
-    return [
-        Vault(_ARCHIVE, owner.id, _ARCHIVE, archived_proposals(home), archive),
-        Vault(_TEMPLATES, owner.id, _TEMPLATES, home.path("vaults", _TEMPLATES), templates),
-    ]
+    vaults = [Vault(_TEMPLATES, owner.id, _TEMPLATES, home.path("vaults", _TEMPLATES), templates)]
+    if owns_the_machine(owner):  # it has those of every project, private ones too
+        vaults.insert(0, Vault(_ARCHIVE, owner.id, _ARCHIVE, archived_proposals(home), archive))
+    return vaults
 
 
 async def lay_out(bench: Workbench, vault: Vault) -> None:
