@@ -1,5 +1,5 @@
-import { CircleAlert, Copy, Lock, Plus, RefreshCw, Trash2, TriangleAlert } from "lucide-react";
-import { addVault, refreshVault, removeVault, useListVaults, type Vault } from "@/api/generated";
+import { CircleAlert, Copy, Lock, Plus, RefreshCw, Trash2, TriangleAlert, Users } from "lucide-react";
+import { addVault, refreshVault, removeVault, shareVault, useGetAccount, useListVaults, type Vault } from "@/api/generated";
 import { Item } from "@/features/settings/Item";
 import { useParam } from "@/lib/address";
 import { act, useAct } from "@/lib/useAct";
@@ -46,6 +46,8 @@ export function VaultsSection() {
 function VaultItem({ vault }: { vault: Vault }) {
   const { name, kind, path, url, description, problem, refreshed_at, refresh_failure } = vault;
   const { icon: Icon, word } = VAULT_KINDS[kind];
+  const isTheirs = kind !== "roost" && !vault.shared_by;
+  const isOnATeam = useGetAccount().data?.needed;
   const refresh = useAct(() => refreshVault(name, {}));
   const trouble = problem ? problem.message : refresh_failure;
   return (
@@ -55,6 +57,7 @@ function VaultItem({ vault }: { vault: Vault }) {
       beside={
         <>
           <Badge>{vault.obsidian && url ? `${word} · Obsidian` : word}</Badge>
+          {vault.shared && <Badge icon={Users}>Shared by {vault.shared_by ?? "you"}</Badge>}
           <State vault={vault} />
         </>
       }
@@ -96,7 +99,12 @@ function VaultItem({ vault }: { vault: Vault }) {
         label={`More for ${name}`}
         entries={[
           { label: "Copy its path", icon: Copy, run: () => copy(path) },
-          kind !== "roost" && {
+          isTheirs && isOnATeam && {
+            label: vault.shared ? "Stop sharing it" : "Share it with your organization",
+            icon: Users,
+            run: () => act(() => shareVault(name, { shared: !vault.shared })),
+          },
+          isTheirs && {
             label: "Remove",
             icon: Trash2,
             danger: true,

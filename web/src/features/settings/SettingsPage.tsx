@@ -7,6 +7,7 @@ import {
   ChevronRight,
   Compass,
   FolderGit2,
+  KeyRound,
   Library,
   MessagesSquare,
   MonitorSmartphone,
@@ -15,9 +16,11 @@ import {
   SquareTerminal,
   Stethoscope,
 } from "lucide-react";
+import { useGetAccount } from "@/api/generated";
 import { DevicesSection } from "@/features/access/DevicesSection";
 import { NotificationsSection } from "@/features/access/NotificationsSection";
 import { SlackSection } from "@/features/access/SlackSection";
+import { AccountSection } from "@/features/account/AccountSection";
 import { ProjectsSection } from "@/features/projects/ProjectsSection";
 import { VaultsSection } from "@/features/scope/VaultsSection";
 import { useActions } from "@/lib/actions";
@@ -37,6 +40,7 @@ import styles from "./SettingsPage.module.css";
 const SECTIONS = [
   { name: "projects", title: "Projects", icon: FolderGit2, Content: ProjectsSection },
   { name: "vaults", title: "Vaults", icon: Library, Content: VaultsSection },
+  { name: "accounts", title: "Accounts", icon: KeyRound, Content: AccountSection },
   { name: "agents", title: "Agents", icon: Bot, Content: AgentsSection },
   { name: "harnesses", title: "Harnesses", icon: SquareTerminal, Content: HarnessesSection },
   { name: "connect", title: "Connect", icon: Cable, Content: ConnectSection },
@@ -52,20 +56,22 @@ const SECTIONS = [
 export function SettingsPage({ section }: { section?: string }) {
   const isPhone = useIsPhone();
   const navigate = useNavigate();
+  const hasAccounts = useGetAccount().data?.needed || section === "accounts";
+  const sections = SECTIONS.filter(({ name }) => name !== "accounts" || hasAccounts);
   const wanted = section ?? (isPhone ? undefined : "projects");
-  const place = SECTIONS.findIndex(({ name }) => name === wanted);
-  const current = SECTIONS[place];
+  const place = sections.findIndex(({ name }) => name === wanted);
+  const current = sections[place];
   const go = (name?: string) => navigate(toSettings(name));
 
   useActions("Settings", [
-    ...SECTIONS.map(({ name, title, icon }) => ({ label: `Settings: ${title}`, icon, run: () => go(name) })),
+    ...sections.map(({ name, title, icon }) => ({ label: `Settings: ${title}`, icon, run: () => go(name) })),
     {
       label: "Next section",
       keys: "j",
       keyOnly: true,
-      run: () => go((SECTIONS[place + 1] ?? current)?.name),
+      run: () => go((sections[place + 1] ?? current)?.name),
     },
-    { label: "Previous section", keys: "k", keyOnly: true, run: () => go(SECTIONS[place - 1]?.name) },
+    { label: "Previous section", keys: "k", keyOnly: true, run: () => go(sections[place - 1]?.name) },
   ]);
 
   const isInside = isPhone && wanted;
@@ -77,7 +83,7 @@ export function SettingsPage({ section }: { section?: string }) {
       <div className={styles.columns}>
         {!isInside && (
           <nav aria-label="Settings" className={styles.sections}>
-            {SECTIONS.map(({ name, title, icon: Icon }) => (
+            {sections.map(({ name, title, icon: Icon }) => (
               <Link key={name} {...toSettings(name)} data-current={name === wanted}>
                 <Icon />
                 <span>{title}</span>
