@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.gitea import Gitea
 from tests.support.own_work import printed, refusal, until
-from tests.support.repos import git, write
+from tests.support.repos import git, script, write
 from tests.support.team import add_person, store
 
 pytestmark = pytest.mark.full
@@ -136,3 +136,15 @@ def test_the_servers_files_and_programs_are_out_of_reach(roost, gitea, repositor
             for source in (url, f"{gitea.ssh_url}/{repository}.git"):
                 assert "not let you in" in refusal(eve, "POST", path, {field: source, "environment": sent})
     assert not mark.exists()
+
+
+def test_an_agents_variables_steer_no_program_on_the_server(roost):
+    roost.ok("run", "--name", "hosted", "true")
+    store(roost, "UPDATE projects SET shared_with = 'local'")
+    script(program := roost.scratch / "bin/claude", f"echo ran > {roost.scratch}/ran")
+    with add_person(roost, "eve") as eve:
+        variables = {"PATH": str(program.parent), "ANTHROPIC_API_KEY": "sk-eves"}
+        eve.ok("POST", "/agents/mine", {"harness": "claude", "variables": variables})
+        for where in ({"worktree": "hosted"}, {"worktree": "hosted", "open": "cloud"}, {"place": "sandbox"}):
+            refusal(eve, "POST", "/sessions", {"project": "app", "harness": "mine", "prompt": "Hi"} | where)
+    assert not (roost.scratch / "ran").exists()

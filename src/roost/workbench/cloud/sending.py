@@ -15,6 +15,7 @@ from roost.model.scope import Scope
 from roost.model.text import as_unicode, listed, title_from
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
+from roost.workbench.access import authorize
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import take_checkpoint
 from roost.workbench.cloud.footing import as_the_remote_has_it, footing_of, remote_for
@@ -41,6 +42,7 @@ _COLUMNS = 500  # so that no link is wrapped
 async def send_to_cloud(
     bench: Workbench, actor: User, request: Request, origin: Origin | None = None
 ) -> Started:
+    authorize(actor, "use_machine", None)  # its command runs on the host, with the login there
     name, profile = agent_named(bench, actor, request.harness) if request.harness else ("", None)
     options = profile.under(request.options) if profile else request.options
     _check(request, name, options)

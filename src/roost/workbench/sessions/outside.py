@@ -8,7 +8,7 @@ from roost.places.registry import DEFAULT_PLACE
 from roost.store.rows import UNNUMBERED
 from roost.workbench.access import is_a_team
 from roost.workbench.bench import Workbench
-from roost.workbench.processes.environment import login_environment
+from roost.workbench.processes.environment import environment_of
 from roost.workbench.worktrees.choose import Choosing, Wish
 from roost.workbench.worktrees.origin import find_origin
 
@@ -29,7 +29,7 @@ async def draft_outside_session(
         wish = Wish(name=f"outside-{actor.name}")
     else:
         wish = Wish(here=bool(has_folder), name=None if has_folder else "outside", place=DEFAULT_PLACE)
-    environment = {} if has_folder else await login_environment(bench)
+    environment = {} if has_folder else await environment_of(bench, actor.id)
     async with bench.lock(project.id):
         worktree, _ = await Choosing(bench, actor, origin, wish, title, environment, []).choose()
     return Session(
