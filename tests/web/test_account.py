@@ -36,13 +36,13 @@ def test_a_person_connects_and_removes_their_accounts(roost, browsers):
         expect(fill_in(page, "Change your author", "Ada L <ada@example.test>")).to_be_hidden()
         page.get_by_role("button", name="Make a key").click()
         for text in (
-            "Connected",
             "Token for https://git.example.test",
             "Ada L <ada@",
             "ssh-ed25519 ",
             ".zshrc",
         ):
             expect(page.get_by_text(text)).to_be_visible()
+        expect(page.get_by_role("button", name="Replace your Claude Code token")).to_be_visible()
         assert SECRET not in page.content() + page.evaluate("JSON.stringify(localStorage)")
         assert_accessible(page)
         page.screenshot(path="/tmp/acc-desk.png")  # SHOT

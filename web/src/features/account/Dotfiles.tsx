@@ -5,7 +5,8 @@ import { Rows, Section } from "@/ui/Page";
 import { Sentence } from "@/ui/Sentence";
 import { RemoveButton } from "./RemoveButton";
 
-const ABOUT = "They go into the home of each of your workspaces. Upload them with `roost account dotfiles add`.";
+const ABOUT =
+  "They go into the home of each of your workspaces. Upload them with `roost account dotfiles add`.";
 
 export function Dotfiles({ files }: { files: Dotfile[] }) {
   return (

@@ -22,7 +22,9 @@ export function GitAccess({ account: { git_author, ssh_key, tokens } }: { accoun
   const [editing, edit] = useState<"author" | "token">();
   const close = () => edit(undefined);
   if (!git_author)
-    return <Section title="Git" about="You are the server's own user, so git goes by that machine's set-up." />;
+    return (
+      <Section title="Git" about="You are the server's own user, so git goes by that machine's set-up." />
+    );
   return (
     <Section
       title="Git"
@@ -77,7 +79,10 @@ function SshKeyItem({ sshKey }: { sshKey: SshKey | null }) {
   const make = useAct(() => makeSshKey());
   if (!sshKey || sshKey.problem)
     return (
-      <Item name="SSH key" detail={sshKey?.problem ?? "The server makes one, and you add it on your git host."}>
+      <Item
+        name="SSH key"
+        detail={sshKey?.problem ?? "The server makes one, and you add it on your git host."}
+      >
         <Button small busy={make.busy} onClick={() => make.run()}>
           Make a key
         </Button>

@@ -36,7 +36,10 @@ export function Providers({ providers }: { providers: Provider[] }) {
       {isAdding && (
         <EntryDialog
           title="Connect another provider"
-          entries={[{ label: "Variable", placeholder: "GROQ_API_KEY", hint: "Where a harness looks for it." }, KEY]}
+          entries={[
+            { label: "Variable", placeholder: "GROQ_API_KEY", hint: "Where a harness looks for it." },
+            KEY,
+          ]}
           save={(name, secret) => connectProvider({ name, secret })}
           onClose={() => setAdding(false)}
         />

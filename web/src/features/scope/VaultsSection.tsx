@@ -1,5 +1,13 @@
 import { CircleAlert, Copy, Lock, Plus, RefreshCw, Trash2, TriangleAlert, Users } from "lucide-react";
-import { addVault, refreshVault, removeVault, shareVault, useGetAccount, useListVaults, type Vault } from "@/api/generated";
+import {
+  addVault,
+  refreshVault,
+  removeVault,
+  shareVault,
+  useGetAccount,
+  useListVaults,
+  type Vault,
+} from "@/api/generated";
 import { Item } from "@/features/settings/Item";
 import { useParam } from "@/lib/address";
 import { act, useAct } from "@/lib/useAct";
@@ -99,11 +107,12 @@ function VaultItem({ vault }: { vault: Vault }) {
         label={`More for ${name}`}
         entries={[
           { label: "Copy its path", icon: Copy, run: () => copy(path) },
-          isTheirs && isOnATeam && {
-            label: vault.shared ? "Stop sharing it" : "Share it with your organization",
-            icon: Users,
-            run: () => act(() => shareVault(name, { shared: !vault.shared })),
-          },
+          isTheirs &&
+            isOnATeam && {
+              label: vault.shared ? "Stop sharing it" : "Share it with your organization",
+              icon: Users,
+              run: () => act(() => shareVault(name, { shared: !vault.shared })),
+            },
           isTheirs && {
             label: "Remove",
             icon: Trash2,

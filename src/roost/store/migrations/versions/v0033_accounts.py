@@ -5,21 +5,21 @@ from alembic import op
 revision = "0033"
 down_revision = "0032"
 
-_OWNER = "owner_id TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE"
+_COLUMNS = {
+    "credentials": "kind TEXT NOT NULL, name TEXT NOT NULL, stored TEXT NOT NULL, updated_at FLOAT NOT NULL,"
+    " public TEXT NOT NULL, problem TEXT, PRIMARY KEY (owner_id, kind, name)",
+    "masked_values": "number INTEGER NOT NULL, name TEXT NOT NULL, stored TEXT NOT NULL,"
+    " PRIMARY KEY (number)",
+    "git_authors": "author TEXT NOT NULL, PRIMARY KEY (owner_id)",
+    "dotfiles": "path TEXT NOT NULL, content BLOB NOT NULL, executable BOOLEAN NOT NULL,"
+    " PRIMARY KEY (owner_id, path)",
+}
 
 
 def upgrade() -> None:
-    op.execute(
-        f"CREATE TABLE credentials ({_OWNER}, kind TEXT NOT NULL, name TEXT NOT NULL, stored TEXT NOT NULL,"
-        " updated_at FLOAT NOT NULL, public TEXT NOT NULL, problem TEXT, PRIMARY KEY (owner_id, kind, name))"
-    )
-    op.execute(
-        f"CREATE TABLE masked_values (number INTEGER NOT NULL PRIMARY KEY, {_OWNER}, name TEXT NOT NULL,"
-        " stored TEXT NOT NULL)"
-    )
-    op.execute(f"CREATE TABLE git_authors ({_OWNER}, author TEXT NOT NULL, PRIMARY KEY (owner_id))")
-    op.execute(
-        f"CREATE TABLE dotfiles ({_OWNER}, path TEXT NOT NULL, content BLOB NOT NULL,"
-        " executable BOOLEAN NOT NULL, PRIMARY KEY (owner_id, path))"
-    )
+    for table, columns in _COLUMNS.items():
+        op.execute(
+            f"CREATE TABLE {table} (owner_id TEXT NOT NULL, {columns},"
+            " FOREIGN KEY(owner_id) REFERENCES users (id) ON DELETE CASCADE)"
+        )
     op.execute("ALTER TABLE vaults ADD COLUMN shared_with TEXT")
