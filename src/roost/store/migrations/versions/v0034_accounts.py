@@ -2,8 +2,8 @@
 
 from alembic import op
 
-revision = "0033"
-down_revision = "0032"
+revision = "0034"
+down_revision = "0033"
 
 _COLUMNS = {
     "credentials": "kind TEXT NOT NULL, name TEXT NOT NULL, stored TEXT NOT NULL, updated_at FLOAT NOT NULL,"
