@@ -44,6 +44,18 @@ def add_person(roost, name, role="member", organization="local"):
     return Person(roost.client.server_status()["url"], user_id, name, token)
 
 
+def accept(link, name):
+    """The answer to one who opens an invitation's link, and gives this name."""
+    with Visitor(link) as stranger:
+        secret = link.partition("#join=")[2]
+        return stranger.post("/api/v1/invitations/accept", json={"secret": secret, "name": name})
+
+
+def joined(link, name):
+    answer = accept(link, name).raise_for_status().json()
+    return Person(link, answer["person"]["id"], answer["person"]["name"], answer["token"])
+
+
 def store(roost, statement, *values):
     with closing(sqlite3.connect(roost.home.database, timeout=30)) as database, database:
         return database.execute(statement, values).fetchall()

@@ -66,7 +66,7 @@ def command_setting(harness: Harness) -> Setting[str]:
     if name in HARNESSES:
         return harness_command(name, program)
     about = f"The command that runs {name} as an ACP agent, split as a shell would."
-    return Setting(f"acp.{name}.command", shlex.join(program), about, check=split_command)
+    return Setting(f"acp.{name}.command", shlex.join(program), about, check=split_command, confidential=True)
 
 
 def agent_settings(key: str) -> list[Setting[str]]:

@@ -23,6 +23,7 @@ _AREAS = {
     "Progress": ("status", "trophies"),
     "Browser and phone": ("web", "pair", "devices"),
     "A remote server": ("login", "logout", "pull"),
+    "Team": ("whoami", "team", "audit"),
     "Sessions": (
         *("sessions", "show", "attach", "rejoin", "open", "shell", "logs", "screen", "events", "wait"),
         *("usage", "stop", "resume", "finish", "close", "rename", "share", "archive", "delete"),

@@ -20,6 +20,7 @@ from roost.client.http import quoted
 from roost.client.ideas import Ideas
 from roost.client.landing import Landings
 from roost.client.line import Line, NotRunning, with_environment
+from roost.client.people import People
 from roost.client.presets import Presets
 from roost.client.previews import Previews
 from roost.client.progress import Progress
@@ -28,6 +29,7 @@ from roost.client.pull_requests import PullRequests
 from roost.client.repos import Repos
 from roost.client.review import Review
 from roost.client.services import Services
+from roost.client.settings import Settings
 from roost.client.setups import Setups
 from roost.client.sharing import Sharing
 from roost.client.skills import Skills
@@ -44,7 +46,7 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
     from roost.client.pulling import Pulled
-    from roost.wire.server import Event, HarnessModels, ServerStatus, Setting
+    from roost.wire.server import Event, HarnessModels, ServerStatus
     from roost.wire.sessions import (
         LaunchRequest,
         OpenedShell,
@@ -78,6 +80,7 @@ class Client(
     Progress,
     Trusting,
     Setups,
+    Settings,
     Presets,
     Previews,
     Vaults,
@@ -94,6 +97,7 @@ class Client(
     PullRequests,
     Devices,
     Sharing,
+    People,
     Skills,
     Slack,
 ):
@@ -270,19 +274,6 @@ class Client(
     def models(self, harness: str | None = None, *, folder: str | None = None) -> list[HarnessModels]:
         request = with_environment({"harness": harness, "folder": folder})
         return cast("list[HarnessModels]", self._json("POST", "/models", request))
-
-    def settings(self, *, project: str | None = None) -> list[Setting]:
-        return cast("list[Setting]", self._json("GET", "/settings", project=project))
-
-    def setting(self, key: str, *, project: str | None = None) -> Setting:
-        return cast("Setting", self._json("GET", f"/settings/{quoted(key)}", project=project))
-
-    def set_setting(self, key: str, value: bool | float | str, *, project: str | None = None) -> Setting:
-        changed = self._json("PUT", f"/settings/{quoted(key)}", {"value": value}, project=project)
-        return cast("Setting", changed)
-
-    def unset_setting(self, key: str, *, project: str | None = None) -> None:
-        self._json("DELETE", f"/settings/{quoted(key)}", project=project)
 
     def server_status(self) -> ServerStatus:
         """Never starts one. Refuses if a remote one can't be reached."""

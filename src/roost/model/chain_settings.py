@@ -14,6 +14,7 @@ LAND = Setting(
     "off",
     "How autopilot lands a task whose checks have passed: off, local or pull-request.",
     per_project=True,
+    delegated=True,
     check=_check_way,
 )
 CHAIN_RETRY = Setting(

@@ -18,6 +18,7 @@ AT_LIMIT = Setting(
     "wait",
     "At a usage limit: `wait` for the reset, or move to a `fallback`.",
     per_project=True,
+    delegated=True,
     check=_check_choice,
 )
 FALLBACK = Setting(
@@ -25,16 +26,25 @@ FALLBACK = Setting(
     "",
     "The harnesses or Agents to move to, in order, such as `codex, spare`.",
     per_project=True,
+    delegated=True,
 )
 LIMIT_TRIES = Setting(
-    "autopilot.limit_tries", 10, "Times in a row that a session waits out a limit.", per_project=True
+    "autopilot.limit_tries",
+    10,
+    "Times in a row that a session waits out a limit.",
+    per_project=True,
+    delegated=True,
 )
 LIMIT_PAUSE = _seconds("limit_seconds", 300, "The first wait at a limit with no reset time; it doubles.")
 OWN_RESUME = _seconds(
     "own_resume_seconds", 300, "Time after a reset for an agent that goes on by itself, before it is told to."
 )
 RETRIES = Setting(
-    "autopilot.retries", 5, "Times in a row that a capacity or server error is retried.", per_project=True
+    "autopilot.retries",
+    5,
+    "Times in a row that a capacity or server error is retried.",
+    per_project=True,
+    delegated=True,
 )
 RETRY_PAUSE = _seconds("retry_seconds", 30, "The wait before the first such retry; it doubles.")
 SETTLE = _seconds("settle_seconds", 5, "Time after a turn's end, or a limit's reset, before roost acts.")

@@ -26,10 +26,14 @@ class Setting(Generic[T]):
     key: str
     default: T
     about: str
-    per_project: bool = False
+    per_project: bool = False  # a project and an organization can have their own
     least: float = 0
     most: float = 10**9
     check: Callable[[str], object] | None = None  # for text; raises `Invalid`
+    # Their owners may set it there, and not only an operator. Never for one that has the server run a
+    # command, open a path or an address, widen a workspace, or spend more of its own resources.
+    delegated: bool = False
+    confidential: bool = False  # it can hold a secret, so only an operator reads it
 
     def accept(self, value: object) -> T:
         """Check a value from the settings file, or text from the command line."""
@@ -104,6 +108,7 @@ def harness_command(name: str, program: Iterable[str]) -> Setting[str]:
         f"The command that runs {name}, split as a shell would.",
         per_project=True,
         check=split_command,
+        confidential=True,
     )
 
 
@@ -121,10 +126,18 @@ def _seconds(key: str, default: float, about: str) -> Setting[float]:
 
 
 FOREGROUND = Setting(
-    "sessions.foreground", False, "Stop a session when the command that launched it exits.", per_project=True
+    "sessions.foreground",
+    False,
+    "Stop a session when the command that launched it exits.",
+    per_project=True,
+    delegated=True,
 )
 READONLY = Setting(
-    "sessions.readonly", False, "Launch agents in Readonly, and not in Edit.", per_project=True
+    "sessions.readonly",
+    False,
+    "Launch agents in Readonly, and not in Edit.",
+    per_project=True,
+    delegated=True,
 )
 IDLE_MINUTES = Setting(
     "sessions.idle_minutes",
@@ -138,6 +151,7 @@ HISTORY_CHARACTERS = Setting(
     300_000,
     "The longest history that a handoff carries; a longer one becomes a brief.",
     per_project=True,
+    delegated=True,
 )
 DETACH_KEY = Setting("attach.detach_key", "ctrl-]", "The key that detaches.", check=parse_key)
 BRANCH_PATTERN = Setting(
@@ -145,6 +159,7 @@ BRANCH_PATTERN = Setting(
     "agent/{name}",
     "A new worktree's branch.",
     per_project=True,
+    delegated=True,
     check=check_branch_pattern,
 )
 CHECKS_AT_ONCE = Setting("checks.at_once", 2, "Worktrees whose checks may run at the same time.", least=1)
@@ -153,19 +168,24 @@ CHECK_RETURNS = Setting(
     2,
     "Times that failing work goes back to its agent, before it goes to you.",
     per_project=True,
+    delegated=True,
 )
 PLAN_RETURNS = Setting(
     "proposals.returns",
     2,
     "Times that a plan with faults goes back to its agent, before it goes to you.",
     per_project=True,
+    delegated=True,
 )
-LAND_EACH_TURN = Setting("landing.automatic", False, "Land after each turn with edits.", per_project=True)
+LAND_EACH_TURN = Setting(
+    "landing.automatic", False, "Land after each turn with edits.", per_project=True, delegated=True
+)
 LAND_LOCALLY = Setting(
     "landing.automatic_local",
     False,
     "Have those landings merge here, and open no pull request.",
     per_project=True,
+    delegated=True,
 )
 LARGE_FILE_MB = Setting(
     "landing.large_file_mb", 10, "A larger new file holds a landing up.", per_project=True, least=1
@@ -220,6 +240,9 @@ DEVICE_DAYS = Setting(
     least=0.00001,
     most=36_500,
 )
+INVITATION_DAYS = Setting(
+    "team.invitation_days", 7.0, "Days for which an invitation works.", least=0.0000001, most=365
+)
 PAIRING_LIFE = _seconds("devices.code_seconds", 600, "Time for which a pairing code or a link works.")
 PAIRING_TRIES = Setting(
     "devices.wrong_codes", 5, "Wrong codes after which pairing pauses.", least=1, most=100
@@ -247,6 +270,7 @@ FORGE_KIND = Setting(
     "auto",
     "The remote's forge: auto, github, gitlab, gitea or none.",
     per_project=True,
+    delegated=True,
     check=check_forge_kind,
 )
 FORGE_API = Setting(
@@ -279,24 +303,28 @@ TRUST_PAUSE = _seconds("timeouts.trust_seconds", 5, "Time between looks for a ch
 TRUST_GLANCE = _seconds("timeouts.glance_seconds", 0.1, "The longest that the inbox waits for such a look.")
 NOTIFY_DESKTOP = Setting("notify.desktop", True, "Show desktop notifications.", per_project=True)
 NOTIFY_COMMAND = Setting(
-    "notify.command", "", "A shell command to run for each notification.", per_project=True
+    "notify.command", "", "A shell command to run for each notification.", per_project=True, confidential=True
 )
 NOTIFY_MUTED = Setting(
     "notify.muted",
     "",
     "Kinds that don't notify, such as `turn_ended, limit`.",
     per_project=True,
+    delegated=True,
     check=muted_kinds,
 )
 NOTIFY_DELAY = _seconds("notify.delay_seconds", 1, "Time that a need must last before it notifies.")
 NOTIFY_TYPING = _seconds("notify.typing_seconds", 30, "Time after a key in which a session doesn't notify.")
 NOTIFY_CLICK = _seconds("notify.click_seconds", 28_800, "Time for which a notification can be clicked.")
-NOTIFY_PUSH = Setting("notify.push", True, "Push to the devices that have turned it on.", per_project=True)
+NOTIFY_PUSH = Setting(
+    "notify.push", True, "Push to the devices that have turned it on.", per_project=True, delegated=True
+)
 PUSH_DELAY = Setting(
     "notify.push_seconds",
     60.0,
     "Time that a need must stay unanswered before it is pushed.",
     per_project=True,
+    delegated=True,
     most=86_400,
 )
 PUSH_LIFE = _seconds("notify.push_life_seconds", 14_400, "Time that a push waits for a device that is off.")

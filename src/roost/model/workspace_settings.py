@@ -29,7 +29,9 @@ def dotfiles_in(text: str) -> list[str]:
     return names
 
 
-PLACE = Setting("worktrees.place", "host", "Where a new worktree's processes run.", per_project=True)
+PLACE = Setting(
+    "worktrees.place", "host", "Where a new worktree's processes run.", per_project=True, delegated=True
+)
 GIT_AUTHOR = Setting(
     "git.author",
     "",

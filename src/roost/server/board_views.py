@@ -100,6 +100,8 @@ def _card(view: Views, card: Card, item: Item | None) -> wire.Card:
         "id": session.id,
         "number": session.number,
         "project": project,
+        "owner": view.person(session.owner_id),
+        "steerers": list(map(view.person, session.steerers)),
         "type": type_of(session),
         "title": session.title,
         "task": card.task.key if card.task else None,

@@ -26,6 +26,8 @@ _FOR_STRANGERS = {
     ("POST", "/api/v1/devices/pair"),
     ("POST", "/api/v1/logins"),
     ("POST", "/api/v1/logins/verdict"),
+    ("POST", "/api/v1/invitations/preview"),
+    ("POST", "/api/v1/invitations/accept"),
 }
 _LARGEST_PAIRING = 4096  # bytes
 _SUBPROTOCOL = "roost"

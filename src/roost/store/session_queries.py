@@ -98,6 +98,9 @@ class Sessions(Rows[Session]):
         found = self.of(worktree_id)
         return any(each.is_passed_over for each in found) and all(each.archived for each in found)
 
+    def with_shared_control(self) -> list[Session]:
+        return self._all(select(sessions).where(func.json_array_length(sessions.c.steerers) > 0))
+
     def live_chats(self) -> list[Session]:
         return self._all(select(sessions).where(_HOW_IT_ENDED.is_(None), sessions.c.chat))
 

@@ -4,11 +4,14 @@ import os
 from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from roost.model.errors import Invalid
 from roost.model.settings import Setting, Settings, Value, setting_named
 from roost.model.toml_text import decoded, tables_in
+
+# By a project's name, the values of its organization.
+Inheritance: TypeAlias = Callable[[str], Mapping[str, Value]]
 
 
 @dataclass
@@ -26,11 +29,13 @@ class SettingsFile:
         path: str,
         known: Sequence[Setting[Value]],
         named_by_user: Callable[[str], Sequence[Setting[Value]]] = lambda _: (),
+        inherited_by: Inheritance = lambda _: {},
     ) -> None:
         """`named_by_user` gives the settings that a key may mean, where a part of it is free to choose."""
         self.path = Path(path)
         self._known = known
         self._named_by_user = named_by_user
+        self._inherited_by = inherited_by
         self._bytes = b""
         self._contents = _Contents()
 
@@ -42,7 +47,8 @@ class SettingsFile:
 
     def usable(self, project: str | None = None) -> Settings:
         """For what must go on regardless, such as checkpoints: a mistake leaves the default."""
-        return Settings({**self.chosen(None), **self.chosen(project)})
+        inherited = self._inherited_by(project) if project else {}
+        return Settings({**self.chosen(None), **inherited, **self.chosen(project)})
 
     def chosen(self, project: str | None) -> Mapping[str, Value]:
         return self._read().values.get(project, {})

@@ -6,6 +6,7 @@ from roost.model.board import Group, Lane, Section, SessionType
 from roost.model.trials import Standing
 from roost.wire.conflicts import Conflict
 from roost.wire.inbox import Item
+from roost.wire.persons import Person
 from roost.wire.proposals import ProposalProgress
 from roost.wire.sessions import Badge, Cloud
 from roost.wire.worktrees import ChangeSize, Worktree
@@ -35,6 +36,8 @@ class Card(TypedDict):
     id: str
     number: int
     project: str
+    owner: Person
+    steerers: list[Person]
     type: SessionType
     title: str
     task: str | None

@@ -1,6 +1,6 @@
 """The server itself: its status, events, settings, harnesses and errors."""
 
-from typing import Any, Literal, NotRequired
+from typing import Any, Literal, NotRequired, TypeAlias
 
 from typing_extensions import TypedDict
 
@@ -39,12 +39,24 @@ class Event(TypedDict):
     data: dict[str, Any]
 
 
+# While a server has one user, the level of the instance is called "user".
+SettingSource: TypeAlias = Literal["default", "user", "instance", "organization", "project"]
+
+
+class SettingLayer(TypedDict):
+    source: SettingSource
+    value: bool | int | float | str
+
+
 class Setting(TypedDict):
     key: str
     value: bool | int | float | str
     default: bool | int | float | str
-    source: Literal["default", "user", "project"]
-    per_project: bool
+    source: SettingSource
+    layers: list[SettingLayer]  # each level that has a value, the winner first
+    per_project: bool  # a project and an organization can have their own
+    delegated: bool  # their owners may set it there, and not only an operator
+    changeable: bool  # by the caller, at the level that was asked for
     about: str
 
 

@@ -28,6 +28,7 @@ from roost.store.database import Store
 from roost.store.key_file import KeyFile
 from roost.workbench.devices.doorway import Doorway
 from roost.workbench.followed import Followed
+from roost.workbench.organization_settings import OrganizationSettings
 from roost.workbench.settings_catalogue import settings_file
 from roost.workbench.steps import Steps
 from roost.workbench.variables.masks import Masks
@@ -50,7 +51,8 @@ class Workbench:
         self.read = self.store.read
         self.key_file = KeyFile(home.key_file)
         self.masks = Masks(self.read, self.key_file)
-        self.settings = settings_file(home)
+        self.organization_settings = OrganizationSettings(self.read)
+        self.settings = settings_file(home, self.organization_settings.inherited_by)
         self.closing = asyncio.Event()
         # By session id. Never stored: they hold secrets.
         self.environments: dict[str, Mapping[str, str]] = {}

@@ -31,6 +31,7 @@ from roost.workbench.keep_awake import keep_awake
 from roost.workbench.landing.automatic import keep_landing
 from roost.workbench.landing.queue import settle_what_was_cut_off
 from roost.workbench.minding.watch import keep_minding
+from roost.workbench.people.winding_down import keep_the_removed_out
 from roost.workbench.processes.errands import see_through
 from roost.workbench.processes.follow import follow
 from roost.workbench.proposals.tending import keep_tending
@@ -103,6 +104,7 @@ async def recover(bench: Workbench) -> None:
     bench.in_background(keep_tending(bench))
     bench.in_background(keep_looking(bench))
     bench.in_background(keep_watching(bench))
+    bench.in_background(keep_the_removed_out(bench))
 
 
 async def _keep_to_its_limit(bench: Workbench, commit: Process) -> None:

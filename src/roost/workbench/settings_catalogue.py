@@ -16,10 +16,10 @@ from roost.model.settings import GENERAL
 from roost.model.slack_settings import SLACK
 from roost.model.visits import VISIT_MINUTES
 from roost.model.workspace_settings import WORKSPACES
-from roost.store.settings_file import SettingsFile
+from roost.store.settings_file import Inheritance, SettingsFile
 
 
-def settings_file(home: Home) -> SettingsFile:
+def settings_file(home: Home, inherited_by: Inheritance = lambda _: {}) -> SettingsFile:
     return SettingsFile(
         home.settings,
         [
@@ -41,4 +41,5 @@ def settings_file(home: Home) -> SettingsFile:
             *map(command_setting, HARNESSES.values()),
         ],
         agent_settings,
+        inherited_by,
     )

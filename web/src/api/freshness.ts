@@ -22,7 +22,7 @@ export const FIXED = { meta: { fixed: true } } as const;
 
 /** What belongs to no project, and so has no events. */
 const OF_THE_SERVER =
-  /^\/api\/v1\/(account|agents|settings|skills|devices|phrases|quick-requests|favorites|ideas|presets|preset-sources|vaults|push|slack|server)\b/;
+  /^\/api\/v1\/(account|agents|settings|skills|devices|phrases|quick-requests|favorites|ideas|presets|preset-sources|vaults|push|slack|server|me|people|invitations|organizations)\b/;
 /** What asks other programs, which is too slow to repeat after every change. */
 const ASKED_ONCE = /^\/api\/v1\/(harnesses|models|doctor)\b/;
 const OF_ONE = /^\/api\/v1\/(sessions|worktrees)\/([^/]+)/;

@@ -6,9 +6,11 @@ import { getGetServerUrl } from "@/api/generated";
 import { followEvents, queries } from "@/api/live";
 import { respond } from "@/api/request";
 import { PairScreen } from "@/features/access/PairScreen";
+import { JoinScreen } from "@/features/people/JoinScreen";
 import { useTheme } from "@/lib/media";
 import { Confirmation } from "@/ui/confirm";
 import { Toasts } from "@/ui/toast";
+import { joinSecret } from "./link";
 import { router } from "./router";
 
 export function App({ linkRefusal }: { linkRefusal: unknown }) {
@@ -19,7 +21,13 @@ export function App({ linkRefusal }: { linkRefusal: unknown }) {
   }, [theme]);
   return (
     <QueryClientProvider client={queries}>
-      {token ? <Workbench key={token} /> : <PairScreen refusal={linkRefusal} />}
+      {joinSecret ? (
+        <JoinScreen secret={joinSecret} />
+      ) : token ? (
+        <Workbench key={token} />
+      ) : (
+        <PairScreen refusal={linkRefusal} />
+      )}
       <Confirmation />
       <Toasts />
     </QueryClientProvider>

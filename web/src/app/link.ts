@@ -1,7 +1,10 @@
 import { signIn } from "@/features/access/signIn";
 
 // A link that is pasted into a tab with the same address would load nothing.
-addEventListener("hashchange", () => location.hash.startsWith("#code=") && location.reload());
+addEventListener("hashchange", () => /^#(code|join)=/.test(location.hash) && location.reload());
+
+/** Of an invitation. It stays in the address until it is used, so the page can be loaded again. */
+export const joinSecret = new URLSearchParams(location.hash.slice(1)).get("join");
 
 /** Trades the code of a link from `roost web` or `roost pair` for a token. Returns why it couldn't. */
 export async function redeemLink(): Promise<unknown> {

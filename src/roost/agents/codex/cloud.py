@@ -18,7 +18,11 @@ from roost.model.options import Options
 from roost.model.settings import Setting, Settings
 
 ENVIRONMENT = Setting(
-    "harness.codex.cloud_environment", "", "The id of the environment in Codex Cloud.", per_project=True
+    "harness.codex.cloud_environment",
+    "",
+    "The id of the environment in Codex Cloud.",
+    per_project=True,
+    delegated=True,
 )
 
 _FLAG = re.compile(r"^\s+--cloud\b", re.M)

@@ -7,12 +7,17 @@ from roost.cli.output import print_json, say
 from roost.cli.tables import Cell, print_table
 from roost.home import Home
 
+_organization_option = click.option(
+    "--organization", metavar="NAME", help="For this organization's projects."
+)
+
 
 @click.group(invoke_without_command=True)
 @project_option
+@_organization_option
 @json_option
 @click.pass_context
-def config(context: click.Context, project: str | None, as_json: bool) -> None:
+def config(context: click.Context, project: str | None, organization: str | None, as_json: bool) -> None:
     """List, read and change settings.
 
     \b
@@ -22,28 +27,38 @@ def config(context: click.Context, project: str | None, as_json: bool) -> None:
       roost config set sessions.foreground true --project app
     """
     if context.invoked_subcommand:
-        context.default_map = {context.invoked_subcommand: {"project": project, "as_json": as_json}}
+        given = {"project": project, "organization": organization, "as_json": as_json}
+        context.default_map = {context.invoked_subcommand: given}
     else:
-        _list(project, as_json=as_json)
+        _list(project, organization, as_json=as_json)
 
 
 @config.command()
 @click.argument("key", required=False, shell_complete=complete_setting)
+@click.option("--show-origin", is_flag=True, help="List each level that has a value, the winner first.")
 @project_option
+@_organization_option
 @json_option
-def get(key: str | None, project: str | None, as_json: bool) -> None:
+def get(
+    key: str | None, show_origin: bool, project: str | None, organization: str | None, as_json: bool
+) -> None:
     """Print a setting's value, or without KEY all of them.
 
     \b
     Examples:
       roost config get worktrees.branch
+      roost config get worktrees.branch --project app --show-origin
     """
     if not key:
-        _list(project, as_json=as_json)
+        _list(project, organization, as_json=as_json)
         return
-    setting = connect().setting(key, project=project)
+    setting = connect().setting(key, project=project, organization=organization)
     if as_json:
         print_json(setting)
+    elif show_origin:
+        print_table(
+            None, ([each["source"], _spelled(each["value"])] for each in setting["layers"]), cut=False
+        )
     else:
         say(_spelled(setting["value"]))
 
@@ -52,8 +67,9 @@ def get(key: str | None, project: str | None, as_json: bool) -> None:
 @click.argument("key", shell_complete=complete_setting)
 @click.argument("value")
 @project_option
+@_organization_option
 @json_option
-def set_(key: str, value: str, project: str | None, as_json: bool) -> None:
+def set_(key: str, value: str, project: str | None, organization: str | None, as_json: bool) -> None:
     """Change a setting. It applies from the next use.
 
     \b
@@ -61,7 +77,7 @@ def set_(key: str, value: str, project: str | None, as_json: bool) -> None:
       roost config set worktrees.branch 'me/{name}'
       roost config set harness.claude.command 'npx claude'
     """
-    setting = connect().set_setting(key, value, project=project)
+    setting = connect().set_setting(key, value, project=project, organization=organization)
     if as_json:
         print_json(setting)
     else:
@@ -71,15 +87,16 @@ def set_(key: str, value: str, project: str | None, as_json: bool) -> None:
 @config.command()
 @click.argument("key", shell_complete=complete_setting)
 @project_option
+@_organization_option
 @json_option
-def unset(key: str, project: str | None, as_json: bool) -> None:
+def unset(key: str, project: str | None, organization: str | None, as_json: bool) -> None:
     """Return a setting to its default.
 
     \b
     Examples:
       roost config unset worktrees.branch
     """
-    connect().unset_setting(key, project=project)
+    connect().unset_setting(key, project=project, organization=organization)
     if as_json:
         print_json({"key": key})
     else:
@@ -109,8 +126,8 @@ def path(private: bool, project: str | None, as_json: bool) -> None:
         say(found)
 
 
-def _list(project: str | None, *, as_json: bool) -> None:
-    settings = connect().settings(project=project)
+def _list(project: str | None, organization: str | None, *, as_json: bool) -> None:
+    settings = connect().settings(project=project, organization=organization)
     if as_json:
         print_json(settings)
         return

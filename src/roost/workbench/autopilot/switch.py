@@ -21,6 +21,7 @@ from roost.model.seats import seats_by_harness
 from roost.model.text import listed
 from roost.workbench.access import authorize
 from roost.workbench.bench import Workbench
+from roost.workbench.config import audit_change, set_setting
 from roost.workbench.events import announce
 from roost.workbench.minding.quotas import quota_named
 from roost.workbench.processes.environment import kept_part, login_environment
@@ -43,9 +44,9 @@ async def turn_on(
         agent_named(bench, actor, agent)
     if seats is not None:
         authorize(actor, "operate", None)
-        bench.settings.set(SEATS.key, seats)
+        await set_setting(bench, actor, SEATS.key, seats, None)
     if agent:
-        bench.settings.set(AGENT.key, agent, project.name)
+        await set_setting(bench, actor, AGENT.key, agent, project)
     notices = await _what_may_spoil_the_night(bench, project, environment or {})
     async with bench.store.write() as db:
         if environment:
@@ -54,6 +55,7 @@ async def turn_on(
         for attempt in db.attempts.failed([project.id]):
             db.attempts.remove(attempt)
         bench.settings.set(IS_ON.key, True, project.name)
+        audit_change(bench, db, actor, IS_ON.key, True, project)
         announce(db, bench.now(), actor, "autopilot.on", project)
     return notices
 
@@ -63,6 +65,7 @@ async def turn_off(bench: Workbench, actor: User, project: Project) -> None:
     authorize(actor, "manage", project)
     async with bench.store.write() as db:
         bench.settings.set(IS_ON.key, False, project.name)
+        audit_change(bench, db, actor, IS_ON.key, False, project)
         announce(db, bench.now(), actor, "autopilot.off", project)
 
 

@@ -9,6 +9,7 @@ from roost.model.records import User, new_id
 from roost.model.settings import PAIRING_LIFE, WAITING_LOGINS
 from roost.model.text import one_line, short_time, title_from
 from roost.workbench.access import authorize
+from roost.workbench.audit import audit
 from roost.workbench.bench import Workbench, log
 from roost.workbench.devices.doorway import WaitingLogin
 from roost.workbench.tokens import digest_of, new_secret
@@ -66,6 +67,7 @@ async def approve(bench: Workbench, actor: User, code: str) -> Device:
         login, now = find_login(bench, actor, code), bench.now()
         device = Device(new_id(), actor.id, login.name, "cli", login.digest, now, now)
         db.devices.add(device)
+        audit(db, now, actor, "device.added", actor, f"Approved the login of {device.name}")
     bench.doorway.logins[:] = (each for each in bench.doorway.logins if each is not login)
     login.news.set()
     log.info("Device %s signed in", device.id)

@@ -68,15 +68,18 @@ async def redeem(
         db.devices.forget_before(lapsed_before(bench))
         token = held_token
         if not (device := db.devices.find(digest=digest_of(token), owner_id=invitation.owner_id)):
-            token, now = new_secret(), bench.now()
-            name = one_line(title_from(name, 60)) if name.strip() else "A browser"
-            device = Device(new_id(), invitation.owner_id, name, invitation.kind, digest_of(token), now, now)
-            db.devices.add(device)
-            owner = db.users.get(id=device.owner_id)
-            audit(db, now, owner, "device.added", owner, f"Signed in the device {name}")
+            device, token = add_device(bench, db, db.users.get(id=invitation.owner_id), invitation.kind, name)
         db.invitations.change(invitation, used_by=device.id)
     log.info("Device %s signed in", device.id)
     return device, token
+
+
+def add_device(bench: Workbench, db: Queries, owner: User, kind: DeviceKind, name: str) -> tuple[Device, str]:
+    """Returns its token too."""
+    token, now = new_secret(), bench.now()
+    name = one_line(title_from(name, 60)) if name.strip() else "A browser"
+    audit(db, now, owner, "device.added", owner, f"Signed in the device {name}")
+    return db.devices.add(Device(new_id(), owner.id, name, kind, digest_of(token), now, now)), token
 
 
 def _invitation_for(bench: Workbench, code: str) -> Invitation:

@@ -76,7 +76,8 @@ async def start_process(
     bench: Workbench, actor: User, workspace: Workspace, session: Session | None, run: Run
 ) -> Process:
     """If it can't start, it is on record as `failed`."""
-    require_fence(bench, top_of(bench.read, workspace.worktree).place)
+    place_name = top_of(bench.read, workspace.worktree).place
+    require_fence(bench, place_name)
     process = Process(
         id=run.id,
         worktree_id=workspace.worktree.id,
@@ -96,6 +97,7 @@ async def start_process(
         await begin_record(bench, process)
     await watch(bench, workspace)
     async with bench.store.write() as db:
+        require_fence(bench, place_name)  # again, since somebody may have joined meanwhile
         if not bench.can_reach(process):
             raise Unreachable(f"{workspace.worktree.name} has just lost its workspace.", hint="Try again.")
         db.processes.add(process)

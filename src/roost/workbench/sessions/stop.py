@@ -6,7 +6,7 @@ from roost.model.records import Evidence, Process, Session, User
 from roost.model.settings import CATCH_UP
 from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
-from roost.workbench.events import until
+from roost.workbench.events import Doer, until
 from roost.workbench.happenings import Grounds, happen
 from roost.workbench.minding.calling_off import call_off, would_come_back
 
@@ -14,6 +14,10 @@ from roost.workbench.minding.calling_off import call_off, would_come_back
 async def stop(bench: Workbench, actor: User, session: Session, *, to_resume: bool = False) -> Session:
     """Returns once it has ended. Of one that had, it only calls off what would have brought it back."""
     authorize_steering(bench, actor, session)
+    return await stop_session(bench, actor, session, to_resume=to_resume)
+
+
+async def stop_session(bench: Workbench, doer: Doer, session: Session, *, to_resume: bool = False) -> Session:
     async with bench.lock(session.id):
         async with bench.lock(session.worktree_id):  # waits for a launch that is under way
             session = bench.read.sessions.get(id=session.id)
@@ -22,7 +26,7 @@ async def stop(bench: Workbench, actor: User, session: Session, *, to_resume: bo
         elif session.course.queued:
             async with bench.store.write() as db:
                 grounds = Grounds(Evidence("roost", "It was taken out of the queue"))
-                happen(db, bench.now(), actor, session.id, Dequeued(), grounds)
+                happen(db, bench.now(), doer, session.id, Dequeued(), grounds)
         elif not to_resume and would_come_back(bench, session):
             async with bench.store.write() as db:
                 call_off(bench, db, session)

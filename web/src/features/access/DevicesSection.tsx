@@ -1,11 +1,14 @@
+import { Link } from "@tanstack/react-router";
 import { BellRing, LogOut, Monitor, QrCode, Smartphone, SquareTerminal } from "lucide-react";
 import { useState } from "react";
 import { type Device, revokeDevice, useListDevices } from "@/api/generated";
+import { useStanding } from "@/api/me";
 import { SettingRows } from "@/features/settings/SettingRow";
 import { useActions } from "@/lib/actions";
+import { toSettings } from "@/lib/address";
 import { useAct } from "@/lib/useAct";
 import { Badge } from "@/ui/Badge";
-import { Button } from "@/ui/Button";
+import { Button, buttonClass } from "@/ui/Button";
 import { confirm } from "@/ui/confirm";
 import { Rows, Section } from "@/ui/Page";
 import { Loaded } from "@/ui/States";
@@ -16,6 +19,7 @@ import { signOut } from "./signIn";
 
 export function DevicesSection() {
   const devices = useListDevices({ query: { refetchOnMount: "always" } }); // no event tells of one being seen
+  const { hasCompany, isOperator } = useStanding();
   const [isPairing, setPairing] = useState(false);
   const pair = { label: "Pair a phone", icon: QrCode, run: () => setPairing(true) };
   useActions("Devices", [pair]);
@@ -40,12 +44,25 @@ export function DevicesSection() {
           )}
         </Loaded>
       </Section>
-      <Section
-        title="Reaching roost from a phone"
-        about="roost listens only on its own machine until you give it a second address. Put Tailscale or a proxy with HTTPS in front of that."
-      >
-        <SettingRows keys={["server.listen", "server.public_url", "devices.idle_days"]} />
-      </Section>
+      {isOperator && (
+        <Section
+          title="Reaching roost from a phone"
+          about="roost listens only on its own machine until you give it a second address. Put Tailscale or a proxy with HTTPS in front of that."
+        >
+          <SettingRows keys={["server.listen", "server.public_url", "devices.idle_days"]} />
+        </Section>
+      )}
+      {!hasCompany && (
+        <Section
+          title="Other people"
+          about="A team can share this server, each with an account of their own."
+          actions={
+            <Link {...toSettings("people")} className={buttonClass()}>
+              Invite someone
+            </Link>
+          }
+        />
+      )}
       {isPairing && <PairDialog onClose={() => setPairing(false)} />}
     </>
   );

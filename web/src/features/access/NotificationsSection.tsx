@@ -1,5 +1,6 @@
 import { BellOff, BellRing, Send } from "lucide-react";
 import { type Device, sendTestPush, useListDevices } from "@/api/generated";
+import { useStanding } from "@/api/me";
 import { SettingRows } from "@/features/settings/SettingRow";
 import { useProject } from "@/lib/address";
 import { useAct } from "@/lib/useAct";
@@ -18,6 +19,7 @@ const DESK = ["notify.desktop", "notify.delay_seconds", "notify.typing_seconds",
 
 export function NotificationsSection() {
   const devices = useListDevices();
+  const { ownsTheMachine } = useStanding();
   const project = useProject();
   return (
     <>
@@ -27,9 +29,11 @@ export function NotificationsSection() {
         </Loaded>
         <SettingRows keys={PUSH} project={project} />
       </Section>
-      <Section title="At the desk" about="On the machine where roost runs. A click opens the session.">
-        <SettingRows keys={DESK} project={project} />
-      </Section>
+      {ownsTheMachine && (
+        <Section title="At the desk" about="On the machine where roost runs. A click opens the session.">
+          <SettingRows keys={DESK} project={project} />
+        </Section>
+      )}
       <NotifyingKinds project={project} />
     </>
   );

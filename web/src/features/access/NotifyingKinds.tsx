@@ -61,7 +61,7 @@ export function NotifyingKinds({ project }: { project?: string }) {
       about={`For push and the desk alike, in ${project ?? "all projects"}. The rest still comes to the inbox.`}
     >
       <Loaded query={setting} label="what notifies">
-        {({ value }) => {
+        {({ value, changeable }) => {
           const muted: string[] = unsaved ?? String(value).toLowerCase().match(/\w+/g) ?? [];
           return (
             <div className={styles.kinds}>
@@ -69,6 +69,7 @@ export function NotifyingKinds({ project }: { project?: string }) {
                 <Checkbox
                   key={kind}
                   label={label}
+                  disabled={!changeable}
                   checked={!muted.includes(kind)}
                   onChange={(notifies) =>
                     mute(notifies ? muted.filter((each) => each !== kind) : [...muted, kind])

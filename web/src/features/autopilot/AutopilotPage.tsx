@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { Navigation } from "lucide-react";
 import { type Autopilot, switchAutopilot, useGetAutopilot, useListProjects } from "@/api/generated";
+import { useManages } from "@/api/me";
 import { useProjectMeant } from "@/features/tasks/ProjectField";
 import { useActions } from "@/lib/actions";
 import { toSettings, useParam } from "@/lib/address";
@@ -74,6 +75,7 @@ function OfAProject({ project }: { project: string }) {
 }
 
 function MainSwitch({ autopilot: { on, project } }: { autopilot: Autopilot }) {
+  const manages = useManages(project);
   const turn = useAct(
     async (next: boolean) => tellNotices((await switchAutopilot({ on: next, project })).notices),
     {
@@ -100,7 +102,13 @@ function MainSwitch({ autopilot: { on, project } }: { autopilot: Autopilot }) {
               : "Turn it on, and it starts the marked tasks by priority and dependency. It marks none done."}
           </p>
         </div>
-        <Switch hideLabel label={`Autopilot for ${project}`} checked={on} onChange={turn.run} />
+        <Switch
+          hideLabel
+          label={`Autopilot for ${project}`}
+          checked={on}
+          disabled={!manages}
+          onChange={turn.run}
+        />
       </div>
       <ErrorNotice error={turn.error} />
     </>

@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { Hourglass, Play } from "lucide-react";
 import { type Session, startSessionNow } from "@/api/generated";
+import { IfSteering } from "@/features/people/rights";
 import { tellNotices, useAct } from "@/lib/useAct";
 import { Button, buttonClass } from "@/ui/Button";
 import { Callout } from "@/ui/Callout";
@@ -14,9 +15,11 @@ export async function startNow(sessionId: string): Promise<void> {
 export function StartNowButton({ sessionId }: { sessionId: string }) {
   const start = useAct(() => startNow(sessionId));
   return (
-    <Button small icon={Play} busy={start.busy} onClick={() => start.run()}>
-      Start now
-    </Button>
+    <IfSteering>
+      <Button small icon={Play} busy={start.busy} onClick={() => start.run()}>
+        Start now
+      </Button>
+    </IfSteering>
   );
 }
 

@@ -16,6 +16,7 @@ import { type Card, type CardType, unarchiveSession } from "@/api/generated";
 import { Answer, isAnswerable } from "@/features/answering/Answer";
 import { StartNowButton } from "@/features/autopilot/Queued";
 import { LandButton } from "@/features/landing/LandButton";
+import { useRights } from "@/features/people/rights";
 import { NextMove, StepsDone } from "@/features/proposal/NextMove";
 import { archiveWithUndo, archivingWords } from "@/features/session/archiving";
 import { toSession } from "@/lib/address";
@@ -138,6 +139,7 @@ export function Asking({ card, className }: Props & { className?: string }) {
 export function NextStep({ card }: Props) {
   const bringBack = useAct(() => unarchiveSession(card.id));
   const { proposal } = card;
+  if (!useRights().steers) return null;
   if (card.queued) {
     return (
       <span className={styles.raised}>
@@ -175,7 +177,7 @@ export function NextStep({ card }: Props) {
 export function ArchiveButton({ card, className }: Props & { className?: string }) {
   const archive = useAct(() => archiveWithUndo({ ...card, isLive: card.live }, "Its worktree stays."));
   const isAtWork = card.in_turn || (card.live && card.type === "command");
-  if (card.lane === "archived" || isAtWork) return null;
+  if (!useRights().steers || card.lane === "archived" || isAtWork) return null;
   const { label, icon } = archivingWords(card);
   return (
     <IconButton

@@ -1,4 +1,5 @@
 import { memo } from "react";
+import { RightsTo, Whose } from "@/features/people/rights";
 import { StatusBadge } from "@/ui/StatusBadge";
 import { Ago } from "@/ui/Time";
 import {
@@ -19,31 +20,34 @@ import styles from "./SessionRow.module.css";
 export const SessionRow = memo(function SessionRow({ card, isOpen }: CardProps) {
   const line = lineOf(card);
   return (
-    <li className={styles.row} data-open={isOpen} data-archived={card.lane === "archived"}>
-      <TypeIcon card={card} />
-      <div className={styles.words}>
-        <TitleLink card={card} isOpen={isOpen} className="truncate" />
-        {line && <span className={styles.line}>{line}</span>}
-      </div>
-      <div className={styles.facts}>
-        <span className={styles.badge}>
-          <StatusBadge bare badge={card.badge} putAside={!card.item} />
+    <RightsTo subject={card}>
+      <li className={styles.row} data-open={isOpen} data-archived={card.lane === "archived"}>
+        <TypeIcon card={card} />
+        <div className={styles.words}>
+          <TitleLink card={card} isOpen={isOpen} className="truncate" />
+          {line && <span className={styles.line}>{line}</span>}
+        </div>
+        <div className={styles.facts}>
+          <span className={styles.badge}>
+            <StatusBadge bare badge={card.badge} putAside={!card.item} />
+          </span>
+          <span className={styles.where}>
+            #{card.number} {card.project}
+            <Whose owner={card.owner} />
+          </span>
+          <span className={styles.change}>
+            <Plan card={card} />
+            <Size card={card} />
+            <Standing brief card={card} />
+            <NextStep card={card} />
+          </span>
+        </div>
+        <span className={styles.when}>
+          <Ago short at={card.changed_at} />
         </span>
-        <span className={styles.where}>
-          #{card.number} {card.project}
-        </span>
-        <span className={styles.change}>
-          <Plan card={card} />
-          <Size card={card} />
-          <Standing brief card={card} />
-          <NextStep card={card} />
-        </span>
-      </div>
-      <span className={styles.when}>
-        <Ago short at={card.changed_at} />
-      </span>
-      <Asking card={card} className={styles.asking} />
-      <ArchiveButton card={card} className={styles.archive} />
-    </li>
+        <Asking card={card} className={styles.asking} />
+        <ArchiveButton card={card} className={styles.archive} />
+      </li>
+    </RightsTo>
   );
 });

@@ -2,6 +2,7 @@ import { Columns2, Download, GitMerge, History, Play, Rows2, ScanEye } from "luc
 import { getGetListedPatchUrl, runChecks, type Worktree } from "@/api/generated";
 import { download } from "@/api/request";
 import { askToLand } from "@/features/landing/LandButton";
+import { useRights } from "@/features/people/rights";
 import { type Action, useActions } from "@/lib/actions";
 import { act } from "@/lib/useAct";
 import type { MenuEntry } from "@/ui/Menu";
@@ -47,6 +48,7 @@ export function useChangeActions(parts: Parts): MenuEntry[] {
     return act(() => runChecks(worktree.id, {}));
   }
 
+  const { owns } = useRights();
   const patch = getGetListedPatchUrl(worktree.id, change.old, change.new);
   const menu: (Action | false)[] = [
     layout.canSplit && {
@@ -55,9 +57,9 @@ export function useChangeActions(parts: Parts): MenuEntry[] {
       keys: "s",
       run: () => layout.setStyle(layout.isSplit ? "unified" : "split"),
     },
-    { label: "Run the checks", icon: Play, run: check },
-    { label: "Ask an agent to review…", icon: ScanEye, disabled: !file, run: askReviewer },
-    { label: "Restore a checkpoint…", icon: History, run: () => restore("") },
+    owns && { label: "Run the checks", icon: Play, run: check },
+    owns && { label: "Ask an agent to review…", icon: ScanEye, disabled: !file, run: askReviewer },
+    owns && { label: "Restore a checkpoint…", icon: History, run: () => restore("") },
     {
       label: "Download the patch",
       icon: Download,
@@ -72,7 +74,7 @@ export function useChangeActions(parts: Parts): MenuEntry[] {
     { label: "Comment on the line or the file", keys: "c", run: comment },
     { label: "Show or hide the files", keys: "t", run: () => layout.toggle("files") },
     { label: "Show or hide the record", keys: "r", run: () => layout.toggle("record") },
-    { label: "Land…", icon: GitMerge, run: () => askToLand(worktree.id, { alone: true }) },
+    owns && { label: "Land…", icon: GitMerge, run: () => askToLand(worktree.id, { alone: true }) },
     ...menu,
   ]);
   return menu;

@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { History, Play } from "lucide-react";
 import { runChecks, useGetCheckRun, type Worktree } from "@/api/generated";
+import { IfOwning } from "@/features/people/rights";
 import { toSettings } from "@/lib/address";
 import { useAct } from "@/lib/useAct";
 import { Button, buttonClass } from "@/ui/Button";
@@ -18,7 +19,7 @@ export function ChecksSection({ worktree }: { worktree: Worktree }) {
     </Button>
   );
   return (
-    <Section title="Checks" actions={run}>
+    <Section title="Checks" actions={<IfOwning>{run}</IfOwning>}>
       {worktree.checks === "stale" && (
         <Callout icon={History} text="The files or the commands have changed since this run." />
       )}

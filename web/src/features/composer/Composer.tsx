@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Item, SessionDetail } from "@/api/generated";
 import { ResumeHere } from "@/features/elsewhere/ResumeHere";
 import { whereabouts } from "@/features/opening/whereabouts";
+import { useRights } from "@/features/people/rights";
 import { useIsPhone } from "@/lib/media";
 import { Button } from "@/ui/Button";
 import { AgentStatus } from "./AgentStatus";
@@ -23,7 +24,21 @@ type Props = {
 };
 
 /** The message box, with the queue above it and the Agent's status below. */
-export function Composer({ session, items, onSend, tools }: Props) {
+export function Composer(props: Props) {
+  const { session, tools } = props;
+  if (useRights().steers) return <SteeringComposer {...props} />;
+  return (
+    <>
+      <p className={styles.unreachable}>
+        <Info />
+        This session belongs to {session.owner.name}. You can read it, and comment on its change.
+      </p>
+      <AgentStatus session={session}>{tools}</AgentStatus>
+    </>
+  );
+}
+
+function SteeringComposer({ session, items, onSend, tools }: Props) {
   const draft = useDraft(session.id);
   const outbox = useOutbox(session, draft);
   const controls = useAgentControls(session);

@@ -1,6 +1,7 @@
 import { Hand, type LucideIcon, MessageCircleQuestionMark, Shield, ShieldCheck, ShieldX } from "lucide-react";
 import type { Ask } from "@/api/generated";
 import { Answer } from "@/features/answering/Answer";
+import { IfSteering, useRights } from "@/features/people/rights";
 import { Sentence } from "@/ui/Sentence";
 import { Remaining } from "@/ui/Time";
 import { NeedsYou } from "./NeedsYou";
@@ -15,7 +16,11 @@ export function AskCard({ ask }: { ask: Ask }) {
 type OpenProps = Pick<Ask, "item" | "kind" | "text" | "choices"> & { expiry?: string | null };
 
 export function OpenAsk({ item, kind, text, choices, expiry }: OpenProps) {
-  const answer = <Answer key={item} item={item} kind={kind} choices={choices} />;
+  const answer = (
+    <IfSteering>
+      <Answer key={item} item={item} kind={kind} choices={choices} />
+    </IfSteering>
+  );
   if (kind === "permission") {
     return (
       <NeedsYou icon={Hand} title="Needs permission">
@@ -52,13 +57,14 @@ function outcomeOf({ kind, state }: Ask): [LucideIcon, string] {
 
 function SettledAsk({ ask }: { ask: Ask }) {
   const [Icon, outcome] = outcomeOf(ask);
+  const { speaker } = useRights();
   return (
     <div className={styles.settled}>
       <Icon />
       <b>{outcome}</b>
       <div>
         <p>{ask.kind === "permission" ? <code>{ask.text}</code> : <Sentence text={ask.text} />}</p>
-        {ask.answer && <p className={styles.answer}>You: {ask.answer}</p>}
+        {ask.answer && <p className={styles.answer}>{`${speaker}: ${ask.answer}`}</p>}
         {ask.state === "closed" && <p>Settled in the terminal, or it stopped waiting.</p>}
       </div>
     </div>

@@ -1,3 +1,4 @@
+import { useRights } from "@/features/people/rights";
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { useSearch } from "@/api/generated";
@@ -12,6 +13,7 @@ import { ErrorNotice } from "@/ui/States";
 export function FindDialog({ session, onClose }: { session: string; onClose: () => void }) {
   const [text, setText] = useState("");
   const [, mark] = useParam("part");
+  const { speaker } = useRights();
   const enabled = Boolean(text.trim());
   const hits = useSearch(
     { text, session },
@@ -19,7 +21,7 @@ export function FindDialog({ session, onClose }: { session: string; onClose: () 
   );
   const choices = ((enabled && hits.data) || []).map(({ part, kind, at, excerpt }) => ({
     key: String(part),
-    content: <Quotation text={excerpt} source={kind === "user" ? "You" : worded(kind)} at={at} />,
+    content: <Quotation text={excerpt} source={kind === "user" ? speaker : worded(kind)} at={at} />,
     pick() {
       mark(String(part), { push: true });
       onClose();

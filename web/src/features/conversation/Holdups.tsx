@@ -3,6 +3,7 @@ import { CirclePause, Hand, RotateCw, SquareTerminal } from "lucide-react";
 import { type Item, type SessionDetail, sendMessage, type Waiting } from "@/api/generated";
 import { Answer } from "@/features/answering/Answer";
 import { FirstMessage } from "@/features/opening/FirstMessage";
+import { IfSteering } from "@/features/people/rights";
 import { toSession, toSettings } from "@/lib/address";
 import { useAct } from "@/lib/useAct";
 import { Button, buttonClass } from "@/ui/Button";
@@ -99,27 +100,29 @@ function HeldUp({
         <Sentence text={reason} />
       </p>
       <p className={styles.advice}>{advice}</p>
-      <div className={styles.buttons}>
-        {mayGoOn && !session.outside && (
-          <Button variant="attention" icon={RotateCw} busy={goOn.busy} onClick={() => goOn.run()}>
-            Go on
-          </Button>
-        )}
-        {session.mode === "terminal" && !session.outside && (
-          <Link
-            {...toSession(session.id, "terminal")}
-            className={buttonClass(mayGoOn ? "plain" : "attention")}
-          >
-            <SquareTerminal />
-            Open its terminal
-          </Link>
-        )}
-        {kind === "sign_in" && (
-          <Link {...toSettings("harnesses")} className={buttonClass()}>
-            See the harnesses
-          </Link>
-        )}
-      </div>
+      <IfSteering>
+        <div className={styles.buttons}>
+          {mayGoOn && !session.outside && (
+            <Button variant="attention" icon={RotateCw} busy={goOn.busy} onClick={() => goOn.run()}>
+              Go on
+            </Button>
+          )}
+          {session.mode === "terminal" && !session.outside && (
+            <Link
+              {...toSession(session.id, "terminal")}
+              className={buttonClass(mayGoOn ? "plain" : "attention")}
+            >
+              <SquareTerminal />
+              Open its terminal
+            </Link>
+          )}
+          {kind === "sign_in" && (
+            <Link {...toSettings("harnesses")} className={buttonClass()}>
+              See the harnesses
+            </Link>
+          )}
+        </div>
+      </IfSteering>
     </NeedsYou>
   );
 }

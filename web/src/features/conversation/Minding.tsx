@@ -1,5 +1,6 @@
 import { CirclePause, Clock, RotateCw } from "lucide-react";
 import type { Halt, NextStep, SessionDetail } from "@/api/generated";
+import { IfSteering } from "@/features/people/rights";
 import { tellToGoOn } from "@/features/session/goOn";
 import { moment } from "@/lib/format";
 import { useAct } from "@/lib/useAct";
@@ -21,9 +22,11 @@ export function Halted({ session, halt }: { session: SessionDetail; halt: Halt }
       <p className={styles.words}>{halt.reason}</p>
       <p className={styles.advice}>{halt.remedy}</p>
       <div className={styles.buttons}>
-        <Button variant="attention" icon={RotateCw} busy={goOn.busy} onClick={() => goOn.run()}>
-          Go on
-        </Button>
+        <IfSteering>
+          <Button variant="attention" icon={RotateCw} busy={goOn.busy} onClick={() => goOn.run()}>
+            Go on
+          </Button>
+        </IfSteering>
       </div>
     </NeedsYou>
   );

@@ -1,6 +1,7 @@
 import { Brain, Copy, Info, ListChecks } from "lucide-react";
 import { memo } from "react";
 import type { Plan, Words } from "@/api/generated";
+import { useRights } from "@/features/people/rights";
 import { IconButton } from "@/ui/Button";
 import { copy } from "@/ui/copy";
 import { Markdown } from "@/ui/Markdown";
@@ -50,12 +51,13 @@ const LONG = { characters: 900, lines: 12 };
 /** As it was typed: a pasted log or a glob isn't Markdown. */
 function FromUser({ words: { number, text, images, at } }: { words: Words }) {
   const { opened, setOpen, marked } = useReading();
+  const { speaker } = useRights();
   const isLong = text.length > LONG.characters || text.split("\n").length > LONG.lines;
   const isWhole = !isLong || (opened[number] ?? number === marked);
   return (
-    <article aria-label="You" className={styles.user}>
+    <article aria-label={speaker} className={styles.user}>
       <div className={styles.byline}>
-        <b>You</b>
+        <b>{speaker}</b>
         <Ago at={at} />
       </div>
       <p className={styles.typed} data-whole={isWhole}>

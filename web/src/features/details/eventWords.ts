@@ -43,6 +43,8 @@ const parties = ({ worktrees, base }: Data) => [...worktrees, base].filter(Boole
 const WORDS: Record<string, string | ((data: Data) => Told)> = {
   "session.created": ({ title }) => ["Created the session", title],
   "session.activity": activity,
+  "session.control_shared": ({ person }) => [`Shared control with ${person}`],
+  "session.control_withdrawn": ({ person }) => [`Ended the control of ${person}`],
   "session.queued": ({ why }) => ["Queued it", why],
   "session.made_way": () => ["Stopped its agent, since another needed the seat"],
   "session.stage": ({ stage }) => [STAGES[stage]],

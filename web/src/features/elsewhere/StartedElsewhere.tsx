@@ -2,6 +2,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { Import } from "lucide-react";
 import { useState } from "react";
 import { adoptConversation } from "@/api/generated";
+import { useStanding } from "@/api/me";
 import { useActions } from "@/lib/actions";
 import { toSession, useProject } from "@/lib/address";
 import { tellNotices, useAct } from "@/lib/useAct";
@@ -16,7 +17,9 @@ const LABEL = "Adopt a session started elsewhere";
 
 export function StartedElsewhere({ className }: { className?: string }) {
   const [isOpen, setOpen] = useState(false);
-  useActions("Board", [{ label: `${LABEL}…`, icon: Import, run: () => setOpen(true) }]);
+  const { ownsTheMachine } = useStanding();
+  useActions("Board", [ownsTheMachine && { label: `${LABEL}…`, icon: Import, run: () => setOpen(true) }]);
+  if (!ownsTheMachine) return null;
   return (
     <>
       <IconButton className={className} label={LABEL} icon={Import} onClick={() => setOpen(true)} />

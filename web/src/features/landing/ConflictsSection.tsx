@@ -1,5 +1,6 @@
 import { ArrowDownToLine, CircleHelp, CloudDownload } from "lucide-react";
 import type { Worktree } from "@/api/generated";
+import { IfOwning } from "@/features/people/rights";
 import { useAct } from "@/lib/useAct";
 import { Button } from "@/ui/Button";
 import { Callout } from "@/ui/Callout";
@@ -19,12 +20,12 @@ export function ConflictsSection({ worktree }: { worktree: Worktree }) {
     <Section
       title="Conflicts"
       actions={
-        <>
+        <IfOwning>
           <Button small icon={ArrowDownToLine} busy={update.busy} onClick={() => update.run(false)}>
             Update
           </Button>
           <Menu label="More ways to update" entries={[fromRemote]} />
-        </>
+        </IfOwning>
       }
     >
       <ErrorNotice error={update.error} />

@@ -1,5 +1,6 @@
 import { GitMerge } from "lucide-react";
 import { useGetWorktree } from "@/api/generated";
+import { IfOwning } from "@/features/people/rights";
 import { signal } from "@/lib/signal";
 import { Button, type Variant } from "@/ui/Button";
 import { LandAllDialog } from "./LandAllDialog";
@@ -19,14 +20,16 @@ type Props = { worktreeId: string; alone?: boolean; small?: boolean; variant?: V
 /** "Land", for wherever a worktree is shown. */
 export function LandButton({ worktreeId, alone, ...looks }: Props) {
   return (
-    <Button
-      icon={GitMerge}
-      aria-haspopup="dialog"
-      onClick={() => askToLand(worktreeId, { alone })}
-      {...looks}
-    >
-      Land
-    </Button>
+    <IfOwning>
+      <Button
+        icon={GitMerge}
+        aria-haspopup="dialog"
+        onClick={() => askToLand(worktreeId, { alone })}
+        {...looks}
+      >
+        Land
+      </Button>
+    </IfOwning>
   );
 }
 

@@ -11,6 +11,7 @@ import {
   Send,
 } from "lucide-react";
 import { type CiJob, type PullRequest, refreshPullRequest, sendPullRequestFeedback } from "@/api/generated";
+import { IfOwning } from "@/features/people/rights";
 import { counted, worded } from "@/lib/format";
 import { tellNotices, useAct } from "@/lib/useAct";
 import { Badge, type Tone } from "@/ui/Badge";
@@ -90,9 +91,11 @@ export function PullRequestSection({ worktreeId, request }: { worktreeId: string
       </Rows>
       {pending > 0 && <p className="muted">Anyone who may comment wrote its comments, so read them first.</p>}
       {feedback.length > 0 && (
-        <Button icon={Send} busy={send.busy} onClick={() => send.run()}>
-          Send {feedback.join(" and ")}
-        </Button>
+        <IfOwning>
+          <Button icon={Send} busy={send.busy} onClick={() => send.run()}>
+            Send {feedback.join(" and ")}
+          </Button>
+        </IfOwning>
       )}
     </Section>
   );

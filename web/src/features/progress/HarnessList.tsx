@@ -12,6 +12,7 @@ import {
   RefreshCw,
 } from "lucide-react";
 import { type HarnessHealth, lookAtHarnesses, type Status } from "@/api/generated";
+import { IfOperator } from "@/features/people/rights";
 import { toSession } from "@/lib/address";
 import { moment, withoutFlags } from "@/lib/format";
 import { useAct } from "@/lib/useAct";
@@ -59,9 +60,11 @@ export function HarnessList({ status, onLeave }: { status: Status; onLeave: () =
         <Button small variant="ghost" icon={RefreshCw} busy={look.busy} onClick={() => look.run()}>
           Look again
         </Button>
-        <Button small variant="ghost" onClick={() => switchOff("status")}>
-          Switch off
-        </Button>
+        <IfOperator>
+          <Button small variant="ghost" onClick={() => switchOff("status")}>
+            Switch off
+          </Button>
+        </IfOperator>
       </div>
     </>
   );

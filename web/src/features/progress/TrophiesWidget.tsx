@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { Trophy } from "lucide-react";
 import { useState } from "react";
 import type { Trophies } from "@/api/generated";
+import { IfOperator } from "@/features/people/rights";
 import { useActions } from "@/lib/actions";
 import { toSettings } from "@/lib/address";
 import { Button, buttonClass } from "@/ui/Button";
@@ -79,16 +80,18 @@ function Shelves({ trophies: { goals, lifetimes }, onLeave }: { trophies: Trophi
         >
           Set goals
         </Link>
-        <Button
-          small
-          variant="ghost"
-          onClick={() => {
-            onLeave();
-            void switchOff("trophies");
-          }}
-        >
-          Switch off
-        </Button>
+        <IfOperator>
+          <Button
+            small
+            variant="ghost"
+            onClick={() => {
+              onLeave();
+              void switchOff("trophies");
+            }}
+          >
+            Switch off
+          </Button>
+        </IfOperator>
       </div>
     </>
   );

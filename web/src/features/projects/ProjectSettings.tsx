@@ -1,5 +1,7 @@
 import { ChevronLeft } from "lucide-react";
 import { type Project, useListSettings } from "@/api/generated";
+import { useManages } from "@/api/me";
+import { ProjectSharing } from "@/features/people/ProjectSharing";
 import { SettingRows } from "@/features/settings/SettingRow";
 import { ProjectVariables } from "@/features/variables/ProjectVariables";
 import { Button } from "@/ui/Button";
@@ -16,6 +18,7 @@ const KINDS = {
 export function ProjectSettings({ project, onBack }: { project: Project; onBack: () => void }) {
   const { name, kind, path, origin, ssh_key } = project;
   const { data: settings = [] } = useListSettings({ project: name });
+  const manages = useManages(name);
   const code = (text: string | null) => text && <code>{text}</code>;
   return (
     <>
@@ -30,7 +33,8 @@ export function ProjectSettings({ project, onBack }: { project: Project; onBack:
       >
         <Facts facts={{ Path: code(path), Origin: code(origin), "SSH key": code(ssh_key) }} />
       </Section>
-      <ProjectFile project={project} />
+      <ProjectSharing project={project} />
+      {manages && <ProjectFile project={project} />}
       <ProjectVariables project={name} />
       <McpTokens project={name} />
       <Section title="Its settings" about="A value that you set here wins over the one for all projects.">

@@ -1,8 +1,9 @@
-import { Cloud, Folder, FolderGit2, Plus, Settings2 } from "lucide-react";
+import { Cloud, Folder, FolderGit2, Plus, Settings2, UsersRound } from "lucide-react";
 import { useState } from "react";
 import { type Project, useListProjects } from "@/api/generated";
 import { Item } from "@/features/settings/Item";
 import { useParam } from "@/lib/address";
+import { Badge } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
 import { Rows, Section } from "@/ui/Page";
 import { EmptyState, Loaded } from "@/ui/States";
@@ -57,7 +58,7 @@ export function ProjectsSection() {
 }
 
 function ProjectItem({
-  project: { name, kind, origin, path },
+  project: { name, kind, origin, path, shared },
   onOpen,
 }: {
   project: Project;
@@ -69,7 +70,12 @@ function ProjectItem({
     <Item
       emblem={<Icon />}
       name={name}
-      beside={trust && <TrustBadge state={trust.state} />}
+      beside={
+        <>
+          {trust && <TrustBadge state={trust.state} />}
+          {shared && <Badge icon={UsersRound}>Shared</Badge>}
+        </>
+      }
       detail={<code>{kind === "clone" ? origin : path}</code>}
     >
       <Button small icon={Settings2} aria-label={`Manage ${name}`} onClick={onOpen}>

@@ -2,6 +2,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { Archive, BookOpenText, GitMerge, type LucideIcon, RotateCw, WandSparkles } from "lucide-react";
 import type { Proposal, ProposalProgress } from "@/api/generated";
 import { askToLand } from "@/features/landing/LandButton";
+import { useRights } from "@/features/people/rights";
 import { toSession } from "@/lib/address";
 import { useAct } from "@/lib/useAct";
 import { Button } from "@/ui/Button";
@@ -42,7 +43,9 @@ export function useNextMove(proposal: Proposal | undefined): Offer | undefined {
 export function NextMove({ id }: { id: string }) {
   const move = useNextMove(useProposal(id).data);
   const doing = useAct(async () => move?.work());
+  const { steers } = useRights();
   return (
+    steers &&
     move && (
       <Button small icon={move.icon} busy={doing.busy} onClick={() => doing.run()}>
         {move.label}

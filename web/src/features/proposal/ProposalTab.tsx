@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "react";
 import type { Proposal, SessionDetail } from "@/api/generated";
+import { IfSteering } from "@/features/people/rights";
 import { useParam } from "@/lib/address";
 import { Segmented } from "@/ui/Field";
 import { Loaded } from "@/ui/States";
@@ -23,7 +24,9 @@ export function ProposalTab({ session }: { session: SessionDetail }) {
         <>
           <Stepper progress={proposal} />
           <Views proposal={proposal} session={session} />
-          <MoveBar key={proposal.stage} proposal={proposal} />
+          <IfSteering>
+            <MoveBar key={proposal.stage} proposal={proposal} />
+          </IfSteering>
         </>
       )}
     </Loaded>

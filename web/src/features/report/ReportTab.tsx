@@ -1,5 +1,6 @@
 import { ClipboardCheck } from "lucide-react";
 import { finishSession, type SessionDetail } from "@/api/generated";
+import { IfSteering, useRights } from "@/features/people/rights";
 import { useAct } from "@/lib/useAct";
 import { Button } from "@/ui/Button";
 import { Scroller } from "@/ui/Page";
@@ -10,19 +11,24 @@ import { EarlierReports, ReportView } from "./ReportView";
 
 export function ReportTab({ session }: { session: SessionDetail }) {
   const [latest, ...earlier] = session.reports;
+  const { steers } = useRights();
   const isReviewed = session.stage === "finished" || session.stage === "done";
   return (
     <>
       <Scroller label="Report" narrow>
         {session.task && isReviewed && <ReadyTasks after={session.task} />}
         {latest ? (
-          <ReportView report={latest} isAnswerable={session.stage === "finished"} />
+          <ReportView report={latest} isAnswerable={steers && session.stage === "finished"} />
         ) : (
           <NoReport session={session} />
         )}
         <EarlierReports reports={earlier} />
       </Scroller>
-      {(latest || isReviewed) && <DecisionBar session={session} />}
+      {(latest || isReviewed) && (
+        <IfSteering>
+          <DecisionBar session={session} />
+        </IfSteering>
+      )}
     </>
   );
 }
@@ -41,9 +47,11 @@ function NoReport({ session }: { session: SessionDetail }) {
       icon={ClipboardCheck}
       title="No report yet"
       action={
-        <Button busy={finish.busy} onClick={() => finish.run()}>
-          Mark finished
-        </Button>
+        <IfSteering>
+          <Button busy={finish.busy} onClick={() => finish.run()}>
+            Mark finished
+          </Button>
+        </IfSteering>
       }
     >
       An agent writes one when it hands its work back. Mark the session finished to run the checks and review

@@ -6,6 +6,7 @@ import {
   startServices,
   stopServices,
 } from "@/api/generated";
+import { IfOwning } from "@/features/people/rights";
 import { showPreview } from "@/features/previews/open";
 import { useParam } from "@/lib/address";
 import { worded } from "@/lib/format";
@@ -54,25 +55,27 @@ export function ServiceRow({ service }: { service: Service }) {
         </code>
       </div>
       <div className={styles.actions}>
-        {hasPreview && (
-          <Button small icon={ExternalLink} busy={preview.busy} onClick={() => preview.run()}>
-            Open preview
-          </Button>
-        )}
-        {(isUp(service) || restart.busy) && (
-          <Button small icon={RotateCw} busy={restart.busy} onClick={() => restart.run()}>
-            Restart
-          </Button>
-        )}
-        {isUp(service) || restart.busy ? (
-          <Button key="switch" small icon={Square} busy={stop.busy} onClick={() => stop.run()}>
-            Stop
-          </Button>
-        ) : (
-          <Button key="switch" small icon={Play} busy={start.busy} onClick={() => start.run()}>
-            Start
-          </Button>
-        )}
+        <IfOwning>
+          {hasPreview && (
+            <Button small icon={ExternalLink} busy={preview.busy} onClick={() => preview.run()}>
+              Open preview
+            </Button>
+          )}
+          {(isUp(service) || restart.busy) && (
+            <Button small icon={RotateCw} busy={restart.busy} onClick={() => restart.run()}>
+              Restart
+            </Button>
+          )}
+          {isUp(service) || restart.busy ? (
+            <Button key="switch" small icon={Square} busy={stop.busy} onClick={() => stop.run()}>
+              Stop
+            </Button>
+          ) : (
+            <Button key="switch" small icon={Play} busy={start.busy} onClick={() => start.run()}>
+              Start
+            </Button>
+          )}
+        </IfOwning>
         <Button
           small
           icon={ScrollText}
@@ -83,9 +86,11 @@ export function ServiceRow({ service }: { service: Service }) {
           Log
         </Button>
         {service.added && (
-          <Button small icon={Trash2} busy={remove.busy} onClick={() => remove.run()}>
-            Remove
-          </Button>
+          <IfOwning>
+            <Button small icon={Trash2} busy={remove.busy} onClick={() => remove.run()}>
+              Remove
+            </Button>
+          </IfOwning>
         )}
       </div>
       {failure && (
@@ -96,9 +101,11 @@ export function ServiceRow({ service }: { service: Service }) {
             detail={state === "failed" ? failure.hint : "It was started again."}
           >
             {failure.port_taken && (
-              <Button small onClick={() => start.run({ new_port: true })}>
-                Start on another port
-              </Button>
+              <IfOwning>
+                <Button small onClick={() => start.run({ new_port: true })}>
+                  Start on another port
+                </Button>
+              </IfOwning>
             )}
           </Callout>
           {!showsLog && failure.last_lines.length > 0 && (

@@ -8,6 +8,7 @@ import {
   useGetWorktreeServices,
   type WorktreeServices,
 } from "@/api/generated";
+import { IfOwning, useRights } from "@/features/people/rights";
 import { useActions } from "@/lib/actions";
 import { useAct } from "@/lib/useAct";
 import { Button } from "@/ui/Button";
@@ -37,9 +38,11 @@ export function ServicesTab({ session }: { session: SessionDetail }) {
               icon={Server}
               title={`No Services in ${session.worktree}`}
               action={
-                <Button icon={Plus} onClick={() => setAddingTo(session.worktree_id)}>
-                  Add a Service
-                </Button>
+                <IfOwning>
+                  <Button icon={Plus} onClick={() => setAddingTo(session.worktree_id)}>
+                    Add a Service
+                  </Button>
+                </IfOwning>
               }
             >
               <Sentence text={HOW_TO_GET_ONE} />
@@ -73,7 +76,8 @@ function ServiceList({
   found: { services, problem },
 }: OfAWorktree & { found: WorktreeServices }) {
   const [start, stop] = [useAct(() => startServices(id, {})), useAct(() => stopServices(id, {}))];
-  const [canStart, canStop] = [!services.every(isUp), services.some(isUp)];
+  const { owns } = useRights();
+  const [canStart, canStop] = [owns && !services.every(isUp), owns && services.some(isUp)];
   useActions("Services", [
     canStart && { label: `Start the Services of ${name}`, icon: Play, run: () => start.run() },
     canStop && { label: `Stop the Services of ${name}`, icon: Square, run: () => stop.run() },
@@ -82,7 +86,7 @@ function ServiceList({
     <Section
       title={name}
       actions={
-        <>
+        <IfOwning>
           {services.length > 1 && (
             <>
               <Button small icon={Play} disabled={!canStart} busy={start.busy} onClick={() => start.run()}>
@@ -96,7 +100,7 @@ function ServiceList({
           <Button small icon={Plus} onClick={() => onAdd(id)}>
             Add
           </Button>
-        </>
+        </IfOwning>
       }
     >
       <ProblemNotice problem={problem} />

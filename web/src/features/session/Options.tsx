@@ -2,6 +2,7 @@ import { Settings2 } from "lucide-react";
 import { useState } from "react";
 import { type Session, setOptions } from "@/api/generated";
 import { type AgentPick, ModelAndEffort } from "@/features/launch/AgentPicker";
+import { useRights } from "@/features/people/rights";
 import { useActions } from "@/lib/actions";
 import { askingToCutOff } from "@/lib/cutOff";
 import { tellNotices, useAct } from "@/lib/useAct";
@@ -17,8 +18,9 @@ type Approvals = NonNullable<Session["approvals"]>;
 export function Options({ session, harness }: { session: Session; harness: string }) {
   const [isOpen, setOpen] = useState(false);
   const { agent, model, effort, reported, outside } = session;
+  const isFixed = !useRights().steers || outside;
   const open = () => setOpen(true);
-  useActions("Session", [!outside && { label: "Change the model or effort…", icon: Settings2, run: open }]);
+  useActions("Session", [!isFixed && { label: "Change the model or effort…", icon: Settings2, run: open }]);
   const words = [agent ?? harness, model ?? reported.model, effort ?? reported.effort]
     .filter(Boolean)
     .join(" · ");
@@ -28,7 +30,7 @@ export function Options({ session, harness }: { session: Session; harness: strin
         type="button"
         className={styles.fact}
         title="Model and effort"
-        disabled={outside}
+        disabled={isFixed}
         onClick={open}
       >
         <Settings2 />

@@ -2,6 +2,8 @@ import { Link, useCanGoBack, useNavigate, useRouter } from "@tanstack/react-rout
 import { ChevronLeft, FolderGit2, GitBranch, ListChecks, Maximize2, Minimize2, Scale, X } from "lucide-react";
 import { useState } from "react";
 import type { Session } from "@/api/generated";
+import { Control } from "@/features/people/Control";
+import { useRights } from "@/features/people/rights";
 import { NextMove, StepsDone } from "@/features/proposal/NextMove";
 import { AddRepoDialog } from "@/features/repos/AddRepoDialog";
 import { useActions } from "@/lib/actions";
@@ -37,7 +39,8 @@ export function SessionHeader({ session, tab }: { session: Session; tab: Session
     run: () => setWide(!isWide),
   };
   const [addsRepo, setAddsRepo] = useState(false);
-  const addRepo = { label: "Add repository…", icon: FolderGit2, run: () => setAddsRepo(true) };
+  const { owns, steers } = useRights();
+  const addRepo = owns && { label: "Add repository…", icon: FolderGit2, run: () => setAddsRepo(true) };
   useActions("Session", [...Object.values(actions), addRepo, !isPhone && widen, leave]);
 
   return (
@@ -63,31 +66,33 @@ export function SessionHeader({ session, tab }: { session: Session; tab: Session
                 {resume.label}
               </Button>
             )}
-            <IconButton label={archive.label} icon={archive.icon} onClick={archive.run} />
-            <IconButton label={remove.label} icon={remove.icon} onClick={remove.run} />
+            {archive && <IconButton label={archive.label} icon={archive.icon} onClick={archive.run} />}
+            {remove && <IconButton label={remove.label} icon={remove.icon} onClick={remove.run} />}
           </>
         )}
-        <Menu
-          label="Session menu"
-          entries={[
-            actions.startNow,
-            stop,
-            resume,
-            actions.open,
-            handOver,
-            addRepo,
-            "separator",
-            finish,
-            close,
-            "separator",
-            edit,
-            copyPath,
-            copyAttach,
-            "separator",
-            isPhone && archive,
-            isPhone && remove,
-          ]}
-        />
+        {steers && (
+          <Menu
+            label="Session menu"
+            entries={[
+              actions.startNow,
+              stop,
+              resume,
+              actions.open,
+              handOver,
+              addRepo,
+              "separator",
+              finish,
+              close,
+              "separator",
+              edit,
+              copyPath,
+              copyAttach,
+              "separator",
+              isPhone && archive,
+              isPhone && remove,
+            ]}
+          />
+        )}
         {!isPhone && <IconButton label={widen.label} icon={widen.icon} onClick={widen.run} />}
         {!isPhone && <IconButton label={leave.label} icon={leave.icon} onClick={leave.run} />}
       </div>
@@ -109,6 +114,7 @@ export function SessionHeader({ session, tab }: { session: Session; tab: Session
             Contender {session.comparison.letter}
           </Link>
         )}
+        <Control session={session} className={styles.fact} />
         {session.harness && <Options session={session} harness={session.harness} />}
         <span className={styles.branch} title={`${session.project}: ${session.path}`}>
           <GitBranch />

@@ -5,6 +5,7 @@ import { useSession } from "@/api/session";
 import { QueuedNotice } from "@/features/autopilot/Queued";
 import { ConversationTab } from "@/features/conversation/ConversationTab";
 import { DetailsTab } from "@/features/details/DetailsTab";
+import { RightsTo } from "@/features/people/rights";
 import { ReportTab } from "@/features/report/ReportTab";
 import { useActions } from "@/lib/actions";
 import { SESSION_TABS, type SessionTab, toSession } from "@/lib/address";
@@ -34,7 +35,11 @@ export function SessionPane({ reference, tab }: { reference: string; tab?: strin
   return (
     <section aria-label="Session" className={styles.pane}>
       <Loaded query={query} label="the session">
-        {(session) => <OpenSession session={session} asked={asked} />}
+        {(session) => (
+          <RightsTo subject={session}>
+            <OpenSession session={session} asked={asked} />
+          </RightsTo>
+        )}
       </Loaded>
     </section>
   );

@@ -3,6 +3,7 @@ import { useRef } from "react";
 import { flushSync } from "react-dom";
 import { editSession, type Session } from "@/api/generated";
 import { refresh } from "@/api/live";
+import { useRights } from "@/features/people/rights";
 import { useActions } from "@/lib/actions";
 import { useStored } from "@/lib/stored";
 import { isComposing } from "@/lib/typing";
@@ -18,7 +19,10 @@ export function Title({ session }: { session: Session }) {
     await refresh();
     setDraft((now) => (now === title ? null : now));
   });
-  useActions("Session", [{ label: "Rename", icon: Pencil, keys: "F2", run: () => field.current?.select() }]);
+  const { steers } = useRights();
+  useActions("Session", [
+    steers && { label: "Rename", icon: Pencil, keys: "F2", run: () => field.current?.select() },
+  ]);
 
   return (
     <>
@@ -27,6 +31,7 @@ export function Title({ session }: { session: Session }) {
         ref={field}
         aria-label="Session title"
         title={session.title}
+        readOnly={!steers}
         autoComplete="off"
         className={styles.title}
         value={draft ?? session.title}

@@ -19,9 +19,11 @@ import {
   stopSession,
   unarchiveSession,
 } from "@/api/generated";
+import { useStanding } from "@/api/me";
 import { startNow } from "@/features/autopilot/Queued";
 import { resumeWithCare } from "@/features/elsewhere/resuming";
 import { openAgain } from "@/features/opening/open";
+import { useRights } from "@/features/people/rights";
 import { openCodeServer } from "@/features/previews/open";
 import type { Action } from "@/lib/actions";
 import { counted } from "@/lib/format";
@@ -35,12 +37,14 @@ import { archiveWithUndo, archivingWords } from "./archiving";
 /** Not a plain letter: words that were meant for the message box would stop the agent. */
 const ARCHIVE_KEY = "Shift+e";
 
-/** What can be done to a session as a whole. Those that make no sense in its state are `false`. */
+/** What can be done to a session as a whole. Those that make no sense in its state are `false`, and a viewer has none. */
 export function useSessionActions(session: Session, onHandOver: () => void) {
   const navigate = useNavigate();
   const { id, number, archived, outside, stage, proposal } = session;
   const { label, icon } = archivingWords(session);
   const isLive = !session.ended && !outside;
+  const { steers, owns } = useRights();
+  const { ownsTheMachine } = useStanding();
   const isPhone = useIsPhone();
   const inTerminal = isLive ? "Open in a terminal window" : "Resume in terminal";
   const isAtWork = isLive && (session.in_turn || !session.harness);
@@ -81,7 +85,7 @@ export function useSessionActions(session: Session, onHandOver: () => void) {
   }
 
   const does = (work: () => Promise<unknown>) => () => act(work);
-  return {
+  const actions = {
     archive: archived
       ? {
           label: "Bring back",
@@ -101,6 +105,7 @@ export function useSessionActions(session: Session, onHandOver: () => void) {
       },
     // It would open on the computer, which one who holds a phone doesn't see.
     open: !isPhone &&
+      ownsTheMachine &&
       (!outside || !!session.app) && {
         label: session.app
           ? `${session.waiting?.kind === "first_message" ? "Open" : "New conversation"} in ${session.app}`
@@ -120,7 +125,7 @@ export function useSessionActions(session: Session, onHandOver: () => void) {
       icon: CircleSlash,
       run: does(() => closeSession(id)),
     },
-    edit: openCodeServer(session.worktree_id),
+    edit: owns && openCodeServer(session.worktree_id),
     copyPath: { label: "Copy its folder's path", icon: ClipboardCopy, run: () => copy(session.path) },
     copyAttach: !outside && {
       label: "Copy the command to join it",
@@ -128,4 +133,5 @@ export function useSessionActions(session: Session, onHandOver: () => void) {
       run: () => copy(`roost rejoin ${number}`),
     },
   } satisfies Record<string, Action | false>;
+  return (steers ? actions : {}) as Partial<typeof actions>;
 }

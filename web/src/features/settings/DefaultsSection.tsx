@@ -1,8 +1,10 @@
+import { useNavigate } from "@tanstack/react-router";
 import { SearchX } from "lucide-react";
 import { useRef } from "react";
-import { type Setting, useListProjects, useListSettings } from "@/api/generated";
+import { type Setting, useListOrganizations, useListProjects, useListSettings } from "@/api/generated";
+import { useStanding } from "@/api/me";
 import { useActions } from "@/lib/actions";
-import { useParam } from "@/lib/address";
+import { type Params, useParam } from "@/lib/address";
 import { worded } from "@/lib/format";
 import { Checkbox, SearchInput, Select } from "@/ui/Field";
 import { Rows, Section } from "@/ui/Page";
@@ -22,6 +24,9 @@ const GROUPS: Record<string, string> = {
   timeouts: "Time-outs",
 };
 
+/** Before its name in the list of levels. No project's name has a slash. */
+const OF_AN_ORGANIZATION = "/";
+
 function grouped(settings: Setting[]): [string, Setting[]][] {
   const groups = new Map<string, Setting[]>();
   for (const setting of settings) {
@@ -34,11 +39,22 @@ function grouped(settings: Setting[]): [string, Setting[]][] {
 }
 
 export function DefaultsSection() {
-  const [project, choose] = useParam("project");
+  const { me, hasCompany, isOperator } = useStanding();
+  const [project] = useParam("project");
+  const [named] = useParam("organization");
+  const organization = project ? undefined : (named ?? (isOperator ? undefined : me?.organization));
+  const { data: organizations } = useListOrganizations({ query: { enabled: hasCompany } });
+  const navigate = useNavigate();
+  const choose = (level: string) => {
+    const chosen = level.startsWith(OF_AN_ORGANIZATION)
+      ? { project: undefined, organization: level.slice(OF_AN_ORGANIZATION.length) }
+      : { project: level || undefined, organization: undefined };
+    void navigate({ to: ".", search: (params: Params) => ({ ...params, ...chosen }), replace: true });
+  };
   const [text, find] = useParam("find");
   const [onlySet, setOnlySet] = useParam("set");
   const { data: projects } = useListProjects();
-  const settings = useListSettings({ project });
+  const settings = useListSettings({ project, organization });
   const search = useRef<HTMLInputElement>(null);
   useActions("Defaults", [
     { label: "Find a setting", keys: "/", keyOnly: true, run: () => search.current?.focus() },
@@ -46,7 +62,7 @@ export function DefaultsSection() {
 
   const words = (text ?? "").toLowerCase().split(/\s+/);
   const fits = ({ key, about, source, per_project }: Setting) =>
-    (per_project || !project) &&
+    (per_project || !(project || organization)) &&
     (source !== "default" || !onlySet) &&
     words.every((word) => `${key} ${about}`.toLowerCase().includes(word));
 
@@ -57,7 +73,9 @@ export function DefaultsSection() {
         about={
           project
             ? `Those that can differ for ${project}. Its own value wins over the one for all projects.`
-            : "Each is saved as you leave its field. A project's own value wins over these."
+            : organization
+              ? `For the projects of ${organization}. A project's own value wins over these, and these over the server's.`
+              : "Each is saved as you leave its field. A project's own value wins over these."
         }
       >
         <div className={styles.filters}>
@@ -69,10 +87,15 @@ export function DefaultsSection() {
           />
           <Select
             aria-label="Settings for"
-            value={project ?? ""}
+            value={organization ? OF_AN_ORGANIZATION + organization : (project ?? "")}
             onChange={({ target }) => choose(target.value)}
           >
-            <option value="">All projects</option>
+            {isOperator && <option value="">{hasCompany ? "The whole server" : "All projects"}</option>}
+            {organizations?.map(({ id, name }) => (
+              <option key={id} value={OF_AN_ORGANIZATION + name}>
+                The organization {name}
+              </option>
+            ))}
             {projects?.map(({ name }) => (
               <option key={name}>{name}</option>
             ))}
@@ -91,7 +114,12 @@ export function DefaultsSection() {
               <Section key={title} title={title}>
                 <Rows>
                   {group.map((setting) => (
-                    <SettingRow key={`${setting.key} ${project}`} setting={setting} project={project} />
+                    <SettingRow
+                      key={`${setting.key} ${project} ${organization}`}
+                      setting={setting}
+                      project={project}
+                      organization={organization}
+                    />
                   ))}
                 </Rows>
               </Section>

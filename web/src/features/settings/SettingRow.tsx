@@ -29,14 +29,33 @@ export function SettingRows({ keys, project }: { keys: string[]; project?: strin
   );
 }
 
-type Props = { setting: Setting; project?: string };
+const BENEATH: Record<Setting["source"], string> = {
+  default: "default",
+  user: "all projects",
+  instance: "server",
+  organization: "organization",
+  project: "project",
+};
+
+type Props = { setting: Setting; project?: string; organization?: string };
 
 /** One of `Rows`: a setting, where its value comes from, and the way to change and reset it. */
-export function SettingRow({ setting, project }: Props) {
-  const { key, value, source, about } = setting;
-  const scope = { project: setting.per_project ? project : undefined };
-  const isSetHere = source === (scope.project ? "project" : "user");
-  const [draft, setDraft] = useStored<string | null>(`draft.setting.${key}.${scope.project ?? ""}`, null);
+export function SettingRow({ setting, project, organization }: Props) {
+  const { key, value, source, about, changeable } = setting;
+  const scope = setting.per_project ? { project, organization } : {};
+  const level = scope.project ? ["project"] : scope.organization ? ["organization"] : ["user", "instance"];
+  const isSetHere = level.includes(source);
+  const origin = {
+    default: "Default",
+    user: "Set for all projects",
+    instance: "Set for the whole server",
+    organization: "Set for the organization",
+    project: `Set for ${project}`,
+  }[source];
+  const [draft, setDraft] = useStored<string | null>(
+    `draft.setting.${key}.${scope.organization ? `@${scope.organization}` : (scope.project ?? "")}`,
+    null,
+  );
 
   const change = useAct(
     async (next: Setting["value"] | null) => {
@@ -66,21 +85,25 @@ export function SettingRow({ setting, project }: Props) {
         </p>
         <p className={styles.origin}>
           <code>{key}</code>
-          <span data-own={source !== "default"}>
-            {{ default: "Default", user: "Set for all projects", project: `Set for ${project}` }[source]}
-          </span>
-          {source !== "default" && <span>default: {String(setting.default) || "empty"}</span>}
+          <span data-own={source !== "default"}>{origin}</span>
+          {setting.layers.slice(1).map((layer) => (
+            <span key={layer.source}>
+              {BENEATH[layer.source]}: {String(layer.value) || "empty"}
+            </span>
+          ))}
+          {!changeable && !setting.delegated && <span>Only an operator changes it</span>}
         </p>
       </div>
       <div className={styles.control} data-type={typeof value}>
         {typeof value === "boolean" ? (
-          <Switch label={key} hideLabel checked={value} onChange={change.run} />
+          <Switch label={key} hideLabel checked={value} disabled={!changeable} onChange={change.run} />
         ) : (
           <Input
             aria-label={key}
             aria-invalid={Boolean(change.error)}
             inputMode={typeof value === "number" ? "decimal" : undefined}
             placeholder="Not set"
+            disabled={!changeable}
             autoCapitalize="off"
             spellCheck={false}
             value={draft ?? String(value)}
@@ -97,7 +120,7 @@ export function SettingRow({ setting, project }: Props) {
           label={`Reset ${key}`}
           icon={RotateCcw}
           className={styles.reset}
-          disabled={!isSetHere}
+          disabled={!isSetHere || !changeable}
           // Keeps the focus in the field, which would otherwise save its draft over the reset.
           onMouseDown={(event) => event.preventDefault()}
           onClick={() => change.run(null)}

@@ -12,15 +12,20 @@ import {
   MessagesSquare,
   MonitorSmartphone,
   Palette,
+  ScrollText,
   SlidersHorizontal,
   SquareTerminal,
   Stethoscope,
+  UsersRound,
 } from "lucide-react";
 import { useGetAccount } from "@/api/generated";
+import { type Standing, useStanding } from "@/api/me";
 import { DevicesSection } from "@/features/access/DevicesSection";
 import { NotificationsSection } from "@/features/access/NotificationsSection";
 import { SlackSection } from "@/features/access/SlackSection";
 import { AccountSection } from "@/features/account/AccountSection";
+import { AuditSection } from "@/features/people/AuditSection";
+import { PeopleSection } from "@/features/people/PeopleSection";
 import { ProjectsSection } from "@/features/projects/ProjectsSection";
 import { VaultsSection } from "@/features/scope/VaultsSection";
 import { useActions } from "@/lib/actions";
@@ -49,16 +54,28 @@ const SECTIONS = [
   { name: "notifications", title: "Notifications", icon: Bell, Content: NotificationsSection },
   { name: "devices", title: "Devices", icon: MonitorSmartphone, Content: DevicesSection },
   { name: "slack", title: "Slack", icon: MessagesSquare, Content: SlackSection },
+  { name: "people", title: "People", icon: UsersRound, Content: PeopleSection },
+  { name: "audit", title: "Audit log", icon: ScrollText, Content: AuditSection },
   { name: "doctor", title: "Doctor", icon: Stethoscope, Content: DoctorSection },
 ];
+
+/** The sections that are not for everyone. */
+const IS_LISTED: Record<string, (standing: Standing) => boolean> = {
+  connect: ({ ownsTheMachine }) => ownsTheMachine,
+  doctor: ({ isOperator }) => isOperator,
+  people: ({ hasCompany }) => hasCompany,
+  audit: ({ hasCompany, isOwner }) => hasCompany && isOwner,
+};
 
 /** A phone shows either the list of sections or one of them. */
 export function SettingsPage({ section }: { section?: string }) {
   const isPhone = useIsPhone();
   const navigate = useNavigate();
-  const hasAccounts = useGetAccount().data?.needed || section === "accounts";
-  const sections = SECTIONS.filter(({ name }) => name !== "accounts" || hasAccounts);
+  const hasAccounts = useGetAccount().data?.needed;
   const wanted = section ?? (isPhone ? undefined : "projects");
+  const standing = useStanding();
+  const isListed = (name: string) => (name === "accounts" ? hasAccounts : (IS_LISTED[name]?.(standing) ?? true));
+  const sections = SECTIONS.filter(({ name }) => name === wanted || isListed(name));
   const place = sections.findIndex(({ name }) => name === wanted);
   const current = sections[place];
   const go = (name?: string) => navigate(toSettings(name));

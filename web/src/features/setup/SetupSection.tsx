@@ -1,5 +1,6 @@
 import { RotateCw, SkipForward } from "lucide-react";
 import { skipSetup } from "@/api/generated";
+import { IfOwning } from "@/features/people/rights";
 import { useAct } from "@/lib/useAct";
 import { Button } from "@/ui/Button";
 import { Callout } from "@/ui/Callout";
@@ -25,13 +26,17 @@ export function SetupSection({ worktreeId }: { worktreeId: string }) {
   const isUnsettled = state === "running" || state === "failed";
   const actions = (
     <>
-      <Button small icon={RotateCw} busy={again.busy || state === "running"} onClick={() => again.run()}>
-        {state === "failed" ? "Retry" : "Run again"}
-      </Button>
-      {isUnsettled && (
-        <Button small icon={SkipForward} busy={skip.busy} onClick={() => skip.run()}>
-          Skip
+      <IfOwning>
+        <Button small icon={RotateCw} busy={again.busy || state === "running"} onClick={() => again.run()}>
+          {state === "failed" ? "Retry" : "Run again"}
         </Button>
+      </IfOwning>
+      {isUnsettled && (
+        <IfOwning>
+          <Button small icon={SkipForward} busy={skip.busy} onClick={() => skip.run()}>
+            Skip
+          </Button>
+        </IfOwning>
       )}
     </>
   );

@@ -2,6 +2,7 @@ import { SquareTerminal } from "lucide-react";
 import { resumeSession, type SessionDetail } from "@/api/generated";
 import { InTheCloud } from "@/features/cloud/InTheCloud";
 import { placeOf } from "@/features/opening/whereabouts";
+import { IfSteering } from "@/features/people/rights";
 import { askingToCutOff } from "@/lib/cutOff";
 import { tellNotices, useAct } from "@/lib/useAct";
 import { Button } from "@/ui/Button";
@@ -33,12 +34,12 @@ export function NoTerminal({ session }: { session: SessionDetail }) {
       icon={SquareTerminal}
       title="This session runs as a conversation"
       action={
-        <>
+        <IfSteering>
           <Button variant="primary" busy={move.busy} onClick={() => move.run()}>
             Move it to a terminal
           </Button>
           <ErrorNotice error={move.error} />
-        </>
+        </IfSteering>
       }
     >
       It can go on in the agent's own TUI, with all that has been said. A shell opens beside it either way.

@@ -2,6 +2,7 @@ import { Bot, ChevronDown, Play, Plus, SquareTerminal, X } from "lucide-react";
 import { useRef, useState } from "react";
 import { openShell, type Process, resumeSession, type SessionDetail, useListShells } from "@/api/generated";
 import { ProcessBadge, programName } from "@/features/details/Processes";
+import { useRights } from "@/features/people/rights";
 import { useActions } from "@/lib/actions";
 import { useParam } from "@/lib/address";
 import { useIsJustStarted } from "@/lib/justStarted";
@@ -15,10 +16,21 @@ import { NoTerminal } from "./NoTerminal";
 import { Screen } from "./Screen";
 import styles from "./Terminal.module.css";
 import { useKeyboardInset } from "./useKeyboardInset";
+import { WatchedScreen } from "./WatchedScreen";
 
 export function TerminalTab({ session }: { session: SessionDetail }) {
+  if (useRights().steers) return <Terminals session={session} />;
+  return session.mode === "chat" || !session.process ? (
+    <NoTerminal session={session} />
+  ) : (
+    <WatchedScreen session={session} />
+  );
+}
+
+function Terminals({ session }: { session: SessionDetail }) {
+  const { owns } = useRights();
   const query = useListShells(session.worktree_id, {
-    query: { meta: { follows: ({ type }) => type.startsWith("process.") } },
+    query: { enabled: owns, meta: { follows: ({ type }) => type.startsWith("process.") } },
   });
   const [asked, setAsked] = useParam("shell");
   const [hidden, setHidden] = useStored<string[]>(`terminal.hidden.${session.worktree_id}`, []);
@@ -60,7 +72,7 @@ export function TerminalTab({ session }: { session: SessionDetail }) {
 
   useActions("Terminal", [
     shown && { label: "Type in the terminal", icon: SquareTerminal, keys: "i", run: () => choose(shell?.id) },
-    { label: "New shell", icon: Plus, keys: "s", run: () => newShell.run() },
+    owns && { label: "New shell", icon: Plus, keys: "s", run: () => newShell.run() },
   ]);
 
   const tab = (one: Process | undefined) => ({
@@ -92,7 +104,15 @@ export function TerminalTab({ session }: { session: SessionDetail }) {
               </li>
             ))}
         </ul>
-        <IconButton small label="New shell" icon={Plus} busy={newShell.busy} onClick={() => newShell.run()} />
+        {owns && (
+          <IconButton
+            small
+            label="New shell"
+            icon={Plus}
+            busy={newShell.busy}
+            onClick={() => newShell.run()}
+          />
+        )}
         {inBackground.length > 0 && (
           <Menu
             trigger={
@@ -109,7 +129,7 @@ export function TerminalTab({ session }: { session: SessionDetail }) {
         )}
       </nav>
       {!query.data && <ErrorNotice error={query.error} />}
-      {asked && query.isPending ? (
+      {asked && query.isLoading ? (
         <Skeleton label="the shell" />
       ) : shown ? (
         <Screen

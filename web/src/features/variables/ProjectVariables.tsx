@@ -1,6 +1,7 @@
 import { FileUp, KeyRound, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { removeVariable, useListVariables, type Variable } from "@/api/generated";
+import { useManages } from "@/api/me";
 import { Item } from "@/features/settings/Item";
 import { useAct } from "@/lib/useAct";
 import { Badge } from "@/ui/Badge";
@@ -18,6 +19,7 @@ export function ProjectVariables({ project }: { project: string }) {
     { query: { meta: { follows: (event) => event.type.startsWith("variables.") } } },
   );
   const [open, setOpen] = useState<Variable | "new" | "import">();
+  const manages = useManages(project);
   const close = () => setOpen(undefined);
   return (
     <Section
@@ -37,14 +39,16 @@ export function ProjectVariables({ project }: { project: string }) {
           )
         }
       </Loaded>
-      <div className={styles.adding}>
-        <Button icon={FileUp} onClick={() => setOpen("import")}>
-          Import .env
-        </Button>
-        <Button icon={Plus} onClick={() => setOpen("new")}>
-          Add a variable
-        </Button>
-      </div>
+      {manages && (
+        <div className={styles.adding}>
+          <Button icon={FileUp} onClick={() => setOpen("import")}>
+            Import .env
+          </Button>
+          <Button icon={Plus} onClick={() => setOpen("new")}>
+            Add a variable
+          </Button>
+        </div>
+      )}
       {open === "import" && <ImportDialog project={project} onClose={close} />}
       {open && open !== "import" && (
         <VariableDialog project={project} variable={open === "new" ? undefined : open} onClose={close} />
@@ -55,6 +59,7 @@ export function ProjectVariables({ project }: { project: string }) {
 
 function Row({ project, variable, onEdit }: { project: string; variable: Variable; onEdit: () => void }) {
   const { name, secret } = variable;
+  const manages = useManages(project);
   const remove = useAct(async () => {
     const body = `Processes of ${project} start without it from now on. This can't be undone.`;
     if (await confirm({ title: `Remove ${name}?`, body, action: "Remove", danger: true }))
@@ -62,8 +67,12 @@ function Row({ project, variable, onEdit }: { project: string; variable: Variabl
   });
   return (
     <Item name={name} beside={secret && <Badge icon={KeyRound}>Secret</Badge>} detail={detailOf(variable)}>
-      <IconButton label={`Change ${name}`} icon={Pencil} onClick={onEdit} />
-      <IconButton label={`Remove ${name}`} icon={Trash2} onClick={() => remove.run()} />
+      {manages && (
+        <>
+          <IconButton label={`Change ${name}`} icon={Pencil} onClick={onEdit} />
+          <IconButton label={`Remove ${name}`} icon={Trash2} onClick={() => remove.run()} />
+        </>
+      )}
     </Item>
   );
 }

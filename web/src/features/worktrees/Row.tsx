@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { CircleHelp, CornerDownRight, FolderOpen, GitBranch, GitMerge, Layers, Swords } from "lucide-react";
 import type { WorktreeRow } from "@/api/generated";
 import { LandButton } from "@/features/landing/LandButton";
+import { RightsTo, Whose } from "@/features/people/rights";
 import { toSession } from "@/lib/address";
 import { counted } from "@/lib/format";
 import { Badge } from "@/ui/Badge";
@@ -19,35 +20,45 @@ export function Row({ worktree, isSelected, actions }: Props) {
   const change = toChange(worktree);
   const Icon = parent ? CornerDownRight : borrowed ? FolderOpen : GitBranch;
   return (
-    <article aria-label={name} aria-current={isSelected} data-member={Boolean(parent)} className={styles.row}>
-      <div className={styles.identity}>
-        <div>
-          <Icon />
-          <h2 className="truncate" title={worktree.path}>
-            {change ? <Link {...change}>{name}</Link> : name}
-          </h2>
-          <span className={styles.project}>{project}</span>
+    <RightsTo subject={worktree}>
+      <article
+        aria-label={name}
+        aria-current={isSelected}
+        data-member={Boolean(parent)}
+        className={styles.row}
+      >
+        <div className={styles.identity}>
+          <div>
+            <Icon />
+            <h2 className="truncate" title={worktree.path}>
+              {change ? <Link {...change}>{name}</Link> : name}
+            </h2>
+            <span className={styles.project}>
+              {project}
+              <Whose owner={worktree.owner} />
+            </span>
+          </div>
+          <code className="truncate" title={base ? `${branch}, from ${base}` : undefined}>
+            {branch ?? "no branch"}
+            {base && ` → ${base}`}
+            {borrowed && " · your folder"}
+          </code>
         </div>
-        <code className="truncate" title={base ? `${branch}, from ${base}` : undefined}>
-          {branch ?? "no branch"}
-          {base && ` → ${base}`}
-          {borrowed && " · your folder"}
-        </code>
-      </div>
-      {parent ? <div className={styles.sessions} /> : <Sessions worktree={worktree} />}
-      <div className={styles.standing}>
-        {size && !worktree.landed && !worktree.repos[0]?.landed && (
-          <span className={styles.size}>
-            {counted(size.files, "file")} <LineCounts added={size.added} removed={size.removed} />
-          </span>
-        )}
-        <Standing worktree={worktree} />
-      </div>
-      <div className={styles.actions}>
-        {canLand(worktree) && <LandButton worktreeId={worktree.id} small />}
-        <Menu label={`More for ${name}`} entries={actions} />
-      </div>
-    </article>
+        {parent ? <div className={styles.sessions} /> : <Sessions worktree={worktree} />}
+        <div className={styles.standing}>
+          {size && !worktree.landed && !worktree.repos[0]?.landed && (
+            <span className={styles.size}>
+              {counted(size.files, "file")} <LineCounts added={size.added} removed={size.removed} />
+            </span>
+          )}
+          <Standing worktree={worktree} />
+        </div>
+        <div className={styles.actions}>
+          {canLand(worktree) && <LandButton worktreeId={worktree.id} small />}
+          {actions.length > 0 && <Menu label={`More for ${name}`} entries={actions} />}
+        </div>
+      </article>
+    </RightsTo>
   );
 }
 

@@ -2,6 +2,8 @@ import { useNavigate } from "@tanstack/react-router";
 import { useRef } from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import type { WorktreeRow } from "@/api/generated";
+import { useListPeople } from "@/api/generated";
+import { useStanding } from "@/api/me";
 import { askToLand } from "@/features/landing/LandButton";
 import { useActions } from "@/lib/actions";
 import { useParam } from "@/lib/address";
@@ -25,6 +27,18 @@ export function WorktreeList({ worktrees, onNearEnd, onRemove }: Props) {
     list.current?.scrollToIndex(next, { align: "nearest" });
   }
 
+  const { me } = useStanding();
+  const isMine = ({ owner }: WorktreeRow) => !me || owner.id === me.id;
+  const { data: people } = useListPeople({ query: { enabled: !worktrees.every(isMine) } });
+
+  /** Of somebody else's, none. But an owner clears away what a removed person has left. */
+  function offered(worktree: WorktreeRow) {
+    const actions = actionsFor(worktree, onRemove);
+    if (isMine(worktree)) return actions;
+    const isLeftBehind = people?.some(({ id, removed }) => removed && id === worktree.owner.id);
+    return isLeftBehind ? actions.filter((action) => action !== false && action.danger) : [];
+  }
+
   useActions("Worktree", [
     { label: "Next worktree", keys: "j", keyOnly: true, run: () => move(1) },
     { label: "Previous worktree", keys: "k", keyOnly: true, run: () => move(-1) },
@@ -33,8 +47,10 @@ export function WorktreeList({ worktrees, onNearEnd, onRemove }: Props) {
       keys: "Enter",
       run: () => navigate(change),
     },
-    selected && canLand(selected) && { label: "Land", keys: "l", run: () => askToLand(selected.id) },
-    ...(selected ? actionsFor(selected, onRemove) : []),
+    selected &&
+      isMine(selected) &&
+      canLand(selected) && { label: "Land", keys: "l", run: () => askToLand(selected.id) },
+    ...(selected ? offered(selected) : []),
   ]);
 
   return (
@@ -45,7 +61,7 @@ export function WorktreeList({ worktrees, onNearEnd, onRemove }: Props) {
             key={worktree.id}
             worktree={worktree}
             isSelected={worktree === selected}
-            actions={actionsFor(worktree, onRemove)}
+            actions={offered(worktree)}
           />
         )}
       </Virtualizer>

@@ -1,5 +1,6 @@
 import { Send } from "lucide-react";
 import { type Comment, type SessionDetail, sendComments } from "@/api/generated";
+import { useRights } from "@/features/people/rights";
 import { counted } from "@/lib/format";
 import { useAct } from "@/lib/useAct";
 import { Button } from "@/ui/Button";
@@ -17,7 +18,7 @@ export function SendButton({ session, comments, short }: Props) {
       detail: sent.notices.join(" "),
     });
   });
-  if (!comments.length) return null;
+  if (!useRights().steers || !comments.length) return null;
   const label = `Send ${counted(comments.length, "comment")}`;
   return (
     <Button

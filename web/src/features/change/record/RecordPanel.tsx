@@ -1,6 +1,7 @@
 import { ChevronRight, FileDiff, History, ScrollText } from "lucide-react";
 import { useState } from "react";
 import type { ChangedFile, TurnDetail } from "@/api/generated";
+import { IfOwning } from "@/features/people/rights";
 import { useParam } from "@/lib/address";
 import { counted } from "@/lib/format";
 import { Button } from "@/ui/Button";
@@ -85,9 +86,11 @@ function Turns({ turns, file, onRestore }: Omit<Props, "worktreeId"> & { turns: 
                     >
                       Show its change
                     </Button>
-                    <Button small variant="ghost" icon={History} onClick={() => onRestore(turn.since)}>
-                      Restore to before it
-                    </Button>
+                    <IfOwning>
+                      <Button small variant="ghost" icon={History} onClick={() => onRestore(turn.since)}>
+                        Restore to before it
+                      </Button>
+                    </IfOwning>
                   </div>
                 </>
               )}
