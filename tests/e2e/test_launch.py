@@ -221,7 +221,7 @@ hint: Choose one of claude, codex, opencode, pi, scripted, or an ACP agent such 
 """)
     assert roost.run("agent", "scripted", "--place", "moon").transcript == snapshot("""\
 error: There is no place named moon.
-hint: Choose host or sandbox.
+hint: Choose from host, sandbox, kubernetes.
 [exit 1]\
 """)
     assert roost.run("agent", "scripted", "--project", "other").transcript == snapshot("""\

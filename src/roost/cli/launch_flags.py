@@ -29,7 +29,7 @@ def together(*decorators: _Decorator) -> Callable[[Function], Function]:
 
 
 place_flag = click.option(
-    "--place", metavar="PLACE", help="Where a new worktree's processes run: host or sandbox."
+    "--place", metavar="PLACE", help="Where a new worktree's processes run: host, sandbox or kubernetes."
 )
 worktree_flags = together(
     click.option("--title", metavar="T", help="Call the session this."),

@@ -21,6 +21,7 @@ _COMMIT = "refs/roost/bundle/"
 _SHALLOW = "refs/roost/shallow/"  # marks a commit whose parents the sender lacks
 IMPORTED = "refs/roost/imported/"
 _EXPORTED = "refs/roost/exported/"
+_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _REF = re.compile(r"([0-9a-f]{40}|[0-9a-f]{64}) (\S+)")
 _FEW_OBJECTS = 100  # as in `git fetch`, fewer are stored loose, so that small packs don't pile up
 
@@ -33,11 +34,16 @@ class _Bundle:
     pack: bytes
 
 
-def make(git_dir: str, commits: Sequence[str], *, without: Sequence[str] = ()) -> bytes:
-    """`commits` and their history, except for what a receiver that has `without` already holds."""
+def make(
+    git_dir: str, commits: Sequence[str], *, also: Sequence[str] = (), without: Sequence[str] = ()
+) -> bytes:
+    """`commits` and their history, except for what a receiver that has `without` already holds.
+
+    `also` are the ids of more commits or tags to carry, for which it has no refs.
+    """
     git = Git.of(git_dir)
     wanted = [git.line("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}") for name in commits]
-    revisions = line_separated([*wanted, *(f"^{commit}" for commit in without)])
+    revisions = line_separated([*wanted, *also, *(f"^{commit}" for commit in without)])
     history = git.lines("rev-list", "--boundary", "--stdin", stdin=revisions)
     header = [
         _SIGNATURE,
@@ -49,6 +55,18 @@ def make(git_dir: str, commits: Sequence[str], *, without: Sequence[str] = ()) -
     ]
     pack = git.run("pack-objects", "--quiet", "--stdout", "--revs", "--delta-base-offset", stdin=revisions)
     return line_separated(header) + pack.output
+
+
+def those_kept(git_dir: str, objects: Sequence[str]) -> list[str]:
+    """What was sent earlier may have been pruned here since."""
+    found = Git.of(git_dir).lines("cat-file", "--batch-check=%(objectname)", stdin=line_separated(objects))
+    return [line for line in found if _ID.fullmatch(line)]
+
+
+def require_commit_id(named: object) -> None:
+    """Anything else from a workspace could be taken for an option or a ref."""
+    if not isinstance(named, str) or not _ID.fullmatch(named):
+        raise Invalid("The workspace named something that is no commit.", hint="Run `git fsck` in it.")
 
 
 def fetch(git_dir: str, bundle: bytes) -> list[str]:

@@ -7,7 +7,7 @@ import os
 import signal
 from collections.abc import Callable
 
-from roost.holder import descendants, frames, protocol
+from roost.holder import descendants, frames, memory, protocol
 from roost.holder.audience import Audience
 from roost.holder.child import Child
 from roost.holder.ending import Ender
@@ -34,6 +34,7 @@ _ECHO_KEPT_BACK = 0.05  # seconds
 _SHUTDOWN_DOUBT = 0.5
 _SANDBOX_LEAVING = 3  # seconds for a sandbox to go, after its processes have been killed
 _SHUTDOWN_STATUSES = {-signal.SIGTERM, -signal.SIGHUP, 128 + signal.SIGTERM, 128 + signal.SIGHUP}
+_KILLED = {-signal.SIGKILL, 128 + signal.SIGKILL}
 
 
 class Holder:
@@ -47,6 +48,7 @@ class Holder:
         self.is_shutting_down = False
         self._status: int | None = None
         self._was_stopped = False
+        self._earlier_kills = memory.kills_so_far()
         self._stop_grace = spec.stop_grace
         self._awaits_reader = spec.awaits_reader
         self._log = OutputLog(record.output, spec.output_limit)
@@ -192,6 +194,12 @@ class Holder:
         if not self.is_shutting_down:
             code, number = (None, -self._status) if self._status < 0 else (self._status, None)
             outcome = {"code": code, "signal": number, "stopped": self._was_stopped, "error": None}
+            if (
+                self._status in _KILLED
+                and not self._was_stopped
+                and memory.kills_so_far() > self._earlier_kills
+            ):
+                outcome["out_of_memory"] = True
             self.journal.append("exit", **outcome)
             self.journal.sync()
             self.audience.end(protocol.pack_json(frames.EXIT, outcome))

@@ -24,6 +24,8 @@ class Entry:
     | `finding`   | `id`, `finding`: something that bears on the status, from the transcript   |
     | `screen`    | `text`, `title`: the screen, once it has settled                           |
     | `exit`      | `code`, `signal`, `stopped` (on request), `error` (why it could not start) |
+
+    An `exit` also has `out_of_memory` if the process was killed, and its container had run out of that.
     """
 
     number: int  # rises from 1, without gaps

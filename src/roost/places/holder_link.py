@@ -17,6 +17,8 @@ __all__ = ["HolderLink", "HolderLost", "MovedOn", "NeverStarted"]
 
 # Connections in a row that may break with nothing gained. Dialling again finds the holder or its record.
 _ATTEMPTS = 5
+# Room for the largest request as JSON. A holder in a pod could claim any size.
+_LARGEST_FRAME = 4 * frames.LARGEST_REQUEST
 
 
 class _Call:
@@ -25,7 +27,7 @@ class _Call:
     def __init__(self, reader: StreamReader, writer: StreamWriter) -> None:
         self._reader = reader
         self._writer = writer
-        self._decoder = frames.Decoder()
+        self._decoder = frames.Decoder(_LARGEST_FRAME)
 
     def say(self, frame: bytes) -> None:
         if not self._writer.is_closing():

@@ -10,6 +10,13 @@ from roost.places.sandbox.kind import Sandboxes
 
 Places: TypeAlias = Mapping[str, Callable[[Home], PlaceKind]]
 
+
+def _pods(home: Home) -> PlaceKind:
+    from roost.places.kubernetes.kind import Pods  # most servers never need it
+
+    return Pods(home)
+
+
 DEFAULT_PLACE = "host"
 TEAM_PLACE = "sandbox"  # stands in for that where several people share a server
-PLACES: Places = {"host": Host, "sandbox": Sandboxes}
+PLACES: Places = {"host": Host, "sandbox": Sandboxes, "kubernetes": _pods}

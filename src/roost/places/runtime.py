@@ -21,18 +21,23 @@ _PARTS = ("model", "git", "holder", "steward")
 class Runtime:
     def __init__(self, copies: Path) -> None:
         """Make the copy unless it is there, and keep it in use until `release`."""
-        sources = [_PACKAGE / "__init__.py", *(f for part in _PARTS for f in (_PACKAGE / part).rglob("*.py"))]
-        library = emulator_library()
-        self.folder = copies / _content_name(sources, library)
+        files, library = list(sources().values()), emulator_library()
+        self.folder = copies / _content_name(files, library)
         self.library = str(self.folder / "lib" / library.name) if library else None
         if not self.folder.exists():
-            _copy(sources, library, self.folder)
+            _copy(files, library, self.folder)
         self._in_use = (self.folder / "in-use").open("a")
         fcntl.flock(self._in_use, fcntl.LOCK_SH)
         _remove_unused(copies)
 
     def release(self) -> None:
         self._in_use.close()
+
+
+def sources() -> dict[str, Path]:
+    """By their paths in a copy."""
+    files = [_PACKAGE / "__init__.py", *(f for part in _PARTS for f in (_PACKAGE / part).rglob("*.py"))]
+    return {str(file.relative_to(_PACKAGE.parent)): file for file in files}
 
 
 def emulator_library() -> Path | None:

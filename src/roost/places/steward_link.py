@@ -11,7 +11,7 @@ from roost.model.changes import Snapshot
 from roost.model.checkouts import CarriedFile, CheckoutPlan, Loan
 from roost.model.errors import Refusal, Unreachable
 from roost.model.writes import FileChange
-from roost.places.steward_run import Lost, StewardRun
+from roost.places.steward_run import ChildSteward, Lost, StewardProcess, StewardRun
 
 _LONGEST_PAUSE_SECONDS = 30  # between tries at a steward that keeps dying
 
@@ -268,9 +268,9 @@ class StewardLink:
                 self._steward = StewardRun(process, self._on_change, self._on_end)
             return self._steward
 
-    async def _start(self) -> asyncio.subprocess.Process:
-        return await asyncio.create_subprocess_exec(
-            *self._argv, stdin=PIPE, stdout=PIPE, start_new_session=True
+    async def _start(self) -> StewardProcess:
+        return ChildSteward(
+            await asyncio.create_subprocess_exec(*self._argv, stdin=PIPE, stdout=PIPE, start_new_session=True)
         )
 
     def _on_change(self, path: str) -> None:

@@ -85,7 +85,7 @@ class Workbench:
 
     def require_place(self, name: str) -> None:
         if name not in self._makers:
-            raise NotFound(f"There is no place named {name}.", hint=f"Choose {' or '.join(self._makers)}.")
+            raise NotFound(f"There is no place named {name}.", hint=f"Choose from {', '.join(self._makers)}.")
 
     def place_kind(self, name: str) -> PlaceKind:
         self.require_place(name)

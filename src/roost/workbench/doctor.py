@@ -15,6 +15,7 @@ from roost.agents.registry import HARNESSES, adapter_of, configured_agents, harn
 from roost.git import program
 from roost.home import Home
 from roost.model.errors import NotFound, Refusal
+from roost.model.kubernetes_settings import POD_IMAGE, RUNTIME_IMAGE
 from roost.model.options import Options
 from roost.model.settings import KEEP_AWAKE, NOTIFY_DESKTOP, Settings
 from roost.model.workspace_settings import SANDBOX_IMAGE
@@ -63,6 +64,7 @@ async def examine(home: Home, folder: str, environment: Mapping[str, str]) -> li
         *await _of_the_desk(Desk(environment, settings)),
         _emulator(),
         await _sandbox(home, settings, environment),
+        *([await _cluster(settings)] if settings[RUNTIME_IMAGE] or settings[POD_IMAGE] else []),
         of_settings,
         *([_inhibitor()] if settings[KEEP_AWAKE] else []),
         *([_notifier(environment)] if settings[NOTIFY_DESKTOP] else []),
@@ -125,6 +127,18 @@ async def _sandbox(home: Home, settings: Settings, environment: Mapping[str, str
     except Refusal as refusal:
         return Fact("sandbox", "warning", refusal.message, refusal.hint)
     return Fact("sandbox", "ok", f"with {settings[SANDBOX_IMAGE] or 'bubblewrap'}")
+
+
+async def _cluster(settings: Settings) -> Fact:
+    from roost.places.kubernetes.trial import require_usable  # most servers never need it
+
+    try:
+        target = await require_usable(settings)
+    except Refusal as refusal:
+        return Fact("kubernetes", "problem", refusal.message, refusal.hint)
+    return Fact(
+        "kubernetes", "ok", f"in the namespace {target.namespace} of {target.context or 'this cluster'}"
+    )
 
 
 def _inhibitor() -> Fact:

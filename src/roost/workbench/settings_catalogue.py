@@ -9,6 +9,7 @@ from roost.model.cloud_settings import CLOUD
 from roost.model.dashboard_settings import DASHBOARD
 from roost.model.elsewhere_settings import ELSEWHERE
 from roost.model.incarnation_settings import INCARNATIONS
+from roost.model.kubernetes_settings import KUBERNETES
 from roost.model.minding_settings import MINDING
 from roost.model.opening_settings import OPENING
 from roost.model.progress_settings import PROGRESS
@@ -29,6 +30,7 @@ def settings_file(home: Home, inherited_by: Inheritance = lambda _: {}) -> Setti
             *WORKSPACES,
             *INCARNATIONS,
             *ACCOUNTS,
+            *KUBERNETES,
             *AUTOPILOT,
             *MINDING,
             *CHAINS,

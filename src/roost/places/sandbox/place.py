@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +11,7 @@ from roost.holder.commands import bridge_command, hook_command, inside_command
 from roost.holder.lifeline import DOOR, FOR_THE_AGENT
 from roost.home import Home
 from roost.model.checkouts import Loan
-from roost.model.errors import Invalid, Refusal, refusal_for
+from roost.model.errors import Refusal, refusal_for
 from roost.model.processes import Address, Fencing, ProcessSpec
 from roost.model.scope import Grant
 from roost.model.settings import FETCH_TIMEOUT
@@ -31,7 +30,6 @@ from roost.steward.commands import relay_command, steward_command
 
 # As the first process, the shell reaps orphans, and gives a git that was cut off time to remove its locks.
 _UNDER_A_SHELL = ("/bin/sh", "-c", '"$@"; status=$?; sleep 0.05; exit $status', "sh")
-_COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
 class Sandbox:
@@ -136,8 +134,7 @@ class Sandbox:
         return repository
 
     async def collect(self, checkout: str, commit: str, git_dir: str) -> None:
-        if not _COMMIT.fullmatch(commit):
-            raise Invalid("The sandbox named something that is no commit.", hint="Run `git fsck` in it.")
+        bundles.require_commit_id(commit)
         if (last := self._received.pop(checkout, None)) != commit:
             bundle = await self.steward.export_bundle(checkout, commit, [last] if last else [])
             await asyncio.to_thread(self._take, bundle, git_dir)

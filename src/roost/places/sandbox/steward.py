@@ -14,6 +14,7 @@ from roost.places.sandbox.fence import Entry
 from roost.places.sandbox.premises import Premises
 from roost.places.sandbox.programs import holds
 from roost.places.steward_link import StewardLink
+from roost.places.steward_run import ChildSteward
 from roost.steward import files
 
 _MOVES = ("discard", "trash", "untrash", "empty_trash")
@@ -28,13 +29,13 @@ class _Behind(StewardLink):
         super().__init__(())
         self._entry = entry
 
-    async def _start(self) -> asyncio.subprocess.Process:
+    async def _start(self) -> ChildSteward:
         entry = await asyncio.to_thread(self._entry)
         # Not the server's own stderr, which is its log: what has a file open can read and rewrite it.
         errors, theirs = os.pipe()
         threading.Thread(target=_pass_on, args=(errors,), daemon=True).start()
         try:
-            return await asyncio.create_subprocess_exec(
+            process = await asyncio.create_subprocess_exec(
                 *entry.argv,
                 env=entry.environment,
                 stdin=PIPE,
@@ -44,6 +45,7 @@ class _Behind(StewardLink):
             )
         finally:
             os.close(theirs)
+        return ChildSteward(process)
 
 
 def _pass_on(errors: int) -> None:

@@ -58,7 +58,9 @@ async def start_editor(
             why = "ended as it started"
     await stop_editor(bench, actor, worktree)
     said = " ".join(map(str.strip, await last_lines(bench, bench.read.processes.get(id=process.id), 15)))
-    unseen = f" If it lacks files there, add them to {SANDBOX_READ.key}." * (worktree.place == "sandbox")
+    kind = bench.place_kind(worktree.place)
+    is_fenced_here = kind.on_this_machine and not kind.local
+    unseen = f" If it lacks files there, add them to {SANDBOX_READ.key}." * is_fenced_here
     raise Refusal(
         f"code-server {why}.{f' It said: {said}' if said else ''}",
         hint=f"Check that `{settings[EDITOR_SERVER]}` runs in `roost shell {worktree.name}`.{unseen}",

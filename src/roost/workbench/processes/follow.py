@@ -222,6 +222,8 @@ class _Follower:
         ending = entry.ending()
         how = f"signal {ending.signal}" if ending.signal else f"code {ending.code}"
         said = f"It {'was stopped, and ' * (ending.how == 'stopped')}ended with {how}"
+        if entry.data.get("out_of_memory"):
+            said = "It was killed for want of memory"
         if self.process.chat and self.witness.last_printed:  # nobody has seen that on a screen
             said += f":\n{self.witness.last_printed}"
         return str(entry.data.get("error") or said)
