@@ -5,6 +5,7 @@ import pytest
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.cli import Cli, path_without_agents  # noqa: E402 - after the line above
+from tests.support.cluster import Cluster  # noqa: E402
 from tests.support.containers import Podman  # noqa: E402
 from tests.support.gitea import Gitea  # noqa: E402
 from tests.support.holders import Holders  # noqa: E402
@@ -14,6 +15,7 @@ from tests.support.remote import Laptop, git_remote  # noqa: E402
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run the slow scenarios")
     parser.addoption("--image", help="also run the tests of containers; scripts/test-container passes it")
+    parser.addoption("--cluster", action="store_true", help="also those of pods; see scripts/test-kubernetes")
 
 
 def pytest_configure():
@@ -22,7 +24,7 @@ def pytest_configure():
 
 
 def pytest_collection_modifyitems(config, items):
-    for marker, option in (("full", "--full"), ("container", "--image")):
+    for marker, option in (("full", "--full"), ("container", "--image"), ("cluster", "--cluster")):
         if not config.getoption(option):
             config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(marker)])
             items[:] = [item for item in items if not item.get_closest_marker(marker)]
@@ -52,6 +54,19 @@ def holders(tmp_path):
     started = Holders(tmp_path)
     yield started
     started.close()
+
+
+@pytest.fixture(scope="session")
+def scratch_namespace():
+    made = Cluster()
+    yield made
+    made.close()
+
+
+@pytest.fixture
+def cluster(scratch_namespace):
+    yield scratch_namespace
+    scratch_namespace.clear()
 
 
 @pytest.fixture(scope="session")

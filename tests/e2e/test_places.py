@@ -1,4 +1,4 @@
-"""The same commands on `host` and on a place that shares no path or git directory with the server."""
+"""The same commands in every place, and in one that shares no path or git directory with the server."""
 
 import os
 import subprocess
@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import apart
+from tests.support.cluster import KUBERNETES
 from tests.support.containers import CONTAINER, REMOTE
 from tests.support.landing import with_checks
 from tests.support.repos import commit, git, write
@@ -23,11 +24,13 @@ def start_server(roost):
     assert told == b"{}\n"
 
 
-@pytest.fixture(params=["host", "apart", "sandbox", CONTAINER, REMOTE])
+@pytest.fixture(params=["host", "apart", "sandbox", CONTAINER, REMOTE, KUBERNETES])
 def place(request, roost):
     is_container = request.param.startswith("container")
     if is_container:
         request.getfixturevalue("podman").equip(roost, request.param)
+    if request.param == "kubernetes":
+        request.getfixturevalue("cluster").equip(roost)
     roost.configure("timeouts.revive_seconds = 600\ncheckpoints.settle_seconds = 0.05")
     start_server(roost)
     yield "sandbox" if is_container else request.param
@@ -37,7 +40,7 @@ def place(request, roost):
 
 def test_a_sessions_whole_life(roost, place):
     session = roost.agent("write a.txt one\nsay first", "--name", "w", "--place", place)
-    assert Path(session["path"]).exists() == (place != "apart")
+    assert Path(session["path"]).exists() == (place in ("host", "sandbox"))
     assert len(git(roost.repo, "worktree", "list").splitlines()) == (2 if place == "host" else 1)
     terminal = roost.terminal("attach", "w")
     terminal.expect("● first")
@@ -67,16 +70,22 @@ def test_a_sessions_whole_life(roost, place):
 
 
 @pytest.mark.full
-def test_a_turn_survives_the_server_being_killed(roost, place):
+def test_a_turn_survives_the_server_being_killed(roost, place, request):
     (pipes := roost.scratch / "pipes").mkdir()
     os.mkfifo(gate := pipes / "gate")
     os.mkfifo(passed := pipes / "passed")
     roost.configure(f'sandbox.read = "{pipes}"')
     steps = f"say before\nrun cat {gate}\nwrite after.txt a\nsay after\nrun : > {passed}"
+    if place == "kubernetes":  # no pipe leads into a pod
+        steps = f"run mkdir -p {pipes} && mkfifo {passed} {gate}\n{steps}"
     session = roost.agent(steps, "--place", place, until="working")
     roost.kill_server()
-    gate.write_text("")
-    passed.read_text()
+    if place == "kubernetes":
+        made = f"until [ -p {gate} ]; do sleep 0.1; done"
+        request.getfixturevalue("cluster").shell(f"{made}; : > {gate}; cat {passed}")
+    else:
+        gate.write_text("")
+        passed.read_text()
     start_server(roost)
 
     assert roost.wait(session, "waiting")["waiting"] == {"kind": "turn_ended", "reason": "after"}

@@ -41,9 +41,9 @@ class Tokens:
 
 
 class ScriptedModel:
-    """Serves `api` on a loopback port. Each request of the conversation takes the script's next step."""
+    """Serves `api` on a port of `address`. Each request of the conversation takes the script's next step."""
 
-    def __init__(self, api):
+    def __init__(self, api, address="127.0.0.1"):
         self.api = api
         self.requests = []
         self.authorizations = []  # that header of each of `requests`
@@ -52,7 +52,7 @@ class ScriptedModel:
         self._steps = deque()
         self._holds = []
         self._changed = threading.Condition()
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http = ThreadingHTTPServer((address, 0), _Handler)
         self._http.model = self
 
     def __enter__(self):
@@ -67,7 +67,7 @@ class ScriptedModel:
 
     @property
     def url(self):
-        return f"http://127.0.0.1:{self._http.server_port}"
+        return f"http://{self._http.server_address[0]}:{self._http.server_port}"
 
     def will(self, *steps):
         """Add steps to the end of the script."""

@@ -7,10 +7,11 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mappin
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urlencode
 
 import aiohttp
 from kubernetes_asyncio import client, config
-from kubernetes_asyncio.stream import WsApiClient, ws_client
+from kubernetes_asyncio.stream import ws_client
 
 from roost.git import folders
 from roost.model.errors import Denied, Refusal, Unreachable
@@ -27,9 +28,9 @@ _ASK_THE_DOCTOR = "`roost doctor` checks the cluster, and the settings that begi
 
 class Api:
     def __init__(self, target: Target, access: client.Configuration, timeout: Callable[[], float]) -> None:
-        self.target, self._timeout, self._host = target, timeout, access.host
-        self._plain, self._streaming = client.ApiClient(access), WsApiClient(access)
-        self._core: Any = client.CoreV1Api(self._plain)  # its types don't know of raw answers
+        self.target, self._access, self._timeout = target, access, timeout
+        self._client = client.ApiClient(access)
+        self._core: Any = client.CoreV1Api(self._client)  # its types don't know of raw answers
 
     @staticmethod
     async def join(target: Target, timeout: Callable[[], float]) -> "Api":
@@ -62,19 +63,27 @@ class Api:
     async def allows(self, verb: str, subresource: str = "") -> bool:
         about = {"namespace": self.target.namespace, "resource": "pods", "subresource": subresource}
         body = {"spec": {"resourceAttributes": {**about, "verb": verb}}}
-        review = client.AuthorizationV1Api(self._plain).create_self_subject_access_review
+        review = client.AuthorizationV1Api(self._client).create_self_subject_access_review
         answer = await self._ask("say what roost may do", review, None, body=body)
         return bool(answer and answer["status"]["allowed"])
 
     @asynccontextmanager
     async def exec(self, name: str, argv: Sequence[str]) -> AsyncIterator["_Exec"]:
-        core: Any = client.CoreV1Api(self._streaming)
-        how = {"container": CONTAINER, "command": list(argv), "stdin": True, "stdout": True, "stderr": True}
+        """Not through `WsApiClient`, which forgets a kubeconfig's proxy-url and tls-server-name."""
+        access = self._access
+        url = f"{access.host}/api/v1/namespaces/{self.target.namespace}/pods/{name}/exec"
+        query = [("container", CONTAINER), *(("command", word) for word in argv)]
+        query += [(stream, "true") for stream in ("stdin", "stdout", "stderr")]
         async with AsyncExitStack() as stack:
             with self._worded("connect to a pod"):
                 async with asyncio.timeout(self._timeout()):
-                    opening = await core.connect_get_namespaced_pod_exec(
-                        name, self.target.namespace, _preload_content=False, **how
+                    credentials = (await access.auth_settings()).values()
+                    opening = self._client.rest_client.pool_manager.ws_connect(
+                        f"{ws_client.get_websocket_url(url)}?{urlencode(query)}",
+                        protocols=["v4.channel.k8s.io"],
+                        headers={each["key"]: each["value"] for each in credentials},
+                        proxy=access.proxy,
+                        server_hostname=access.tls_server_name,
                     )
                     socket = await stack.enter_async_context(opening)
             try:
@@ -85,8 +94,7 @@ class Api:
                         await socket.close()
 
     async def close(self) -> None:
-        await self._plain.close()
-        await self._streaming.close()
+        await self._client.close()
 
     async def _of_pods(
         self, what: str, call: Callable[..., Awaitable[Any]], *, unless: int | None = None, **arguments: Any
@@ -115,7 +123,7 @@ class Api:
             raise _refusal(what, error.status, f"status {error.status}") from None
         except (aiohttp.ClientError, config.ConfigException, OSError, ValueError, TypeError) as error:
             why = f"no answer in {self._timeout():g} s" if isinstance(error, TimeoutError) else error
-            said = sentence(f"The cluster at {self._host} can't be reached", why)
+            said = sentence(f"The cluster at {self._access.host} can't be reached", why)
             raise Unreachable(said, hint=_ASK_THE_DOCTOR) from None
 
 

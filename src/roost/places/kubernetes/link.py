@@ -25,21 +25,22 @@ class Link:
         self._python, self._folder = python, folder
         self._multiplexer: Multiplexer | None = None
         self._connection: asyncio.Task[str] | None = None  # its result is why it ended
-        self._is_up = asyncio.Event()
+        self._has_answered = asyncio.Event()
         self._is_closed = False
 
     @property
     def is_up(self) -> bool:
-        return self._is_up.is_set()
+        return self._has_answered.is_set() and not (self._connection and self._connection.done())
 
     async def reach(self) -> Multiplexer:
         """Those who ask at the same time share one attempt."""
         if self._is_closed:
             raise _unreachable("It has been closed")
         if not self._connection or self._connection.done():
+            self._has_answered.clear()
             self._connection = asyncio.create_task(self._connect())
         if not self.is_up:
-            connection, coming_up = self._connection, asyncio.create_task(self._is_up.wait())
+            connection, coming_up = self._connection, asyncio.create_task(self._has_answered.wait())
             try:
                 await asyncio.wait([connection, coming_up], return_when=asyncio.FIRST_COMPLETED)
             finally:
@@ -87,11 +88,8 @@ class Link:
             ) as line:
                 async with asyncio.timeout(patience):
                     await line.send(self._code.packed)
-                self._multiplexer = Multiplexer(line.send, on_word=self._is_up.set)
-                try:
-                    why = await self._multiplexer.run(line.receive, patience)
-                finally:
-                    self._is_up.clear()
+                self._multiplexer = Multiplexer(line.send, on_word=self._has_answered.set)
+                why = await self._multiplexer.run(line.receive, patience)
                 return f"The connection broke, as {why}. {line.last_words}"
         except Refusal as refusal:
             return refusal.message

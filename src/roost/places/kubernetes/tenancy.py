@@ -1,5 +1,6 @@
 """The life of one pod."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
@@ -25,6 +26,7 @@ from roost.steward.commands import steward_command
 class Pod:
     def __init__(self, site: Site, ledgers: Ledgers, clusters: Clusters, code: Shipment) -> None:
         self._site, self._ledgers, self._clusters = site, ledgers, clusters
+        self._inquest: asyncio.Task[None] | None = None
         self.link = Link(self._execute, code, PYTHON, OURS, site.settings)
         argv = steward_command(PYTHON, code.folder(OURS))
         self.steward = PodSteward(self.link, argv, lambda: site.settings()[TRANSFER_MB] * 2**20)
@@ -73,6 +75,8 @@ class Pod:
     async def let_go(self) -> None:
         await self.link.close()
         await self.steward.close()
+        if self._inquest:
+            self._inquest.cancel()
 
     @property
     def _identity(self) -> Identity:
@@ -98,3 +102,10 @@ class Pod:
     async def _execute(self, argv: Sequence[str]) -> AsyncIterator[Exec]:
         async with (await self._cluster()).exec(self._identity.name, argv) as line:
             yield line
+        if not self._inquest or self._inquest.done():
+            self._inquest = asyncio.create_task(self._note_its_fate())
+
+    async def _note_its_fate(self) -> None:
+        """At once, since the record of an evicted pod may be gone before the next look."""
+        with suppress(Refusal):
+            await self._on_record()
