@@ -8,6 +8,7 @@ from typing import cast
 
 from roost.client import Client, Refusal
 from roost.model.errors import NotFound
+from roost.model.kubernetes_settings import RUNTIME_IMAGE
 from roost.model.opening import Way
 from roost.model.options import EFFORTS, Effort
 from roost.tui.forms.away import CONNECT, connection_wanted
@@ -19,6 +20,7 @@ from roost.wire.sessions import LaunchRequest, ResumeRequest, RunRequest, Sessio
 _THIS_FOLDER = ""  # no project has that name
 _MODES = {"terminal": "Terminal", "chat": "Chat"}
 _EFFORTS = {each: each or "usual" for each in ("", *EFFORTS)}
+_PLACES = {"": "usual", "host": "Host", "sandbox": "Sandbox", "kubernetes": "Kubernetes"}
 _RESUMES_IN = {"": "roost", "window": "A window"}
 _OPENS_IN = {**_RESUMES_IN, "app": "The agent's app", "cloud": "The agent's cloud"}
 _OPENED = {"roost": "", "window": ", in a window", "app": ", in its app", "cloud": ", in its cloud"}
@@ -54,6 +56,7 @@ def new_worktree(client: Client, selected: str | None, folder: str | None) -> Fo
             "folder": folder,
             "name": filled["name"].strip() or None,
             "base": filled["base"].strip() or None,
+            "place": filled["place"] or None,
         }
         return _launch(client, filled, where)
 
@@ -62,9 +65,14 @@ def new_worktree(client: Client, selected: str | None, folder: str | None) -> Fo
         Choice("project", "Project", options, in_a_row=True),
         Words("name", "Worktree", "named after the message"),
         Words("base", "Base", "the usual branch"),
+        *([Choice("place", "Where", _PLACES, in_a_row=True)] if _has_pods(client) else []),
         CONNECT,
     ]
     return Form("New worktree", "start", submit, fields, draft="worktree")
+
+
+def _has_pods(client: Client) -> bool:
+    return bool(client.setting(RUNTIME_IMAGE.key)["value"])
 
 
 def resume(client: Client, key: str) -> Form:

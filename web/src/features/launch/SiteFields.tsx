@@ -19,6 +19,7 @@ export function SiteFields({ project, site, onChange }: Props) {
   const suggestions = useId();
   const joined = worktrees.find(({ name }) => site.kind === "existing" && name === site.target);
   const usualPlace = useGetSetting("worktrees.place", { project: project.name }).data?.value;
+  const hasPods = Boolean(useGetSetting("kubernetes.image", { project: project.name }).data?.value);
   const isToBeMade = site.kind !== "existing" && site.kind !== "here";
   const place = String(
     (isToBeMade ? (site.place ?? usualPlace) : site.kind === "here" ? "host" : joined?.place) ?? "",
@@ -90,7 +91,7 @@ export function SiteFields({ project, site, onChange }: Props) {
           value={place}
           onChange={({ target }) => onChange({ ...site, place: target.value })}
         >
-          {[...new Set([...PLACES, place])].map((each) => (
+          {[...new Set([...PLACES, ...(hasPods ? ["kubernetes"] : []), place])].map((each) => (
             <option key={each} value={each}>
               {worded(each)}
             </option>
