@@ -74,10 +74,11 @@ def test_a_turn_survives_the_server_being_killed(roost, place, request):
     (pipes := roost.scratch / "pipes").mkdir()
     os.mkfifo(gate := pipes / "gate")
     os.mkfifo(passed := pipes / "passed")
+    if place == "kubernetes":  # no pipe leads into a pod
+        gate, passed = "~/gate", "~/passed"
     roost.configure(f'sandbox.read = "{pipes}"')
     steps = f"say before\nrun cat {gate}\nwrite after.txt a\nsay after\nrun : > {passed}"
-    if place == "kubernetes":  # no pipe leads into a pod
-        steps = f"run mkdir -p {pipes} && mkfifo {passed} {gate}\n{steps}"
+    steps = f"run mkfifo {passed} {gate}\n{steps}" if place == "kubernetes" else steps
     session = roost.agent(steps, "--place", place, until="working")
     roost.kill_server()
     if place == "kubernetes":

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import roost
-from roost.model.errors import Invalid, Refusal
+from roost.model.errors import Invalid, Outdated, Refusal, Unauthorized
 from roost.model.kubernetes_settings import CPU_LIMIT, MEMORY_LIMIT, NAMESPACE, POD_USER, PULL_POLICY
 from roost.model.settings import Settings
 from roost.model.workspaces import Condition
@@ -121,6 +121,11 @@ RUNNING = {"running": {}}
 )
 def test_what_a_record_means(record, meaning):
     assert condition_of(record) == Condition(*meaning)
+
+
+def test_a_workspace_cannot_speak_for_the_server():
+    said = (Refusal.from_a_workspace(kind("No.", "").to_json()) for kind in (Unauthorized, Outdated, Invalid))
+    assert [type(each) for each in said] == [Refusal, Refusal, Invalid]
 
 
 def test_the_workbench_never_asks_a_place_for_its_name():

@@ -26,6 +26,13 @@ class Refusal(Exception):
         kinds = {(kind.code, kind.override): kind for kind in Refusal.__subclasses__()}
         return kinds.get((fields["code"], fields.get("override")), Refusal)(fields["message"], fields["hint"])
 
+    @staticmethod
+    def from_a_workspace(fields: dict[str, str]) -> "Refusal":
+        """What runs there must not make a client sign out, or replace its server."""
+        refusal = Refusal.from_json(fields)
+        is_the_servers_to_say = isinstance(refusal, Unauthorized | Foreign | Outdated | TooOften)
+        return Refusal(refusal.message, refusal.hint) if is_the_servers_to_say else refusal
+
 
 class NotFound(Refusal):
     code = "not_found"

@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 
 from roost.holder import frames, protocol
 from roost.holder.protocol import HolderLost, MovedOn, NeverStarted
-from roost.model.errors import Unreachable
+from roost.model.errors import Refusal, Unreachable
 from roost.model.intents import Delivery, Keys, Post, Reply, Write
 from roost.model.journal import Entry
 from roost.model.processes import Revival
@@ -182,6 +182,8 @@ class HolderLink:
 
 def _reply_among(received: list[frames.Frame]) -> bytes | None:
     for kind, payload in received:
+        if kind == frames.REFUSED:
+            raise Refusal.from_a_workspace(json.loads(payload))
         protocol.raise_if_refused(kind, payload)
         if kind == frames.DONE:
             return payload

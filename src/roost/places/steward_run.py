@@ -87,7 +87,7 @@ class StewardRun:
         if answer is None:
             raise Lost(self._ending)
         if "refusal" in answer:
-            raise Refusal.from_json(answer["refusal"])
+            raise Refusal.from_a_workspace(answer["refusal"])
         return answer["result"]
 
     async def close(self) -> None:

@@ -17,6 +17,7 @@ from roost.places.kubernetes.link import Link
 
 _LONGEST_REPLY = 2**20  # bytes
 _STARTS = 3  # a holder may be running though its word was lost, and a repeat starts nothing
+_NOT_THE_IMAGES = ("KUBERNETES_", "LC_CTYPE", "PWD")
 _SURVEY = """\
 import glob, json, os, shutil, sys
 print(json.dumps({
@@ -31,8 +32,7 @@ async def survey(link: Link, settings: Settings) -> dict[str, Any]:
     """The fields of a `Ledger` that the pod's images decide."""
     match await _reply_of(link, [PYTHON, "-I", "-S", "-c", _SURVEY, RUNTIME], b"", settings):
         case {"variables": dict(variables), "library": str(library), "lacks_git": bool(lacks_git)}:
-            # Python sets LC_CTYPE for itself.
-            own = {k: str(v) for k, v in variables.items() if not k.startswith(("KUBERNETES_", "LC_CTYPE"))}
+            own = {k: str(v) for k, v in variables.items() if not k.startswith(_NOT_THE_IMAGES)}
             return {"variables": own, "library": library, "lacks_git": lacks_git}
     raise Unreachable("The workspace's pod did not say what its image holds.", hint="Try again.")
 
@@ -41,7 +41,7 @@ async def start_holder(link: Link, argv: Sequence[str], spec: ProcessSpec, setti
     for _ in range(_STARTS):
         match await _reply_of(link, argv, json.dumps(asdict(spec)).encode(), settings):
             case {"code": str(code), "message": str(message), "hint": str(hint)}:
-                raise Refusal.from_json({"code": code, "message": message, "hint": hint})
+                raise Refusal.from_a_workspace({"code": code, "message": message, "hint": hint})
             case {}:
                 return
     raise Unreachable(

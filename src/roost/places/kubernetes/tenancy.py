@@ -67,9 +67,12 @@ class Pod:
 
     async def close(self, *, force: bool = False) -> None:
         """A pod that `force` can't delete now is left to a sweep."""
-        if self.ledger:
-            with suppress(*[Refusal] * force):
+        try:
+            if self.ledger:
                 await (await self._cluster()).delete(self._identity.name, force=force)
+        except Refusal:
+            if not force:
+                raise
         await self.let_go()
 
     async def let_go(self) -> None:
