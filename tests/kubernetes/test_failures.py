@@ -1,6 +1,7 @@
 """What roost says when a pod can't start or is ended, and what it clears away."""
 
 import json
+import re
 
 import pytest
 
@@ -23,25 +24,29 @@ def choose(roost, **settings):
         roost.client.set_setting(f"kubernetes.{name}", value)
 
 
-def test_a_pod_that_cannot_start_says_why_and_leaves_nothing(roost, cluster):
-    roost.configure("timeouts.workspace_seconds = 15")
-    roost.ok("adopt")
+def why(roost, session):
+    return " ".join(roost.ok("why", session).stdout.split())
+
+
+def test_a_pod_that_cannot_start_gives_its_session_the_reason(roost, cluster):
     choose(roost, image="localhost/nonesuch:1", pull_policy="Never")
-    assert "can't pull the image localhost/nonesuch:1" in roost.run("run", *IN_A_POD, "true").stderr
+    refused = roost.run("agent", "scripted", "say Hello", "--detach", *IN_A_POD)
+    assert "Its pod can't pull the image localhost/nonesuch:1" in refused.stderr
+    assert "Its pod can't pull the image localhost/nonesuch:1" in why(roost, "1")
+
     choose(roost, cpu="9000", cpu_request="9000")
-    refused = roost.run("run", *IN_A_POD, "true").stderr
-    assert "Its pod can't be scheduled" in refused
-    assert "Insufficient cpu" in refused
-    assert roost.client.worktrees() == []
+    roost.client.set_setting("timeouts.workspace_seconds", 5)
+    assert roost.run("resume", "1", "--detach").status == 1
+    assert re.search("Its pod can't be scheduled: .*Insufficient cpu", why(roost, "1"))
     eventually(lambda: not cluster.pods())
 
 
-def test_memory_eviction_and_a_missing_image_are_each_a_sessions_reason(roost, cluster):
+def test_want_of_memory_and_an_eviction_are_each_a_sessions_reason(roost, cluster):
     roost.configure('kubernetes.memory = "200Mi"')
     hungry = ("/roost/python/bin/python3", "-c", "b'x' * 2**30")
     session = roost.json("run", "--name", "w", "--detach", *IN_A_POD, "--", *hungry)
     roost.wait(session, "ended")
-    assert "killed for want of memory" in roost.ok("why", session["id"]).stdout
+    assert "killed for want of memory" in why(roost, session["id"])
 
     session = roost.agent("write a.txt one\nsay Done", "--worktree", "w")
     pod = cluster.only_pod()
@@ -49,11 +54,7 @@ def test_memory_eviction_and_a_missing_image_are_each_a_sessions_reason(roost, c
     address = f"/api/v1/namespaces/{cluster.namespace}/pods/{pod}/eviction"
     cluster.kubectl("create", f"--raw={address}", "--filename=-", stdin=json.dumps(eviction))
     roost.wait(session, "ended")
-    assert "Its pod was evicted" in roost.ok("why", session["id"]).stdout
-
-    choose(roost, image="localhost/nonesuch:1", pull_policy="Never")
-    assert "can't pull the image" in roost.run("resume", session["id"], "--detach").stderr
-    assert "can't pull the image" in roost.ok("why", session["id"]).stdout
+    assert "Its pod was evicted" in why(roost, session["id"])
     assert "+one" in roost.ok("diff", "w").stdout
 
 
