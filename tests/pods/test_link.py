@@ -165,7 +165,7 @@ async def test_each_end_gives_up_on_a_silent_one(far):
     assert await output_of(link, ["echo", "again"]) == b"again\n"
     await link.close()
     assert await far.gateways[2].wait() == 0
-    with pytest.raises(Unreachable, match="it has been closed"):
+    with pytest.raises(Unreachable, match="has been closed"):
         await link.call("run", ["true"])
 
 

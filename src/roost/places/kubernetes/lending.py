@@ -22,7 +22,11 @@ async def lend(pod: Pod, git_dir: str, commits: Sequence[str], key: str, setting
     for loan in await asyncio.to_thread(loans.describe, git_dir):
         copy = f"{OURS}/objects/{key}/{loan.folder}".rstrip("/")
         if await _bring_up_to_date(pod, copy, os.path.join(git_dir, loan.folder), loan, commits):
-            lent.append(replace(loan, objects=f"{copy}/objects"))
+            # No bundle carries Git LFS's objects, so its filter would fail the checkout.
+            kept = {
+                name: value for name, value in loan.settings.items() if not name.startswith("filter.lfs.")
+            }
+            lent.append(replace(loan, objects=f"{copy}/objects", settings=kept))
     await pod.steward.borrow(borrower := f"{OURS}/git/{key}", lent, commits)
     return borrower
 

@@ -15,6 +15,9 @@ from roost.places.place import Stream
 
 Executor = Callable[[Sequence[str]], AbstractAsyncContextManager[Exec]]
 
+_CLOSED = "The workspace's pod has been closed."
+_BROKE = "The connection to the workspace's pod broke"
+
 
 class Link:
     def __init__(
@@ -35,7 +38,7 @@ class Link:
     async def reach(self) -> Multiplexer:
         """Those who ask at the same time share one attempt."""
         if self._is_closed:
-            raise _unreachable("It has been closed")
+            raise _unreachable(_CLOSED)
         if not self._connection or self._connection.done():
             self._has_answered.clear()
             self._connection = asyncio.create_task(self._connect())
@@ -46,7 +49,7 @@ class Link:
             finally:
                 coming_up.cancel()
             if connection.done():
-                raise _unreachable("It has been closed" if connection.cancelled() else connection.result())
+                raise _unreachable(_CLOSED if connection.cancelled() else connection.result())
         assert self._multiplexer
         return self._multiplexer
 
@@ -57,9 +60,9 @@ class Link:
                 return await self._call(request)
             return await self._call(request)
         except ConnectionError:
-            raise _unreachable("The connection keeps breaking") from None
+            raise _unreachable("The connection to the workspace's pod keeps breaking.") from None
         except TimeoutError:
-            raise _unreachable("It does not answer") from None
+            raise _unreachable("The workspace's pod does not answer.") from None
         except Declined as declined:
             raise Declined(sentence("In the pod", declined)) from None
 
@@ -90,15 +93,12 @@ class Link:
                     await line.send(self._code.packed)
                 self._multiplexer = Multiplexer(line.send, on_word=self._has_answered.set)
                 why = await self._multiplexer.run(line.receive, patience)
-                return f"The connection broke, as {why}. {line.last_words}"
+                return sentence(_BROKE, f"{why}. {line.last_words}")
         except Refusal as refusal:
             return refusal.message
         except OSError as error:
-            return f"The connection broke. {error}"
+            return sentence(_BROKE, str(error))
 
 
 def _unreachable(why: str) -> Unreachable:
-    return Unreachable(
-        sentence("The workspace's pod can't be reached", why[:1].lower() + why[1:]),
-        hint="Try again. `roost doctor` checks the cluster.",
-    )
+    return Unreachable(why, hint="Try again. `roost doctor` checks the cluster.")

@@ -98,7 +98,7 @@ class Pod:
 
     async def _cluster(self) -> Cluster:
         if not self.ledger:
-            raise Unreachable("It has not been made.", hint="Start something in its worktree.")
+            raise Unreachable("The workspace has no pod.", hint="Start something in its worktree.")
         return await self._clusters.at(self.ledger.target, self._site.settings)
 
     @asynccontextmanager
