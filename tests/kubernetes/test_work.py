@@ -16,6 +16,7 @@ from tests.support.models.server import ScriptedModel
 from tests.support.models.steps import Hold, Run, Say, Write
 from tests.support.real_agents import FAKE_KEY, RealClaude
 from tests.support.repos import commit, git, write
+from tests.support.vaults import folder_vault
 
 pytestmark = [pytest.mark.cluster, pytest.mark.timeout(400)]
 
@@ -142,6 +143,20 @@ def test_a_pod_out_of_reach_reads_unknown_and_is_found_again(roost, cluster):
         assert cluster.only_pod() == pod
         assert cluster.shell("grep -l 'holder[.]gateway' /proc/[0-9]*/cmdline").count("\n") == 1
         roost.client.stop_server()
+
+
+def test_a_vault_arrives_as_a_copy(roost, cluster):
+    cluster.equip(roost)
+    folder_vault(roost, "handbook", {"tides.md": "At nine."})
+    roost.agent(
+        "run find ~ /workspace -name tides.md -exec cat {} + > found",
+        "--name",
+        "w",
+        "--vault",
+        "handbook",
+        *IN_A_POD,
+    )
+    assert "+At nine." in roost.ok("diff", "w").stdout
 
 
 def test_a_pod_has_the_projects_refs_and_submodules_and_no_privileges(roost, cluster):
