@@ -21,7 +21,7 @@ def equipped(roost, cluster):
 
 def choose(roost, **settings):
     for name, value in settings.items():
-        roost.client.set_setting(f"kubernetes.{name}", value)
+        roost.ok("config", "set", f"kubernetes.{name}", value)
 
 
 def why(roost, session):
