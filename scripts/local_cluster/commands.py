@@ -49,6 +49,8 @@ def _ours() -> Keeper | None:
 
 def _up(*, outlasting: bool) -> Keeper:
     if keeper := _ours():
+        if not READY.exists():
+            fail("This clone's cluster is still starting.", "Wait for the command that starts it.")
         return keeper
     if sys.platform != "linux" or os.getuid() != 0:
         fail("The local cluster needs root on Linux.", "Run it with sudo.")
@@ -92,7 +94,7 @@ def _until_ready(keeping: subprocess.Popen[bytes]) -> Keeper:
 
 def _run(command: list[str]) -> int:
     was_up = _ours()
-    keeper = was_up or _up(outlasting=False)
+    keeper = _up(outlasting=False)
     # A proxy of the machine's can't be reached from there.
     variables = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
     variables |= json.loads(READY.read_text())
