@@ -4,7 +4,7 @@ from tests.team.rules import HIDDEN, PUBLIC, READ
 
 RULES = {
     "begin_login": PUBLIC({"name": "A laptop"}),
-    "await_login": PUBLIC({}),
+    "await_login": PUBLIC,
     "get_login": HIDDEN(at={"code": "WRONG"}),
     "approve_login": HIDDEN(at={"code": "WRONG"}),
     "deny_login": HIDDEN(at={"code": "WRONG"}),
