@@ -11,6 +11,7 @@ from roost.holder import frames
 from roost.model.masking import Mask, MaskedStream
 from roost.model.text import shortened, title_from
 from roost.server.masked_terminal import MaskedTerminal
+from tests.support.leaks import SECRET, has_some_of_it
 
 KEY = 'Zq81/"kü7+Xw4Rr0pLm2Vv9Tt'
 PEM = "-----BEGIN KEY-----\nMIIEvQIBADANBgkqhkiG9w0B\nAQEFAASCBKcwggSjAgEAAoIB\n-----END KEY-----\n"
@@ -59,6 +60,17 @@ def test_a_stream_is_masked_wherever_it_is_cut(size):
         for of_key in range(4)
         for of_pem in range(4)
     )
+
+
+@pytest.mark.parametrize("cut", range(1, len(SECRET)))
+def test_a_key_that_is_drawn_in_parts_with_other_text_between_them(cut):
+    mask = Mask([("KEY", SECRET), ("URL", "postgres://app:hunter-two@localhost/accounts")])
+    drawn = f"It is {SECRET[:cut]}\x1b[40;18Hesc to interrupt\x1b[12;25H{SECRET[cut:]}. On localhost."
+    for stream in (MaskedStream(), MaskedStream(keeps_width=True)):
+        shown = stream.feed(mask, drawn) + stream.release(mask)
+        assert not has_some_of_it(shown.encode())
+        assert "\x1b[40;18Hesc to interrupt\x1b[12;25H" in shown
+        assert shown.endswith(". On localhost.")
 
 
 def test_a_terminal_keeps_its_layout():

@@ -17,8 +17,12 @@ SHORTEST_MASKED = 6  # characters; hiding every `true` or `3000` would hide noth
 _SHORTEST_LINE = 16  # of a value with several, to be hidden when it stands alone
 _SHORTEST_AT_A_CUT = 4
 _SHORTEST_AT_AN_EDGE = 12  # where nothing says that the text was cut
+_SHORTEST_PIECE = 8
 _DEEPEST = 32
 _LAYOUT = re.compile(r"(?:\x1b\[[0-?]*[ -/]*[@-~]|[\s\x00-\x1f\x7f\u2500-\u257f\u23bf\u23ce])+")
+# The part of a value that no other text shares by chance, as it might share a URL's `localhost`.
+_KEY = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*[0-9])(?=[0-9]*[A-Za-z])[A-Za-z0-9]{16,}")
+_WORD = re.compile(rf"\x1b\[[0-?]*[ -/]*[@-~]|([A-Za-z0-9]{{{_SHORTEST_PIECE},}})")
 _CUT = re.compile(r"\[…[\d,]+charactersleftout…\]|…")  # as `model.text` leaves them, without layout
 URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s]+)@")
 
@@ -36,7 +40,11 @@ def is_masked(value: str) -> bool:
 class Mask:
     def __init__(self, secrets: Iterable[tuple[str, str]] = ()) -> None:
         """Names and values. Of two names for one value, the last is shown."""
-        self._names = {form: name for name, value in secrets for form in _forms(value)}
+        named = list(secrets)
+        self._names = {form: name for name, value in named for form in _forms(value)}
+        self._pieces = {
+            piece: name for name, value in named for key in _KEY.findall(value) for piece in _pieces_of(key)
+        }
 
     def __bool__(self) -> bool:
         return bool(self._names)
@@ -77,6 +85,13 @@ class Mask:
 
     def whole_in(self, text: str) -> list[Span]:
         return _placed(text, list(self._whole(_bare(text))))
+
+    def pieces_in(self, text: str) -> Iterator[Span]:
+        """A program that draws a screen may draw half of a key, then a spinner, and then the rest."""
+        for word in _WORD.finditer(text) if self._pieces else ():
+            for start, piece in enumerate(_pieces_of(word[1] or ""), word.start()):
+                if name := self._pieces.get(piece):
+                    yield Span(start, start + len(piece), name)
 
     def _whole(self, bare: str) -> Iterator[Span]:
         for form, name in self._names.items():
@@ -120,16 +135,17 @@ class MaskedStream:
         text, given = self._tail + more, self._given
         spans, begun = mask.scan(text)
         self._tail, self._given = text[begun:], max(given - begun, 0)
-        ready = self._covered(text[:begun], spans, given)
+        ready = self._covered(mask, text[:begun], spans, given)
         # Many a line ends in some value's first letter, and must not wait for the next line.
         return ready + self.release(mask) if len(_bare(self._tail)) < _SHORTEST_AT_A_CUT else ready
 
     def release(self, mask: Mask) -> str:
         """What is held back. Should the rest of a value follow after all, that is still hidden."""
         given, self._given = self._given, len(self._tail)
-        return self._covered(self._tail, mask.whole_in(self._tail), given)
+        return self._covered(mask, self._tail, mask.whole_in(self._tail), given)
 
-    def _covered(self, text: str, spans: list[Span], given: int) -> str:
+    def _covered(self, mask: Mask, text: str, spans: list[Span], given: int) -> str:
+        spans = _merged([*spans, *mask.pieces_in(text)])
         rest = [Span(max(start - given, 0), end - given, name) for start, end, name in spans if end > given]
         return self._cover(text[given:], rest)
 
@@ -170,6 +186,10 @@ def _forms(value: str) -> set[str]:
     forms += [each for password in URL_PASSWORD.findall(value) for each in (password, unquote(password))]
     forms += [line for line in value.splitlines() if len(_bare(line)) >= _SHORTEST_LINE]
     return {bare for bare in map(_bare, forms) if len(bare) >= SHORTEST_MASKED}
+
+
+def _pieces_of(word: str) -> Iterator[str]:
+    return (word[start : start + _SHORTEST_PIECE] for start in range(len(word) - _SHORTEST_PIECE + 1))
 
 
 def _overlap(first: str, second: str, least: int) -> int:
