@@ -1,6 +1,6 @@
 """Worktrees, their review, Services and landing."""
 
-from tests.team.rules import ADD, HIDDEN, LIST, OWN, READ, STEER
+from tests.team.rules import ADD, ANSWERED, HIDDEN, LIST, OWN, READ, STEER, Rule
 
 RULES = {
     "list_worktrees": LIST,
@@ -40,7 +40,7 @@ RULES = {
     "start_services": STEER({}),
     "stop_services": STEER({}),
     "send_pull_request_feedback": STEER({}),
-    "refresh_pull_request": READ({}),
+    "refresh_pull_request": Rule(404, ANSWERED)({}),  # the scene has no forge
     "add_repo": STEER({"project": "{project}"}),
     "add_comment": ADD({"text": "Why?"}),
     "edit_comment": STEER({"text": "Mine"}, at={"number": "{comment}"}),

@@ -13,7 +13,7 @@ from roost.model.tasks import Task
 from roost.model.text import as_unicode, title_from
 from roost.model.workspace_settings import PLACE
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in, owns_the_machine
+from roost.workbench.access import authorize_editing, authorize_in, owns_the_machine
 from roost.workbench.accounts.signing_in import require_account
 from roost.workbench.autopilot.charge import is_on
 from roost.workbench.bench import Workbench
@@ -43,6 +43,7 @@ async def start_comparison(
     notices: list[str] = []
     project = authorize_in(bench, actor, "change", task.project_id).name if task else request.project
     if task:
+        authorize_editing(bench, actor, task)
         require_free(case_of(bench.read, task))
     origin = await find_origin(bench, actor, project, request.folder, notices)
     if not origin.repository:

@@ -58,6 +58,7 @@ async def resume(bench: Workbench, actor: User, session: Session, how: Resumptio
 
 
 async def start_now(bench: Workbench, actor: User, session: Session) -> Started:
+    authorize_steering(bench, actor, session)
     async with bench.lock(session.id):
         if not (session := find_session(bench, actor, session.id)).course.queued:
             raise Refusal(f"The session {session.id} is not queued.", hint=f"See `roost show {session.id}`.")

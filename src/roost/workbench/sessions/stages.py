@@ -5,7 +5,7 @@ from roost.model.lifecycle import Assigned, Closed, HandedBack, awaiting_a_pick
 from roost.model.records import Session, User
 from roost.model.tasks import Task
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_steering
+from roost.workbench.access import authorize_editing, authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.checks.plan import begin_trial, plan_for_hand_back, verdict_until_settled
 from roost.workbench.events import Doer, announce
@@ -39,6 +39,7 @@ async def close(bench: Workbench, actor: User, session: Session) -> Session:
 async def attach_to_task(bench: Workbench, actor: User, session: Session, task: Task) -> Session:
     authorize_steering(bench, actor, session)
     async with bench.store.write() as db:
+        authorize_editing(bench, actor, task)
         return assign(bench, db, actor, db.sessions.get(id=session.id), task)
 
 

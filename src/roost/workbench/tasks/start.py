@@ -7,7 +7,7 @@ from roost.model.lifecycle import require_free
 from roost.model.records import User
 from roost.model.tasks import Task
 from roost.model.text import listed
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_editing, authorize_in
 from roost.workbench.autopilot import charge
 from roost.workbench.bench import Workbench
 from roost.workbench.happenings import case_of
@@ -23,6 +23,7 @@ async def start_task(bench: Workbench, actor: User, task: Task, request: Request
     """`request` has the launch's flags; its prompt is added to the first message."""
     project = authorize_in(bench, actor, "change", task.project_id)
     async with bench.lock(task.id):
+        authorize_editing(bench, actor, task)
         require_free(case_of(bench.read, task), request.entry)
         default = bench.read.profiles.find(owner_id=actor.id, is_default=True)
         harness = request.harness or task.details.assignee or (default.name if default else None)

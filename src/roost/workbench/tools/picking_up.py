@@ -5,6 +5,7 @@ from roost.model.lifecycle import PickedUp, require_free
 from roost.model.records import Evidence, Note, Session
 from roost.model.tasks import Step, Task
 from roost.store.queries import Queries
+from roost.workbench.access import authorize_editing
 from roost.workbench.checkpoints.automatic import checkpoint_members
 from roost.workbench.checkpoints.take import take_checkpoint
 from roost.workbench.events import announce
@@ -108,6 +109,7 @@ def take_up(call: Call, db: Queries, session: Session, task: Task | None, tool: 
             why=why,
         )
     if task and not session.task_id:
+        authorize_editing(call.bench, call.caller.user, task)
         require_free(case_of(db, task), by_user=False)
         return assign(call.bench, db, "agent", db.sessions.get(id=session.id), task)
     return session
