@@ -11,6 +11,7 @@ from tests.support.dashboard import Dashboard
 from tests.support.devices import Visitor
 from tests.support.remote import begin_login, decide, log_in
 from tests.support.repos import commit, git, write
+from tests.support.team import add_person
 
 
 def told(laptop, *arguments, **how):
@@ -136,6 +137,7 @@ def test_what_needs_one_machine_is_refused_with_a_remedy(roost, laptop):
         "slack start",
         "skills add .",
         "vault add .",
+        "preset new mine",
         "task add Title --folder .",
         "adopt --session 123456",
         f"adopt {laptop.scratch}/app",
@@ -211,3 +213,21 @@ def test_pull_moves_only_a_branch_that_has_nothing_of_the_users(roost, laptop):
     git(laptop.scratch, "init", "unrelated")
     assert "is no clone of app" in laptop.run("pull", "fix", cwd=laptop.scratch / "unrelated").stderr
     git(clone, "fsck", "--strict")
+
+
+@pytest.mark.full
+def test_a_member_logs_in_as_whoever_approves_and_works_in_a_sandbox(roost, laptop):
+    with add_person(roost, "ada") as ada:
+        command, page = begin_login(laptop, ada.site)
+        ada.ok("POST", f"/logins/{page.rpartition('/')[2]}/approve")
+        assert command.stdout.read() == f"You are logged in to {ada.site} as ada.\n"
+    assert roost.client.devices() == []
+    terminal = laptop.terminal(
+        "agent", "scripted", "write a.txt Hers", "--name", "hers", "--place", "sandbox"
+    )
+    terminal.expect("wrote a.txt")
+    laptop.ok("pull", "hers")
+    assert git(laptop.repo, "show", "roost/hers:a.txt") == "Hers"
+    assert laptop.json("doctor")[0]["state"] == "ok"
+    key = laptop.task("Count the stock")
+    assert "Count the stock" in str(laptop.outside_tools().call("start_task", task=key))

@@ -266,11 +266,14 @@ def test_it_uses_the_server_that_roost_is_logged_in_to(roost, open_window, git_u
         closing(Cli(tmp_path / "server", system_path)) as server,
         behind_nginx(server, name="127.0.0.1") as site,
     ):
+        server.export_at_login({"SCRIPTED_MODELS": "sonnet"})
         server.ok("agents", "add", "builder", "--harness", "scripted")
         log_in(roost, server, site, "--ca", server.scratch / "nginx/certificate.pem")
         window = open_window()
         window.view.get_by_role("button", name="New Session", exact=True).click()
         window.choose("builder")
+        window.choose("Sonnet")
+        window.choose("Default", among="Effort")
         window.write("What should builder do", "run echo far$(echo away)")
         expect(window.terminal).to_contain_text("faraway", timeout=90_000)
         assert [each["origin"] for each in server.client.projects()] == [git_url]

@@ -25,6 +25,9 @@ class Presets(Calls):
         return cast("wire.Preset", self._json("GET", _path(name), **where))
 
     def make_preset(self, name: str, copy_of: str | None = None, **where: Unpack[Where]) -> wire.Preset:
+        self._line.require_local(
+            "Its files would be on the server's machine", "Commit it to a project's .roost/presets, and push."
+        )
         return cast(
             "wire.Preset", self._json("POST", "/presets", {"name": name, "copy_of": copy_of}, **where)
         )
