@@ -135,6 +135,7 @@ def test_what_needs_one_machine_is_refused_with_a_remedy(roost, laptop):
         "server restart",
         "server install",
         "slack start",
+        f"backup {laptop.scratch}/backup.tar.gz",
         "skills add .",
         "vault add .",
         "preset new mine",

@@ -262,6 +262,7 @@ def test_a_browser_on_another_machine_reviews_at_the_public_address(roost, open_
 
 def test_it_uses_the_server_that_roost_is_logged_in_to(roost, open_window, git_url, tmp_path, system_path):
     git(roost.repo, "remote", "add", "origin", git_url)
+    roost.ok("server", "stop")  # installing the extension has started it
     with (
         closing(Cli(tmp_path / "server", system_path)) as server,
         behind_nginx(server, name="127.0.0.1") as site,

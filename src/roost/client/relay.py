@@ -47,8 +47,8 @@ def _relay(local: socket.socket, line: Line, process_id: str) -> None:
         except Refusal as refusal:
             local.sendall(protocol.refused(refusal))
             return
-        threading.Thread(target=_to_server, args=(local, server), daemon=True).start()
         with server:
+            threading.Thread(target=_to_server, args=(local, server), daemon=True).start()
             with suppress(ConnectionClosed):
                 for message in server:
                     local.sendall(message if isinstance(message, bytes) else message.encode())

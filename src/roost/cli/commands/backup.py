@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from roost.cli.arguments import Misuse, absolute, json_option
+from roost.cli.arguments import Misuse, absolute, connect, json_option
 from roost.cli.output import note, print_json, say
 from roost.cli.progress import progress
 from roost.home import Home
@@ -32,6 +32,10 @@ def backup(file: str, restore: bool, as_json: bool) -> int:
     """
     if file == "-" and (os.isatty(0) if restore else as_json or os.isatty(1)):
         raise Misuse("With -, the backup needs a pipe or a file to itself.", hint="Name a file instead.")
+    if Home().uses_login():  # or a copy of an empty home would pass for the server's
+        connect().require_local(
+            "A server is backed up on its own machine", "Run it there, or use `roost --local`."
+        )
     try:
         return _restore(file, as_json=as_json) if restore else _write(file, as_json=as_json)
     except OSError as error:
