@@ -48,6 +48,8 @@ def test_a_token_serves_its_owners_clone_fetch_push_and_pull_request(roost, gite
     roost.configure('forge.poll_seconds = 0.2\ngit.author = "The Server <server@example.com>"')
     with add_person(roost, "bob") as bob, add_person(roost, "eve") as eve:
         assert f"roost account token {gitea.url}" in refusal(bob, "POST", "/projects", {"source": url})
+        from_a_clone = {"folder": f"{url}#main:", "arguments": ["true"], "place": "sandbox"}
+        assert f"roost account token {gitea.url}" in refusal(bob, "POST", "/sessions", from_a_clone)
         bob.ok("POST", "/account/tokens", {"host": gitea.url, "token": token})
         bob.ok("PUT", "/account/author", {"author": "Bob B <bob@example.com>"})
         bob.ok("POST", "/projects", {"source": url, "name": "app"})

@@ -5,8 +5,8 @@ import subprocess
 from dataclasses import dataclass
 
 from roost.model.errors import NotFound, Refusal
-from roost.model.far_checkouts import FarCheckout, is_on_a_network
-from roost.model.remotes import without_credentials
+from roost.model.far_checkouts import FarCheckout
+from roost.model.remotes import is_on_a_host, without_credentials
 from roost.model.text import counted
 
 _VARIABLES = {
@@ -43,7 +43,7 @@ class Clone:
     def origin(self) -> str | None:
         """Only one that another machine could reach, and without a password or token."""
         url = self.ask("remote", "get-url", "origin")
-        return without_credentials(url) if url and is_on_a_network(url) else None
+        return without_credentials(url) if url and is_on_a_host(url) else None
 
     def from_afar(self) -> FarCheckout | None:
         origin = self.origin()

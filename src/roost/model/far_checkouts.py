@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from roost.model.errors import Invalid
-from roost.model.remotes import host_and_path, is_url
+from roost.model.remotes import is_on_a_host
 
 
 @dataclass(frozen=True)
@@ -18,15 +18,10 @@ class FarCheckout:
         return f"{self.url}#{self.branch}:{self.subfolder}"
 
 
-def is_on_a_network(url: str) -> bool:
-    """Any other remote is a folder, which is not the same one on two machines."""
-    return is_url(url) and bool(host_and_path(url)[0])
-
-
 def far_checkout(folder: str | None) -> FarCheckout | None:
     """None for a folder on the server's machine."""
     url, _, rest = (folder or "").partition("#")
-    if not is_on_a_network(url):
+    if not is_on_a_host(url):
         return None
     branch, _, subfolder = rest.partition(":")
     if ".." in subfolder.split("/"):
