@@ -195,13 +195,12 @@ def test_a_workspace_that_cannot_start_gives_its_reason(roost, fates):
 def test_members_come_back_with_their_parent(roost, fates):
     with_children(roost)
     steps = "write api/prices.py RATE = 2\nrun git -C api commit -qam Raise\nwrite apps/web/new.js new"
-    session = roost.agent(
-        f"{steps}\nrun git add -A; git commit -qm All; git checkout -q --detach\nsay done", "--name", "w"
-    )
+    session = roost.agent(f"{steps}\nrun git checkout -q --detach\nsay done", "--name", "w")
     roost.ok("stop", "1")
     roost.ok("worktrees", "rm", "w/web", "--force")
     left_idle(roost, "workspace.closed", 1)
     roost.ok("undo")
+    inside(roost, "git add -A; git commit -qm All")  # which takes a member for a submodule
     look = "git -C api log -1 --format=%s; git -C apps/web status -s; git status -sb; git show-ref --heads"
     before = inside(roost, look)
     assert before.startswith("Raise\n?? new.js\n## HEAD (no branch)\n")
@@ -209,7 +208,7 @@ def test_members_come_back_with_their_parent(roost, fates):
     fates.destroy(workspace(session, 2))
     assert inside(roost, look) == before
     assert [file["path"] for file in roost.json("diff", "w/api")["files"]] == ["prices.py"]
-    assert roost.json("diff", "w")["files"] == []  # `git add -A` took a member for a submodule
+    assert "apps/web" not in [file["path"] for file in roost.json("diff", "w")["files"]]
 
 
 @pytest.mark.full

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psutil
 
+from roost.holder import frames
 from roost.model.errors import Refusal, Unreachable
 from roost.model.workspaces import Condition
 from roost.places.steward_link import StewardLink
@@ -229,9 +230,15 @@ def serving(roost):
 def until_copied(roost, text, *folders):
     """Until a file in each of these folders of the server's holds that. Copies make no event."""
 
+    def content(file):
+        """Output is in frames, and a text may span two."""
+        if file.parent.name != "output":
+            return file.read_bytes()
+        return b"".join(payload for _, payload in frames.Decoder().feed(file.read_bytes()))
+
     def holds(folder):
         with contextlib.suppress(FileNotFoundError):
             files = (each for each in Path(roost.home.path(folder)).rglob("[!.]*") if each.is_file())
-            return any(text.encode() in each.read_bytes() for each in files)
+            return any(text.encode() in content(each) for each in files)
 
     eventually(lambda: all(map(holds, folders)))
