@@ -134,10 +134,11 @@ def test_opencode_starts_with_no_login_only_to_sign_in_and_takes_a_codex_login(r
             assert "roost account connect" in refusal(ada, "POST", "/sessions", with_a_prompt)
             ada.ok("POST", f"/sessions/{launch(ada, harness='opencode')['id']}/stop", {})
             connect(ada, "codex", account.file.read_text())
-            session = at_rest(ada, launch(ada, harness="opencode"))
-            ada.ok("POST", f"/sessions/{session['id']}/stop", {})
-            listing = "opencode auth list" + " --standalone" * (name == "opencode-2")
-            assert "openai" in printed(ada, listing, worktree=session["worktree"]).lower()
+            if name == "opencode-2":  # it ignores that login, and would send the prompt to a free model
+                assert "has no login" in refusal(ada, "POST", "/sessions", with_a_prompt)
+            else:
+                worktree = launch(ada, harness="opencode")["worktree"]
+                assert "openai" in printed(ada, "opencode auth list", worktree=worktree).lower()
 
 
 @pytest.mark.full

@@ -71,7 +71,7 @@ class Workbench:
         self.forecasts: dict[str, Forecast] = {}  # by project id
         self.forecasters: dict[str, Forecaster] = {}  # by project id
         self.change_sizes: dict[str, tuple[Hashable, Size]] = {}  # by worktree id, with what was measured
-        self.harness_look: Look | None = None
+        self.harness_looks: dict[str, Look] = {}  # by user id, since each has their own logins
         self.deeds: dict[str, tuple[int, Deeds]] = {}  # by user id, with the last event that they are from
         self.workspaces_needed_at: dict[str, float] = {}  # by worktree id, of those that don't last
         self.incarnations_stirred = asyncio.Event()  # another one is being opened

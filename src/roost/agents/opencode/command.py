@@ -51,7 +51,7 @@ async def command_for(around: Surroundings, launch: Launch) -> Command:
 
     model = _chosen_model(options.model, arguments)
     if launch.fenced and not launch.may_sign_in and not model and not text_at(settings, "model"):
-        await _require_a_provider(around)
+        await _require_a_provider(around, is_first=is_first)
     permissions = permissions_for(
         options, arguments, reach, user_has_rules=has_permission_rules(around, settings)
     )
@@ -100,9 +100,9 @@ def _writable_folder(around: Surroundings, launch: Launch) -> str | None:
     return f"{around.environment['HOME']}/.local/state/roost/{process}" if launch.fenced else None
 
 
-async def _require_a_provider(around: Surroundings) -> None:
+async def _require_a_provider(around: Surroundings, *, is_first: bool) -> None:
     """Its user's login may have stayed outside, and it would send the project to a free model unasked."""
-    if not (await sign_in(around)).signed_in:
+    if not (await sign_in(around, keys_only=not is_first)).signed_in:  # version 2 ignores a lent login
         raise Refusal(
             "opencode has no login in the sandbox that roost can see.",
             hint="Run `roost secret set NAME` for your provider's key, or on a team's server "

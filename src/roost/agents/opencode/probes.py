@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 
 from roost.agents.arguments import Arguments
+from roost.agents.belongings import keys_among
 from roost.agents.documents import Document, json_lines, list_at, parse_json, table_at, text_at
 from roost.agents.harness import Model, SignIn, Surroundings
 from roost.agents.opencode.grammar import GRAMMAR
@@ -32,14 +33,15 @@ async def is_version_1(around: Surroundings) -> bool:
     return (await version(around) or "").startswith("1.")
 
 
-async def sign_in(around: Surroundings) -> SignIn:
+async def sign_in(around: Surroundings, *, keys_only: bool = False) -> SignIn:
     """Never "signed out": it has free models, and more ways to find a provider than roost knows."""
     logins, settings = await asyncio.gather(
         around.read(f"{own_folder(around, 'XDG_DATA_HOME', '.local/share')}/auth.json"),
         users_settings(around),
     )
+    stored = parse_json(logins) or {}
     providers = {
-        *(parse_json(logins) or {}),
+        *(keys_among(stored, "api")[0] if keys_only else stored),
         *table_at(settings, "provider"),
         *table_at(settings, "providers"),
     }

@@ -27,6 +27,7 @@ async def keep(
         db.credentials.add(credential)
         mask(bench, db, credential, masked)
         audit(db, bench.now(), actor, "account.connected", actor, f"Connected their {credential.title}")
+        bench.harness_looks.pop(actor.id, None)
     bench.masks.refresh()
 
 
@@ -37,6 +38,7 @@ async def discard(bench: Workbench, actor: User, kind: CredentialKind, name: str
             return False
         db.credentials.remove(credential)
         audit(db, bench.now(), actor, "account.removed", actor, f"Removed their {credential.title}")
+        bench.harness_looks.pop(actor.id, None)
     await bench.store.erase_deleted()
     return True
 

@@ -48,7 +48,7 @@ async def status(bench: Workbench, actor: User) -> Status | None:
             read.usage.count_silent(projects, today.start),
         )
     )
-    now, look, live = bench.now(), bench.harness_look, bench.read.sessions.live(projects)
+    now, look, live = bench.now(), bench.harness_looks.get(actor.id), bench.read.sessions.live(projects)
     stopped = (each for each in bench.read.sessions.in_need(projects) if each.status.ended)
     harnesses = _standings(look, [*live, *(each for each in stopped if holdup_of(each, now))], now)
     due = _next_look(look, settings)
@@ -60,15 +60,15 @@ async def status(bench: Workbench, actor: User) -> Status | None:
 async def look_at_harnesses(bench: Workbench, actor: User, *, again: bool) -> None:
     """If a look is due, or `again`. Those who ask during one share it."""
     authorize(actor, "see", None)
-    before = bench.harness_look
-    async with bench.lock("harness-look"):
-        settings, look = bench.settings.usable(), bench.harness_look
+    before = bench.harness_looks.get(actor.id)
+    async with bench.lock(f"harness look of {actor.id}"):
+        settings, look = bench.settings.usable(), bench.harness_looks.get(actor.id)
         if settings[SHOW_STATUS] and (
             (again and look is before) or _next_look(look, settings) <= bench.now()
         ):
             sought = await seek_harnesses(bench, actor, probe=True)
             sightings = {each.facts.name: _sighting(each) for each in sought if each.path or each.is_expected}
-            bench.harness_look = Look(bench.now(), _commands(settings), sightings)
+            bench.harness_looks[actor.id] = Look(bench.now(), _commands(settings), sightings)
             bench.store.wake()  # for the other open pages
 
 
