@@ -21,6 +21,7 @@ from tests.team.scene import MARK, set_scene
 
 ROUTES = create_api().routes
 RULES = all_rules()
+_OF_LOOKING = ("change.", "checkpoint.")  # a reader's own marks, and catching up with the files
 _STATUS_OF_CODE = {"not_found": 404, "forbidden": 403}
 _THING_IN_PATH = {
     "session_id": "{session}",
@@ -58,9 +59,10 @@ def test_each_gives_each_person_what_its_rule_says(roost):
     assert store(roost, "SELECT type FROM events WHERE actor = ?", outsider.id) == []
     about_the_owners = (
         "SELECT DISTINCT type FROM events JOIN worktrees ON worktrees.id = worktree_id"
-        " WHERE actor = ? AND owner_id = 'local' AND type NOT LIKE 'checkpoint.%' ORDER BY type"
+        " WHERE actor = ? AND owner_id = 'local'"
     )
-    assert store(roost, about_the_owners, viewer.id) == [("comment.added",), ("proposal.noted",)]
+    done = {kind for (kind,) in store(roost, about_the_owners, viewer.id) if not kind.startswith(_OF_LOOKING)}
+    assert done == {"comment.added", "proposal.noted"}
 
 
 def faults_of_a_stranger(stranger, scene):

@@ -35,5 +35,7 @@ def test_a_harness_is_named_only_by_its_own_command_and_the_demo():
     homonyms = {"cli/commands/demo.py": ["scripted"], "holder/ghostty.py": ["cursor"]}
     homonyms["cli/commands/code.py"] = homonyms["cli/vscode.py"] = ["cursor"]  # the editor
     homonyms["slack/web_api.py"] = ["cursor"]  # of a page
+    homonyms["model/accounts.py"] = ["claude", "codex", "gemini"]  # providers of accounts
+    commands["cli/commands/account/providers.py"] = ["codex"]  # its login, on a machine with no server
     demos = {f"cli/demo/{name}.py": ["scripted"] for name in ("board", "tour")}
     assert found == commands | homonyms | demos | {"cli/main.py": four}
