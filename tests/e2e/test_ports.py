@@ -20,6 +20,10 @@ from tests.support.devices import Visitor
 from tests.support.nginx import behind_nginx, free_port
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+PUBLIC = {
+    f"/api/v1/{path}"
+    for path in ("devices/pair", "logins", "logins/verdict", "invitations/preview", "invitations/accept")
+}
 
 
 def websocket_paths():
@@ -63,7 +67,7 @@ def test_every_route_refuses_a_stranger_a_foreign_host_and_a_foreign_origin(roos
     here, stranger = f"127.0.0.1:{port}", Visitor(f"http://127.0.0.1:{port}")
     others = ("http://other.test", f"http://127.0.0.1:{port + 1}", "null")
     for method, path in routes:
-        strangers = [{}, {"Authorization": "Bearer roost_wrong"}] * (path != "/api/v1/devices/pair")
+        strangers = [{}, {"Authorization": "Bearer roost_wrong"}] * (path not in PUBLIC)
         for headers in strangers:
             assert stranger.request(method, path, headers=headers).status_code == 401, (method, path)
         for foreign in ({"Host": f"other.test:{port}"}, *({"Origin": each} for each in others)):
