@@ -1,7 +1,7 @@
-import { useRights } from "@/features/people/rights";
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { useSearch } from "@/api/generated";
+import { useRights } from "@/features/people/rights";
 import { useParam } from "@/lib/address";
 import { worded } from "@/lib/format";
 import { Dialog } from "@/ui/Dialog";

@@ -74,7 +74,8 @@ export function SettingsPage({ section }: { section?: string }) {
   const hasAccounts = useGetAccount().data?.needed;
   const wanted = section ?? (isPhone ? undefined : "projects");
   const standing = useStanding();
-  const isListed = (name: string) => (name === "accounts" ? hasAccounts : (IS_LISTED[name]?.(standing) ?? true));
+  const isListed = (name: string) =>
+    name === "accounts" ? hasAccounts : (IS_LISTED[name]?.(standing) ?? true);
   const sections = SECTIONS.filter(({ name }) => name === wanted || isListed(name));
   const place = sections.findIndex(({ name }) => name === wanted);
   const current = sections[place];
