@@ -124,4 +124,5 @@ def test_a_comment_is_reworded_only_by_its_author(roost, ada):
     number = ada.ok("POST", f"/worktrees/{session['worktree_id']}/comments", {"text": "Why?"})["number"]
     assert ada.ok("PATCH", f"/comments/{number}", {"text": "Why so?"})["author"] == "ada"
     assert f"Comment {number} is ada's" in roost.run("comments", "edit", number, "Fine").stderr
+    assert "by ada" in roost.ok("comments", session["worktree"]).stdout
     roost.ok("comments", "resolve", number)

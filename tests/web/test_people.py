@@ -86,6 +86,12 @@ def test_a_viewer_is_offered_only_reading_until_control_is_shared(roost, browser
     offers = viewer.get_by_role("button", name=re.compile("^(Allow|Session menu)"))
     expect(offers).to_have_count(0)
     assert_fits(viewer)
+    roost.ok("comment", session["id"], "notes.txt:1", "Mine alone")
+    viewer.get_by_role("link", name="Change").click()
+    comment = viewer.get_by_role("article", name="Comment 1")
+    expect(comment).to_contain_text("Mine alone")
+    expect(comment.get_by_role("button")).to_have_count(0)
+    viewer.get_by_role("link", name="Conversation").click()
 
     page.goto(f"/sessions/{session['id']}")
     press(page, "Yours")

@@ -52,7 +52,11 @@ def print_comment(comment: Comment) -> None:
         styled(f"{comment['number']}  {one_line(where(comment))}", "bold"),
         styled(f"{state}, {comment['delivery']}" if is_in_doubt else state, _STYLES.get(state, "dim")),
         *([styled("outdated", "red")] if comment["outdated"] else []),
-        *([one_line(f"by {comment['author']}")] if comment["origin"] != "user" else []),
+        *(
+            [one_line(f"by {comment['author']}")]
+            if (comment["origin"], comment["author"]) != ("user", "you")
+            else []
+        ),
         *([styled(one_line(comment["url"]), "dim")] if comment["url"] else []),
     ]
     print("  ".join(heading))

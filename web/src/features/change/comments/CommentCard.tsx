@@ -16,6 +16,8 @@ import {
 import { type ReactNode, useRef, useState } from "react";
 import { type Comment, editComment, moveComments } from "@/api/generated";
 import { refresh } from "@/api/live";
+import { useStanding } from "@/api/me";
+import { useRights } from "@/features/people/rights";
 import { useStored } from "@/lib/stored";
 import { useAct } from "@/lib/useAct";
 import { Badge, type Tone } from "@/ui/Badge";
@@ -63,7 +65,10 @@ export function CommentCard({ comment, isApart, place }: Props) {
   );
   const [tone, icon, word] = standingOf(comment);
   const Origin = ORIGINS[origin];
-  const canEdit = origin !== "pull_request" && (state === "draft" || state === "pending");
+  const { steers } = useRights();
+  const { me } = useStanding();
+  const canMove = steers || (origin === "user" && comment.author === me?.name);
+  const canEdit = canMove && origin !== "pull_request" && (state === "draft" || state === "pending");
   const hasRange = comment.line !== null && (isApart || comment.line !== comment.end_line);
 
   function edit() {
@@ -98,21 +103,23 @@ export function CommentCard({ comment, isApart, place }: Props) {
         <Badge tone={tone} icon={icon}>
           {word}
         </Badge>
-        {(state === "pending" || state === "sent") && (
+        {canMove && (state === "pending" || state === "sent") && (
           <IconButton small label="Resolve" icon={Check} onClick={() => move.run("resolve")} />
         )}
-        <Menu
-          label={`More about comment ${number}`}
-          entries={[
-            canEdit && { label: "Edit", icon: Pencil, run: edit },
-            (state === "sent" || state === "resolved") && {
-              label: "Reopen",
-              icon: RotateCcw,
-              run: () => move.run("reopen"),
-            },
-            { label: "Delete", icon: Trash2, danger: true, run: remove },
-          ]}
-        />
+        {canMove && (
+          <Menu
+            label={`More about comment ${number}`}
+            entries={[
+              canEdit && { label: "Edit", icon: Pencil, run: edit },
+              (state === "sent" || state === "resolved") && {
+                label: "Reopen",
+                icon: RotateCcw,
+                run: () => move.run("reopen"),
+              },
+              { label: "Delete", icon: Trash2, danger: true, run: remove },
+            ]}
+          />
+        )}
       </header>
       {state === "resolved" && !showsResolved ? (
         <button
@@ -161,7 +168,7 @@ export function CommentCard({ comment, isApart, place }: Props) {
           <span className="muted">This edit was not sent.</span>
         </Composer>
       )}
-      {state === "draft" && edited === null && (
+      {canMove && state === "draft" && edited === null && (
         <div className={styles.verdict}>
           <Button small icon={Check} busy={move.busy} onClick={() => move.run("accept")}>
             Accept
