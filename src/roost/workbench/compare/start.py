@@ -13,7 +13,7 @@ from roost.model.tasks import Task
 from roost.model.text import as_unicode, title_from
 from roost.model.workspace_settings import PLACE
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_editing, authorize_in, owns_the_machine
+from roost.workbench.access import authorize_editing, authorize_in, is_a_team
 from roost.workbench.accounts.signing_in import require_account
 from roost.workbench.autopilot.charge import is_on
 from roost.workbench.bench import Workbench
@@ -108,7 +108,7 @@ async def _vetted(
     runs_as_chat(harness, request.chat, usually=False)
     usual = (task.details.place if task else None) or bench.settings.checked(origin.project.name)[PLACE]
     require_account(bench, actor.id, adapter_of(harness).facts, profile.variables if profile else ())
-    if bench.place_kind(request.wish.place or usual).local and owns_the_machine(actor):
+    if bench.place_kind(request.wish.place or usual).local and not is_a_team(bench):
         options = profile.under(request.options) if profile else request.options
         own, variables = request.environment or {}, profile.variables if profile else {}
         vetting = Vetting(bench, origin.project, adapter_of(harness), options, own, variables, False)

@@ -94,10 +94,11 @@ class Lodger:
             workspace.place.environment(self.callers)["HOME"],
         )
         logins = await logins_for(bench, owner_id, facts, self.variables)
-        is_trusted = self._is_at_hand and workspace.project.owner_id == owner_id
+        project = workspace.project  # the organization's owners set the variables of a shared one too
+        is_trusted = self._is_at_hand and project.owner_id == owner_id and not project.shared_with
         barred = () if is_trusted and not logins.is_chosen else facts.accounts.variables
         projects, own = (
-            _without(values_of(bench, workspace.project), barred),
+            _without(values_of(bench, project), barred),
             {**logins.keys, **self.variables},
         )
         uploaded = {each.path: each.content for each in bench.read.dotfiles.of(owner_id)}

@@ -9,6 +9,7 @@ from roost.model.incarnation_settings import LOOK, OPENING
 from roost.model.records import User, Worktree
 from roost.model.steps import LaunchStep
 from roost.model.workspaces import Condition, Incarnation, NoWorkspace
+from roost.workbench.accounts.environments import callers_of
 from roost.workbench.bench import Workbench
 from roost.workbench.incarnations.changes import let_go, look, move, tell, worded
 from roost.workbench.incarnations.filling import fill
@@ -79,7 +80,7 @@ async def _open(bench: Workbench, top: Worktree, due: Incarnation, callers: Mapp
         await tenancy_of(bench, due).open()
         await _until_up(bench, top, due, step)
         step.detail = top.place
-        await fill(bench, due, callers)
+        await fill(bench, due, callers_of(bench, top.owner_id, callers))
     async with bench.store.write() as db:
         move(bench, db, due, "open")
         for each in (*with_members(db, top), *db.worktrees.members([top.id], "removed")):

@@ -25,7 +25,7 @@ from roost.model.workspaces import NoWorkspace
 from roost.places.registry import DEFAULT_PLACE
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
-from roost.workbench.access import authorize, owns_the_machine
+from roost.workbench.access import authorize, owns_the_machine, require_fence
 from roost.workbench.accounts.signing_in import require_account
 from roost.workbench.autopilot.charge import is_on
 from roost.workbench.autopilot.seating import holding_a_seat, obstacle_to
@@ -139,6 +139,7 @@ async def launch(
         vetting = Vetting(bench, origin.project, harness, options, own, variables, wants_servers, is_idle)
     if vetting and is_local:
         authorize(actor, "use_machine", None)  # they may have named someone else's worktree on the host
+        require_fence(bench, choosing.likely_place())
         # The user's checkout stands in for the worktree, which is not made until this has passed.
         folder = origin.checkout.top if origin.checkout else origin.project.path
         options, servers = await vetting.carry_out(None, folder, notices)

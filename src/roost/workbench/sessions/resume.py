@@ -11,7 +11,7 @@ from roost.model.settings import FOREGROUND, PROBE_TIMEOUT
 from roost.model.transcript import Picture
 from roost.model.workspaces import NoWorkspace
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_steering
+from roost.workbench.access import authorize_steering, require_fence
 from roost.workbench.accounts.signing_in import if_signed_out
 from roost.workbench.bench import Workbench, log
 from roost.workbench.elsewhere.arrival import arrive
@@ -163,6 +163,7 @@ async def _after_preflight(
     notices: list[str],
 ) -> tuple[Session, Mapping[str, str]]:
     """And its environment, without its Agent's variables."""
+    require_fence(bench, workspace.worktree.place)
     await workspace.require_folder()
     variables = variables_of(bench, session)
     own = await environment_to_resume(bench, session, how.environment, variables)

@@ -72,7 +72,13 @@ async def find_origin(
         if adopted.new:
             notices.append(f"Adopted {project.path} as the project {project.name}.")
     authorize(actor, "change", project)
-    return origin_at(bench, project, location)
+    origin = origin_at(bench, project, location)
+    if project.shared_with and location and origin.repository and not origin.repository.user_checkout:
+        # Or its colleagues would reach this checkout's commits and, by setup.copy, its untracked files.
+        notices.append(f"{project.name} is shared, so work starts from origin and not from {location.top}.")
+        far = FarCheckout(location.origin or "", location.branch or "", location.subfolder)
+        return replace(origin, checkout=None, far=far)
+    return origin
 
 
 def origin_at(bench: Workbench, project: Project, location: Location | None) -> Origin:
