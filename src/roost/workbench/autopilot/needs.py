@@ -10,13 +10,14 @@ from roost.workbench.bench import Workbench
 
 
 def unstarted_items(bench: Workbench, projects: Collection[str]) -> list[Item]:
-    """One for each cause, since a missing sign-in stops every task alike."""
-    groups: dict[tuple[str, str], list[tuple[Task, float]]] = {}
+    """One for each person and cause, since a missing sign-in stops all their tasks alike."""
+    groups: dict[tuple[str, str, str], list[tuple[Task, float]]] = {}
     for attempt in bench.read.attempts.failed(projects):
         task = bench.read.tasks.get(id=attempt.task_id)
         if is_on(bench, task.project_id) and is_current(bench, attempt, task):
-            groups.setdefault((task.project_id, attempt.problem or ""), []).append((task, attempt.at))
+            key = (task.project_id, task.owner_id, attempt.problem or "")
+            groups.setdefault(key, []).append((task, attempt.at))
     return [
         item_for_unstarted([task for task, _ in group], problem, group[0][1])
-        for (_, problem), group in groups.items()
+        for (_, _, problem), group in groups.items()
     ]

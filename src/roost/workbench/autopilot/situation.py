@@ -55,8 +55,8 @@ def _look(bench: Workbench, also: Project | None) -> Outlook:
         {key: _room_in(bench, key) for key in {each.task.project_id for each in candidates}},
         _busy_folders(bench, live) if any(each.folder for each in candidates) else frozenset(),
     )
-    held_up = (each for each in candidates if each.obstacle)
-    agents = {(each.task.project_id, name) for each in held_up for name in agents_of(bench, each.task)}
+    held_up = (each.task for each in candidates if each.obstacle)
+    agents = {(task.owner_id, task.project_id, name) for task in held_up for name in agents_of(bench, task)}
     resets = filter(None, (limited_until(bench, *each) for each in agents))
     return Outlook(situation, min([*resets, *(since for since, _ in idle if since > now)], default=None))
 
@@ -113,7 +113,7 @@ def _obstacle_to(bench: Workbench, task: Task) -> str | None:
     if (attempt := bench.read.attempts.find(task_id=task.id)) and is_current(bench, attempt, task):
         again = f"`roost task edit {task.key} --autopilot` has it started again."
         return attempt.problem or f"It was started once, and given back. {again}"
-    if until := limited_until(bench, task.project_id, agent_for(bench, task)):
+    if until := limited_until(bench, task.owner_id, task.project_id, agent_for(bench, task)):
         return f"Its agent is at a usage limit for another {short_time(until - bench.now())}."
     return over_its_budget(bench, task)
 

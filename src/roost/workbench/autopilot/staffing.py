@@ -11,7 +11,7 @@ from roost.workbench.minding.quotas import agent_to_start
 def agent_for(bench: Workbench, task: Task) -> str:
     """A harness or an Agent: a fallback, if its own is at a usage limit and the project has one."""
     own = agents_of(bench, task)[0]
-    return agent_to_start(bench, task.project_id, own) or own
+    return agent_to_start(bench, task.owner_id, task.project_id, own) or own
 
 
 def agents_of(bench: Workbench, task: Task) -> list[str]:

@@ -47,7 +47,7 @@ async def turn_on(
         await set_setting(bench, actor, SEATS.key, seats, None)
     if agent:
         await set_setting(bench, actor, AGENT.key, agent, project)
-    notices = await _what_may_spoil_the_night(bench, project, environment or {})
+    notices = await _what_may_spoil_the_night(bench, actor, project, environment or {})
     async with bench.store.write() as db:
         if environment:
             bench.autopilot_environments[project.id] = environment
@@ -69,14 +69,14 @@ async def turn_off(bench: Workbench, actor: User, project: Project) -> None:
         announce(db, bench.now(), actor, "autopilot.off", project)
 
 
-def _mistaken_names(bench: Workbench, project: Project) -> Iterator[str]:
+def _mistaken_names(bench: Workbench, actor: User, project: Project) -> Iterator[str]:
     """A setting can't check them, since Agents and harnesses come and go."""
     settings = bench.settings.usable(project.name)
     if settings[AT_LIMIT] == "fallback" and not fallback_names(settings):
         yield f"A usage limit will stop the work, since {FALLBACK.key} names nobody to move to."
     for name in fallback_names(settings):
         try:
-            quota_named(bench, project.id, name)
+            quota_named(bench, actor.id, name)
         except Refusal as refusal:
             yield f"The fallback {name} can't take over. {refusal.message}"
     for name in seats_by_harness(settings[HARNESS_SEATS]):
@@ -87,9 +87,9 @@ def _mistaken_names(bench: Workbench, project: Project) -> Iterator[str]:
 
 
 async def _what_may_spoil_the_night(
-    bench: Workbench, project: Project, environment: Mapping[str, str]
+    bench: Workbench, actor: User, project: Project, environment: Mapping[str, str]
 ) -> list[str]:
-    notices = list(_mistaken_names(bench, project))
+    notices = list(_mistaken_names(bench, actor, project))
     settings = bench.settings.usable(project.name)
     for dollars, tokens in ((TASK_DOLLARS, TASK_TOKENS), (DAY_DOLLARS, DAY_TOKENS)):
         if settings[dollars] and not settings[tokens]:

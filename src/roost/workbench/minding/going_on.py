@@ -63,7 +63,7 @@ async def move(bench: Workbench, session: Session, step: Move) -> None:
         change_minding(db, session.id, spell=_spell_of(session), excuse=None, tried=(*tried, left))
         announce(db, bench.now(), "roost", "session.fell_back", session, agent=step.agent, before=before)
 
-    harness = quota_named(bench, session.project_id, step.agent).harness
+    harness = quota_named(bench, session.owner_id, step.agent).harness
     if obstacle_to(bench, session.id, harness):
         return
     with holding_a_seat(bench, session.id, harness):

@@ -40,7 +40,7 @@ def step_for(bench: Workbench, session: Session, quiet_since: float) -> Step | N
         goes_on_by_itself=is_in_a_terminal and adapter_of(session.harness).facts.goes_on_after_a_limit,
         unsent=tuple(bench.read.messages.in_state("queued", "sending", session_id=session.id)),
         overspent=budgets_reached(bench, session),
-        fallbacks=tuple(_fallbacks(bench, session.project_id)) if is_at_a_limit else (),
+        fallbacks=tuple(_fallbacks(bench, session.owner_id, session.project_id)) if is_at_a_limit else (),
     )
     return next_step(session, situation)
 
@@ -61,7 +61,7 @@ def way_on(bench: Workbench, session: Session) -> Prod | Move | None:
 def harness_to_start(bench: Workbench, session: Session, step: Step | None) -> str | None:
     """If the step starts an agent, and so needs a seat."""
     if isinstance(step, Move):
-        return quota_named(bench, session.project_id, step.agent).harness
+        return quota_named(bench, session.owner_id, step.agent).harness
     return session.harness if isinstance(step, Prod) and not session.live else None
 
 
@@ -80,13 +80,12 @@ def seats_wanted(bench: Workbench) -> Iterator[Claimant]:
             yield Claimant(session.id, harness)
 
 
-def _fallbacks(bench: Workbench, project_id: str) -> Iterator[Fallback]:
+def _fallbacks(bench: Workbench, owner_id: str, project_id: str) -> Iterator[Fallback]:
     for name in fallback_names(bench.settings_in_background(project_id)):
         try:
-            agent = quota_named(bench, project_id, name).agent
+            agent = quota_named(bench, owner_id, name).agent
         except Refusal as refusal:
             yield Fallback(name, refusal.message)
         else:
-            yield Fallback(
-                agent, "It is at its limit too." if limited_until(bench, project_id, name) else None
-            )
+            is_limited = limited_until(bench, owner_id, project_id, name)
+            yield Fallback(agent, "It is at its limit too." if is_limited else None)
