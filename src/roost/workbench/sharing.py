@@ -8,6 +8,7 @@ from roost.workbench.access import authorize, authorize_steering
 from roost.workbench.audit import audit
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
+from roost.workbench.repos.audience import require_no_ties
 
 
 async def share_project(bench: Workbench, actor: User, project: Project, *, shared: bool) -> Project:
@@ -17,6 +18,7 @@ async def share_project(bench: Workbench, actor: User, project: Project, *, shar
         if shared == bool(project.shared_with):
             return project
         (_require_a_clone if shared else _require_deserted)(bench, project)
+        require_no_ties(bench, project)
         viewers = [each for each in db.users.present() if sees(each, project)]
         project = db.projects.change(project, shared_with=actor.organization_id if shared else None)
         what = "project.shared" if shared else "project.unshared"

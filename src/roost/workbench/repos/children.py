@@ -14,7 +14,7 @@ from roost.model.errors import Invalid, NotFound, Refusal
 from roost.model.monospecs import MONOSPECS, children_in
 from roost.model.project_file import FILE_NAME
 from roost.model.project_text import declared_in, text_of
-from roost.model.records import User
+from roost.model.records import Project, User
 from roost.model.remotes import without_credentials
 from roost.model.repos import Child, chosen_among, combined
 from roost.model.scope import Part, Scope
@@ -22,6 +22,7 @@ from roost.workbench.access import authorize, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.projects.adopt import adopt, adopt_folder, look_at
 from roost.workbench.projects.find import is_within, project_with_origin
+from roost.workbench.repos.audience import mismatch
 from roost.workbench.trust.files import private_path, text_at
 from roost.workbench.trust.source import InFolder, Source, usual_source
 from roost.workbench.worktrees.origin import Origin, find_origin, origin_at
@@ -36,6 +37,7 @@ class Sighted:
     # `unapproved`: only a file that the user has not trusted says to clone it.
     state: Literal["in_place", "adopted", "to_clone", "unapproved", "missing"]
     folder: str | None = None  # the user's checkout of it
+    project: Project | None = None  # that has its URL
 
 
 @dataclass(frozen=True)
@@ -75,10 +77,13 @@ async def sight_children(bench: Workbench, actor: User, origin: Origin) -> list[
     folders, approved_urls = await asyncio.to_thread(look)
 
     def sighted(child: Child, folder: str | None) -> Sighted:
+        visible = visible_projects(bench, actor).values()
+        alike_first = sorted(visible, key=lambda each: each.shared_with != project.shared_with)
+        adopted = project_with_origin(bench, alike_first, child.url) if child.url else None
         if folder or not child.url:
-            return Sighted(child, "in_place" if folder else "missing", folder)
-        if project_with_origin(bench, visible_projects(bench, actor).values(), child.url):
-            return Sighted(child, "adopted")
+            return Sighted(child, "in_place" if folder else "missing", folder, adopted)
+        if adopted:
+            return Sighted(child, "adopted", project=adopted)
         return Sighted(child, "to_clone" if child.url in approved_urls else "unapproved")
 
     return [sighted(child, folder) for child, folder in folders.items()]
@@ -136,11 +141,28 @@ def _to_be_had(
             if scope.repos:
                 raise NotFound(message, hint)
             notices.append(f"{message} It is left out.")
+        elif refusal := _seen_by_others(each, origin.project):
+            if scope.repos:
+                raise refusal
+            notices.append(f"The repository {name} is left out. {refusal}")
         elif each.state == "unapproved" and not scope.repos:
             notices.append(f"The repository {name} is left out. Name it (--repo) to have {url} cloned.")
         else:
             found.append(each)
     return found
+
+
+def _seen_by_others(sighted: Sighted, parent: Project) -> Refusal | None:
+    """Than its parent is. One that a launch adopts would be private."""
+    if sighted.project:
+        return mismatch(parent, sighted.project)
+    if not parent.shared_with:
+        return None
+    url = without_credentials(sighted.child.url or sighted.child.path)
+    return Refusal(
+        f"{parent.name} is shared, and no shared project has {url}.",
+        hint="Adopt that with `roost adopt URL`, and share it with `roost share --project NAME`.",
+    )
 
 
 async def _origin_of(
@@ -150,6 +172,8 @@ async def _origin_of(
         folder, location = await look_at(actor, sighted.folder)
         adopted = await adopt_folder(bench, actor, folder, location)
         origin = origin_at(bench, adopted.project, location)
+    elif sighted.project:
+        return await find_origin(bench, actor, sighted.project.name, None, notices)
     else:
         adopted = await adopt(bench, actor, sighted.child.url or "", environment=environment)
         origin = await find_origin(bench, actor, adopted.project.name, None, notices)

@@ -11,6 +11,7 @@ from roost.model.records import User, Worktree, new_id
 from roost.model.repos import Child, clash_with
 from roost.model.settings import BRANCH_PATTERN
 from roost.workbench.bench import Workbench
+from roost.workbench.repos.audience import require_one_audience
 from roost.workbench.repos.children import Joiner
 from roost.workbench.repos.members import member_name, parts_in
 from roost.workbench.worktrees.base import Base, find_base, mention_uncommitted, refresh
@@ -81,6 +82,7 @@ async def _borrow(
 
 
 def _record(bench: Workbench, parent: Worktree, joiner: Joiner) -> Worktree:
+    require_one_audience(bench, parent, joiner.origin.project.id)
     return replace(
         parent,
         id=new_id(),

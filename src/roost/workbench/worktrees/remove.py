@@ -17,6 +17,7 @@ from roost.workbench.incarnations.opening import give_up_if_unreachable
 from roost.workbench.incarnations.standing import is_at_hand
 from roost.workbench.previews.editor import stop_editor
 from roost.workbench.references import still_there
+from roost.workbench.repos.audience import require_one_audience
 from roost.workbench.repos.members import members_of, top_of
 from roost.workbench.services.changes import stop_service
 from roost.workbench.sessions.archive import mark_archived
@@ -93,6 +94,8 @@ async def undo_removal(bench: Workbench, workspace: Workspace, operation: Operat
     worktree, returning = workspace.worktree, taken_by(bench, workspace, operation)
     async with bench.lock(worktree.parent_id) if worktree.parent_id else nullcontext():
         _require_its_place(bench, worktree, operation)
+        for member in (each.worktree for each in returning if each.worktree.parent_id):
+            require_one_audience(bench, top_of(bench.read, member), member.project_id)
         async with bench.store.write() as db:
             db.operations.change(operation, state="undoing")
         back: list[Workspace] = []
