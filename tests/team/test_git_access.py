@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.gitea import Gitea
-from tests.support.own_work import printed, refusal, until
-from tests.support.repos import git, script, write
+from tests.support.own_work import at_rest, printed, refusal, until
+from tests.support.repos import commit, git, script, write
 from tests.support.team import add_person, store
 
 pytestmark = pytest.mark.full
@@ -81,6 +81,30 @@ def test_a_token_serves_its_owners_clone_fetch_push_and_pull_request(roost, gite
         until(bob, "/events", lambda events: any(each["type"] == "pull_request.merged" for each in events))
     files = (path for path in Path(roost.home.folder).rglob("*") if path.is_file())
     assert [path for path in files if token.encode() in path.read_bytes()] == []
+
+
+def test_members_work_from_a_url_to_a_pull_request_and_go_on_with_each_others(roost, gitea, repository):
+    commit(roost.repo, {"roost.toml": '[check.fed]\nrun = "test -f fed.txt"\n'})
+    git(roost.repo, "push", "--quiet", gitea.signed_url(repository), "main")
+    url, app = f"{gitea.url}/{repository}.git", {"project": "app"}
+    with add_person(roost, "bob") as bob, add_person(roost, "ada") as ada:
+        for person in (bob, ada):
+            person.ok("POST", "/account/tokens", {"host": gitea.url, "token": gitea.tokens[person.name]})
+        bob.ok("POST", "/projects", {"source": url, "name": "app"})
+        bob.ok("POST", "/trust/approve", app | {"digest": bob.ok("POST", "/trust/show", app)["digest"]})
+        bob.ok("PUT", "/projects/app/sharing")
+
+        key = ada.ok("POST", "/tasks", app | {"title": "Feed it"})["key"]
+        session = at_rest(ada, ada.ok("POST", f"/tasks/{key}/sessions", {"harness": "scripted"})["session"])
+        ada.ok("POST", f"/sessions/{session['id']}/messages", {"text": "write fed.txt Yes\nfinish Fed."})
+        until(ada, f"/worktrees/{session['worktree_id']}", lambda now: now["checks"] == "passed")
+        until(ada, "/digest", lambda now: now["landing_orders"] and not now["running"])
+        assert bob.ok("GET", "/digest")["landing_orders"] == []
+        at_rest(ada, session)
+        assert landed(ada, session["worktree_id"])["url"]
+
+        for wish in ({"branch": session["branch"]}, {"pr": 1}):
+            assert printed(bob, "cat fed.txt", **wish).strip() == "Yes"
 
 
 def test_the_key_that_the_server_made_serves_over_ssh(roost, gitea, repository):

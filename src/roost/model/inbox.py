@@ -127,6 +127,7 @@ class Item:
     is_quiet: bool = False
     worktree_id: str | None = None  # for one that is about a worktree, and not a session
     comparison_id: str | None = None
+    other_worktree_id: str | None = None  # of a conflict between two
 
     @property
     def is_news(self) -> bool:
@@ -308,7 +309,8 @@ def item_for_conflict(conflict: Conflict, worktrees: Sequence[Worktree]) -> Item
     headline = f"{worktrees[0].name} {_HEADLINES['conflict']} {conflict.base or worktrees[1].name}"
     files = listed(conflict.files, 5)
     item = _of_worktree(worktrees[0], conflict.id, "conflict", headline, files, conflict.since)
-    return replace(item, is_quiet=not conflict.notifies)
+    other = None if conflict.base else worktrees[1].id
+    return replace(item, is_quiet=not conflict.notifies, other_worktree_id=other)
 
 
 def item_for_project_file(project: Project, seen: Sighting) -> Item:

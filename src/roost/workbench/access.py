@@ -59,17 +59,28 @@ def authorize_steering(bench: Workbench, actor: User, subject: Session | Worktre
 
 def authorize_editing(bench: Workbench, actor: User, task: Task) -> None:
     """A task is anybody's until it steers an agent: its text is a prompt, and its commands are run."""
-    authorize_in(bench, actor, "change", task.project_id)
-    for session in bench.read.sessions.of_task(task.id):
-        if session.stage in ("open", "finished") and not bench.read.users.get(id=session.owner_id).removed:
-            authorize_steering(bench, actor, session)
-            return
+    project = authorize_in(bench, actor, "change", task.project_id)
+    if keeper := keeper_of(bench, task):
+        authorize_steering(bench, actor, keeper)
+        return
     owner = bench.read.users.get(id=task.owner_id)
-    if task.autopilot and owner.id != actor.id and not owner.removed:
+    if task.autopilot and owner.id != actor.id and sees(owner, project):
         raise Forbidden(
             f"{owner.name} has marked {task.key} for autopilot, which would run it with their login.",
             hint="Ask them to change it, or to take the mark off.",
         )
+
+
+def keeper_of(bench: Workbench, task: Task) -> Session | None:
+    """The session whose people alone may change the task. A done one's commands run until it has landed."""
+    read, project = bench.read, bench.read.projects.get(id=task.project_id)
+    for session in read.sessions.of_task(task.id):
+        is_done = session.stage == task.status == "done"
+        may_yet_land = is_done and read.worktrees.find(id=session.worktree_id, state="ready")
+        has_it = session.stage in ("open", "finished") or may_yet_land
+        if has_it and sees(read.users.get(id=session.owner_id), project):
+            return session
+    return None
 
 
 def visible_projects(bench: Workbench, actor: User) -> dict[str, Project]:

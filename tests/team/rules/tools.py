@@ -20,7 +20,7 @@ TOOLS = {
     "connect_tasks": STEER(_TASK | {"after": "{task}"}),
     "disconnect_tasks": STEER(_TASK | {"after": "{task}"}),
     "start_session": ADD({"task": "{free_task}", "harness": "scripted"}),
-    "request_changes": ADD(_TASK | {"message": "Again"}),
+    "request_changes": STEER(_TASK | {"message": "Again"}),
     "list_services": HIDDEN({}),
     "start_service": HIDDEN({"name": "{service}"}),
     "read_service_logs": HIDDEN({"name": "{service}"}),

@@ -19,7 +19,7 @@ RULES = {
     "list_turns": READ,
     "list_comments": READ,
     "find_paths": READ,
-    "get_landing_outlook": READ,
+    "get_landing_outlook": STEER,
     "get_setup": READ,
     "list_repos": READ,
     "get_worktree_services": READ,

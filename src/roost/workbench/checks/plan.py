@@ -13,6 +13,7 @@ from roost.model.trials import SETUP, Purpose, Result, Trial, Verdict
 from roost.model.weakening import warnings_about
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
+from roost.workbench.access import keeper_of
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.forks import fork_point_now
 from roost.workbench.checkpoints.take import latest_files
@@ -154,7 +155,16 @@ def _tasks_in(bench: Workbench, worktree_id: str) -> list[Task]:
     sessions = (each for each in bench.read.sessions.of(worktree_id) if each.worktree_id == worktree_id)
     keys = dict.fromkeys(each.task_id for each in sessions if each.task_id)
     tasks = (bench.read.tasks.get(id=key) for key in keys)
-    return [task for task in tasks if task.status in ("in_progress", "in_review", "done")]
+    begun = (task for task in tasks if task.status in ("in_progress", "in_review", "done"))
+    return [task for task in begun if not _is_open_to_others(bench, task, worktree_id)]
+
+
+def _is_open_to_others(bench: Workbench, task: Task, worktree_id: str) -> bool:
+    """Once it is given back, a colleague can write its commands, which must not run beside this login."""
+    if not bench.read.projects.get(id=task.project_id).shared_with:
+        return False
+    keeper = keeper_of(bench, task)
+    return not keeper or keeper.owner_id != bench.read.worktrees.get(id=worktree_id).owner_id
 
 
 def _proofs(task: Task) -> list[Result]:

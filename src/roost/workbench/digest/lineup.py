@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from roost.git import pushing
+from roost.model.access import steers
 from roost.model.chain_settings import LAND
 from roost.model.conflicts import Conflict
 from roost.model.digest import HandBack
@@ -94,7 +95,8 @@ def _changes(bench: Workbench, actor: User, hand_backs: Sequence[HandBack]) -> I
             by_worktree.setdefault(work.session.worktree_id, []).append(work)
     every = list_worktrees(bench, actor) if by_worktree else []
     for worktree in every:
-        if worktree.id in by_worktree and not worktree.borrowed and not _was_merged_by_hand(bench, worktree):
+        is_theirs_to_land = worktree.id in by_worktree and not worktree.borrowed and steers(actor, worktree)
+        if is_theirs_to_land and not _was_merged_by_hand(bench, worktree):
             is_ambiguous = sum(has_name(each, worktree.name) for each in every) > 1
             name = full_name(bench, worktree) if is_ambiguous else worktree.name
             under = [each for each in stands_on(bench, worktree.id) if not is_unchanged(bench, each.id)]

@@ -12,6 +12,8 @@ def is_for(bench: Workbench, user: User, item: Item) -> bool:
         return False
     if not project.shared_with:
         return True
+    if (other := read.worktrees.find(id=item.other_worktree_id)) and steers(user, other):
+        return True
     subject = (
         item.session
         or read.worktrees.find(id=item.worktree_id)

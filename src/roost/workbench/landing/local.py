@@ -12,6 +12,7 @@ from roost.model.records import Operation
 from roost.model.text import listed
 from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.chains.turn_to_land import require_its_turn
 from roost.workbench.checkpoints.take import head_outside, refs_of
@@ -105,6 +106,10 @@ async def _base(attempt: Attempt, branch: str) -> str:
             f"The base of {name}, {base}, is no branch of this repository's own.",
             hint=f"Open a pull request with `roost land {name}`, or merge {head or branch} by hand.",
         )
+    read = attempt.bench.read
+    for other in read.checkouts.in_use(attempt.worktree.project_id):
+        if other.branch == base:  # its files would move too
+            authorize_steering(attempt.bench, attempt.actor, read.worktrees.get(id=other.worktree_id))
     return base
 
 

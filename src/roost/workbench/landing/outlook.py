@@ -10,7 +10,7 @@ from roost.model.landing_words import commit_message
 from roost.model.landings import Landing, Terms
 from roost.model.records import User, Worktree
 from roost.store.rows import UNNUMBERED
-from roost.workbench.access import authorize_in
+from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.chains.turn_to_land import require_its_turn
 from roost.workbench.landing.attempt import Attempt
@@ -29,8 +29,8 @@ class Outlook:
 
 
 async def look_ahead(bench: Workbench, actor: User, worktree: Worktree) -> Outlook:
-    """It takes a checkpoint, and changes nothing else."""
-    authorize_in(bench, actor, "see", worktree.project_id)
+    """It takes a checkpoint, and may open and set up its workspace."""
+    authorize_steering(bench, actor, worktree)
 
     def rehearsal(terms: Terms) -> Attempt:
         about = (UNNUMBERED, worktree.project_id, worktree.id, actor.id)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from roost.model.access import steers
 from roost.model.records import Session, User
 from roost.model.text import as_unicode
 from roost.model.transcript import searchable_text
@@ -30,6 +31,7 @@ def recent_messages(bench: Workbench, actor: User, session: Session, text: str, 
     sessions = {each.id: each for each in bench.read.sessions.with_ids({p.session_id for p in found})}
     said: dict[str, Said] = {}
     for passage in found:
-        if (words := searchable_text(passage.part).strip()) and not is_a_briefing(words):
+        is_theirs = steers(actor, sessions[passage.session_id])
+        if is_theirs and (words := searchable_text(passage.part).strip()) and not is_a_briefing(words):
             said.setdefault(words, Said(sessions[passage.session_id], words, passage.at))
     return list(said.values())[:limit]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from roost.model.errors import NotFound, Refusal
 from roost.model.presets.records import Preset, Value
+from roost.model.records import User
 from roost.workbench.bench import Workbench
 from roost.workbench.skills.finding import roosts_skills
 from roost.workbench.worktrees.origin import Origin
@@ -31,7 +32,7 @@ def needs_in_words(preset: Preset) -> list[str]:
 
 
 async def needs_of(
-    bench: Workbench, preset: Preset, values: Mapping[str, Value], origin: Origin, *, edits: bool
+    bench: Workbench, actor: User, preset: Preset, values: Mapping[str, Value], origin: Origin, *, edits: bool
 ) -> list[Need]:
     needs, project = [], origin.project
     if _is_readonly(preset):
@@ -44,7 +45,7 @@ async def needs_of(
         if field.type == "vault" and (name := values[field.name]):
             needs.append(Need(f"It may {'edit' if field.editable else 'read'} the vault {name}"))
     if preset.needs.skills:
-        skills = await asyncio.to_thread(roosts_skills, bench, project)
+        skills = await asyncio.to_thread(roosts_skills, bench, actor.id, project)
         at_hand = {each.heading.name for each in skills if each.counts}
         for name in preset.needs.skills:
             hint = "Add it to your skills, or to the project's .roost/skills."

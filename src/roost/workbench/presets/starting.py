@@ -96,7 +96,7 @@ async def prepare(
             [str(each.default) for each in texts],
         )
         require_inert(request.prompt or "", filled_in, defaults)
-    needs = await needs_of(bench, preset, values, origin, edits=request.readonly is False)
+    needs = await needs_of(bench, actor, preset, values, origin, edits=request.readonly is False)
     if preset.starts == "review":
         refusal = Invalid("Nothing is chosen to review.", hint="Choose a worktree or a branch (--set).")
         needs.append(

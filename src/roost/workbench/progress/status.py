@@ -50,7 +50,8 @@ async def status(bench: Workbench, actor: User) -> Status | None:
     )
     now, look, live = bench.now(), bench.harness_looks.get(actor.id), bench.read.sessions.live(projects)
     stopped = (each for each in bench.read.sessions.in_need(projects) if each.status.ended)
-    harnesses = _standings(look, [*live, *(each for each in stopped if holdup_of(each, now))], now)
+    telling = [*live, *(each for each in stopped if holdup_of(each, now))]
+    harnesses = _standings(look, [each for each in telling if each.owner_id == actor.id], now)
     due = _next_look(look, settings)
     moments = (today.end, due, *(each.health.resets_at or 0 for each in harnesses))
     good_until = min(moment for moment in moments if moment > now)

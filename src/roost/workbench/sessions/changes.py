@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from roost.agents.registry import adapter_of
+from roost.agents.registry import adapter_of, harness_named
 from roost.model.errors import Refusal
 from roost.model.options import Options
 from roost.model.records import Session, User
@@ -78,7 +78,9 @@ def store_change(bench: Workbench, db: Queries, actor: User, was: Session, sessi
 
 def _with_agent(bench: Workbench, actor: User, session: Session, name: str) -> Session:
     """A model, arguments and variables are one Agent's. What the user allows it lasts, whoever takes over."""
-    harness, profile = agent_named(bench, actor, name)
+    if actor.id != session.owner_id and name != session.agent:
+        harness_named(name, bench.settings.usable())  # no other Agent of either person is for them to give it
+    harness, profile = agent_named(bench, bench.read.users.get(id=session.owner_id), name)
     if not profile and (harness, None) == (session.harness, session.agent):
         return session
     was, own = session.options, profile.options if profile else Options()

@@ -2,6 +2,7 @@
 
 from typing import Literal, TypeAlias
 
+from roost.model.access import steers
 from roost.model.records import Session, User
 from roost.workbench.bench import Workbench
 from roost.workbench.projects.find import project_ids
@@ -28,6 +29,8 @@ def list_sessions(bench: Workbench, actor: User, which: Which, project: str | No
     if which == "outside":
         return [each for each in sessions.all(ids) if each.outside and not (each.cloud or each.course.in_app)]
     found = sessions.lost(ids)
+    if which == "lost":  # they are listed to be resumed
+        found = [each for each in found if steers(actor, each)]
     if which == "current":
         found += [*sessions.live(ids), *sessions.under_way(ids), *sessions.lately_ended(ids, _LATELY_ENDED)]
     return sorted({session.id: session for session in found}.values(), key=lambda session: -session.number)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from roost.model.access import LOCAL_USER_ID
 from roost.model.errors import Invalid, Refusal, refusal_for
 from roost.model.records import Project
 from roost.model.skill_text import description_in, heading_in
@@ -43,12 +44,12 @@ def project_shelf(bench: Workbench, project: Project, folder: str) -> Shelf | No
     return InCommit(source.git_dir, ref, folder) if (ref := source.ref()) else None
 
 
-def roosts_skills(bench: Workbench, project: Project | None) -> list[Found]:
-    """The project's first."""
+def roosts_skills(bench: Workbench, user_id: str, project: Project | None) -> list[Found]:
+    """The project's first. The personal ones are the server's own user's."""
     shelf = project and project_shelf(bench, project, PROJECT_FOLDER)
     shared = list(_distinct(shelf, "project")) if shelf else []
     taken = {each.heading.name for each in shared if each.counts}
-    personal = _distinct(personal_shelf(bench), "personal")
+    personal = _distinct(personal_shelf(bench), "personal") if user_id == LOCAL_USER_ID else ()
     return [*shared, *(replace(each, is_overridden=each.heading.name in taken) for each in personal)]
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 
-from roost.model.access import LOCAL_USER_ID
 from roost.model.errors import Refusal
 from roost.model.records import Project
 from roost.model.skills import Skill
@@ -26,8 +25,8 @@ async def skills_to_bring(
 
 def _read(bench: Workbench, user_id: str, project: Project, notices: list[str]) -> list[Skill]:
     skills, room = [], _MOST_BYTES
-    for found in roosts_skills(bench, project):
-        if found.is_overridden or (found.origin == "personal" and user_id != LOCAL_USER_ID):
+    for found in roosts_skills(bench, user_id, project):
+        if found.is_overridden:
             continue
         try:
             if found.problem:

@@ -29,15 +29,17 @@ async def list_skills(bench: Workbench, actor: User, name: str | None, folder: s
     if folder and not project:
         project = await project_around(bench, actor, folder)
     environment = await login_environment(bench) if owns_the_machine(actor) else None
-    return await asyncio.to_thread(_listed, bench, project, environment)
+    return await asyncio.to_thread(_listed, bench, actor, project, environment)
 
 
-def _listed(bench: Workbench, project: Project | None, environment: Mapping[str, str] | None) -> list[Listed]:
+def _listed(
+    bench: Workbench, actor: User, project: Project | None, environment: Mapping[str, str] | None
+) -> list[Listed]:
     theirs = list(_harnesses_own(bench, project, environment))
     everyone = [name for name, harness in HARNESSES.items() if harness.facts.real]
     everyone += configured_agents(bench.settings.usable())
     ours = []
-    for found in roosts_skills(bench, project):
+    for found in roosts_skills(bench, actor.id, project):
         twins = (each for each in theirs if each.found.folder == found.heading.name)
         served = {harness for twin in twins for harness in twin.harnesses}
         ours.append(Listed(found, [name for name in everyone if found.counts and name not in served]))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from roost.model.access import steers
 from roost.model.errors import Invalid
 from roost.model.lifecycle import require_free
 from roost.model.records import User
@@ -16,6 +17,7 @@ from roost.workbench.sessions.launch import Request
 from roost.workbench.sessions.run import Started
 from roost.workbench.tasks.briefing import first_message, missing_servers
 from roost.workbench.tasks.folder import in_its_folder
+from roost.workbench.worktrees.find import has_name
 from roost.workbench.worktrees.origin import find_origin
 
 
@@ -37,7 +39,8 @@ async def start_task(bench: Workbench, actor: User, task: Task, request: Request
             origin = await find_origin(bench, actor, project.name, request.folder, notices)
             if not wish.here:  # a task is not about the subfolder that the user happens to stand in
                 origin = replace(origin, subfolder="")
-            wish = wish if has_choice or not origin.repository else replace(wish, name=task.key.lower())
+            if origin.repository and not has_choice:
+                wish = replace(wish, name=_worktree_name(bench, actor, task))
         if not wish.base and charge.is_on(bench, project.id) and bench.read.tasks.predecessors(task.id):
             wish = replace(wish, chained=task)
         request = replace(
@@ -58,6 +61,13 @@ async def start_task(bench: Workbench, actor: User, task: Task, request: Request
             f"{task.key} needs MCP servers that {harness} doesn't have configured: {listed(missing)}."
         )
     return replace(started, notices=[*notices, *started.notices])
+
+
+def _worktree_name(bench: Workbench, actor: User, task: Task) -> str:
+    """A colleague who had the task before may still have the worktree that is named after it."""
+    name, worktrees = task.key.lower(), bench.read.worktrees.ready([task.project_id])
+    is_taken = any(has_name(each, name) and not steers(actor, each) for each in worktrees)
+    return f"{name}-{actor.name}" if is_taken else name
 
 
 def _repos_of_its_proposal(bench: Workbench, task: Task) -> tuple[str, ...]:

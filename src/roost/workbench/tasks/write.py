@@ -88,7 +88,8 @@ def apply_edit(bench: Workbench, db: Queries, doer: Doer, task: Task, edit: Edit
     task, now = db.tasks.get(id=task.id), bench.now()
     details = replace(task.details, **edit.details)
     if details.assignee != task.details.assignee:  # one that has been removed since may stay
-        assignee = assignee_meant(bench, db.profiles.of(task.owner_id), details.assignee)
+        agents = db.profiles.of(doer.id if isinstance(doer, User) else task.owner_id)
+        assignee = assignee_meant(bench, agents, details.assignee)
         details = replace(details, assignee=assignee)
     steps = (*details.subtasks, *map(Step, edit.add_subtasks))
     steps = ticked(task, ticked(task, steps, edit.tick, done=True), edit.untick, done=False)

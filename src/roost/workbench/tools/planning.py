@@ -120,6 +120,8 @@ async def _edit(call: Call, task: Task, edit: Edit) -> Result:
 
 
 async def _raise_request(call: Call, task: Task, harness: str | None, text: str) -> Result:
+    authorize_editing(call.bench, call.caller.user, task)  # or it would ask one who can't allow it
+
     def effect(db: Queries) -> Result:
         asker, now = call.caller.launched, call.bench.now()
         same = db.requests.pending(task_id=task.id, harness=harness, text=text)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import assert_never
 
+from roost.model.access import steers
 from roost.model.errors import Invalid, NotFound
 from roost.model.records import Operation, User
 from roost.model.text import listed
@@ -21,12 +22,16 @@ from roost.workbench.worktrees.workspace import workspace_of
 
 
 def undoable(bench: Workbench, actor: User) -> list[Operation]:
-    """The actor's own, newest first."""
+    """The actor's own, and what colleagues did to their work. Newest first."""
     visible = visible_projects(bench, actor)
     done = bench.read.operations.in_state("done", "undoing")
-    return [
-        operation for operation in done if operation.owner_id == actor.id and operation.project_id in visible
-    ]
+
+    def is_theirs(operation: Operation) -> bool:
+        return operation.owner_id == actor.id or steers(
+            actor, bench.read.worktrees.get(id=operation.worktree_id)
+        )
+
+    return [each for each in done if each.project_id in visible and is_theirs(each)]
 
 
 async def undo(
@@ -48,7 +53,8 @@ async def undo(
     for each in together:
         authorize_in(bench, actor, "change", each.project_id)
         async with bench.lock(each.project_id), bench.lock(each.worktree_id):
-            await take_back(bench, _find(bench, actor, each.number), revert=revert, environment=environment)
+            in_their_name = replace(_find(bench, actor, each.number), owner_id=actor.id)
+            await take_back(bench, in_their_name, revert=revert, environment=environment)
     return replace(operation, summary=listed(each.summary for each in reversed(together)))
 
 

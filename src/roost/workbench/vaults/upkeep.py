@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from roost.model.access import may
+from roost.model.access import may, steers
 from roost.model.errors import Invalid, Refusal
 from roost.model.records import User
 from roost.model.settings import CLONE_TIMEOUT, REFRESH_TIMEOUT, VAULT_MINUTES
@@ -72,7 +72,12 @@ async def remove_vault(bench: Workbench, actor: User, name: str) -> Removal:
     async with bench.lock(vault.id):
         async with bench.store.write() as db:
             for watch in db.watches.all(path=vault.path) if vault.url else ():
-                if (session := db.sessions.get(id=watch.session_id)).live:
+                if (session := db.sessions.get(id=watch.session_id)).live and not steers(actor, session):
+                    raise Refusal(
+                        f"A colleague's session is live, and has the vault {vault.name}.",
+                        hint=f"Run `roost vault share {vault.name} --off`, and try again when it ends.",
+                    )
+                if session.live:
                     raise Refusal(
                         f"The session {session.id} is live, and has the vault {vault.name}.",
                         hint=f"Run `roost stop {session.id}` first.",

@@ -9,6 +9,7 @@ from roost.git import repository
 from roost.git.branches import checked_out_at
 from roost.git.pushing import commits_beyond
 from roost.git.repository import Location
+from roost.model.access import steers
 from roost.model.chains import Chain
 from roost.model.errors import Invalid, NotFound, Refusal
 from roost.model.names import automatic_name, branch_for, free_name, slug
@@ -180,7 +181,9 @@ class Choosing:
     async def _on_branch(self, wanted: str) -> tuple[Worktree, bool]:
         git_dir = self.origin.git_dir
         if found := self._fenced_on(wanted):
-            return self._join(found)
+            is_pushed = await asyncio.to_thread(repository.remote_branch, git_dir, wanted)
+            if steers(self.actor, found) or not is_pushed:  # else a colleague's work gets another worktree
+                return self._join(found)
         for path, branch in (await asyncio.to_thread(repository.checkouts, git_dir)).items():
             if wanted not in (branch, path):
                 continue
@@ -215,8 +218,8 @@ class Choosing:
         return await self._create(self._free_name(branch), start)
 
     def _fenced_on(self, branch: str) -> Worktree | None:
-        """The project's repository doesn't know of those."""
-        for each in self._existing():
+        """The project's repository doesn't know of those. The actor's own comes first."""
+        for each in sorted(self._existing(), key=lambda each: not steers(self.actor, each)):
             is_fenced = self.wish.place in (None, each.place) and not self.bench.place_kind(each.place).local
             if is_fenced and any(own.branch == branch for own in self.bench.read.checkouts.of(each.id)):
                 return each
@@ -235,7 +238,7 @@ class Choosing:
         bench, origin = self.bench, self.origin
         for worktree in self._existing():
             known = bench.read.pull_requests.latest(worktree.id)
-            if known and (known.number, known.state) == (number, "open"):
+            if known and (known.number, known.state) == (number, "open") and steers(self.actor, worktree):
                 return self._join(worktree)
         fetched = await fetch_pull_request(bench, origin, number, self.environment)
         local = await asyncio.to_thread(repository.resolve, origin.git_dir, f"refs/heads/{fetched.branch}")
