@@ -4,7 +4,7 @@ FROM docker.io/library/node:22-bookworm-slim
 
 # roost needs sh and git, and brings its own Python. Agents reach for the rest.
 RUN apt-get update \
- && apt-get install --yes --no-install-recommends git ca-certificates curl git-lfs less procps ripgrep \
+ && apt-get install --yes --no-install-recommends git ca-certificates curl less procps ripgrep \
  && rm -rf /var/lib/apt/lists/*
 
 # Keep the agents that you use.

@@ -11,6 +11,13 @@ from roost.model.settings import FETCH_TIMEOUT, Settings
 from roost.places.kubernetes.layout import OURS
 from roost.places.kubernetes.tenancy import Pod
 
+# No bundle carries Git LFS's objects. Its filter, which the image or the dotfiles may set too, would fail
+# a checkout, and leave a checkpoint with only a pointer to a new file.
+WITHOUT_LFS = {
+    **{f"filter.lfs.{command}": "" for command in ("process", "clean", "smudge")},
+    "filter.lfs.required": "false",
+}
+
 
 async def lend(pod: Pod, git_dir: str, commits: Sequence[str], key: str, settings: Settings) -> str:
     """The pod's repository borrows from a copy of the objects, as a sandbox's does from the project's."""
@@ -22,11 +29,7 @@ async def lend(pod: Pod, git_dir: str, commits: Sequence[str], key: str, setting
     for loan in await asyncio.to_thread(loans.describe, git_dir):
         copy = f"{OURS}/objects/{key}/{loan.folder}".rstrip("/")
         if await _bring_up_to_date(pod, copy, os.path.join(git_dir, loan.folder), loan, commits):
-            # No bundle carries Git LFS's objects, so its filter would fail the checkout.
-            kept = {
-                name: value for name, value in loan.settings.items() if not name.startswith("filter.lfs.")
-            }
-            lent.append(replace(loan, objects=f"{copy}/objects", settings=kept))
+            lent.append(replace(loan, objects=f"{copy}/objects", settings={**loan.settings, **WITHOUT_LFS}))
     await pod.steward.borrow(borrower := f"{OURS}/git/{key}", lent, commits)
     return borrower
 
