@@ -23,12 +23,16 @@ def borrow(repository: str, loans: Sequence[Loan], commits: Sequence[str]) -> No
         pin(repository, IMPORTED + commit, commit)
 
 
-def work_set_aside(path: str) -> list[str]:
-    """What only this repository has and no checkpoint shows: stashes, and commits on other branches."""
+def work_set_aside(path: str, starts: Sequence[str] | None = None) -> list[str]:
+    """What only this repository has and no checkpoint shows: stashes, and commits on other branches.
+
+    A commit that was lent to it counts as kept. With `starts`, only those do, and the project's refs.
+    """
     checkout = open_checkout(path)
     git, copied = checkout.git, folders.read_json(f"{repository_of(checkout.git_dir)}/{_AS_LAST_COPIED}")
-    elsewhere = line_separated(f"^{commit}" for commit in ("HEAD", *set(copied.values())))
-    walk = ("rev-list", "--ignore-missing", "--stdin", "--branches", "--not", f"--glob={IMPORTED}*")
+    elsewhere = line_separated(f"^{commit}" for commit in ("HEAD", *set(copied.values()), *(starts or ())))
+    lent = ("--not", f"--glob={IMPORTED}*") if starts is None else ()
+    walk = ("rev-list", "--ignore-missing", "--stdin", "--branches", *lent)
     only_here = set(git.lines(*walk, stdin=elsewhere))
     tips = (line.split(" ") for line in git.lines("branch", "--format=%(objectname) %(refname:lstrip=2)"))
     return [

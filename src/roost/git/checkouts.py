@@ -32,7 +32,7 @@ def create(plan: CheckoutPlan, environment: Mapping[str, str]) -> None:
         git = Git(plan.path, environment)
         _set_sparse(git, git_dir, plan.sparse)
         git.with_settings({"checkout.workers": "0"}).run("read-tree", "--reset", "-u", "HEAD")
-        submodules.check_out(git, plan.repository, vacant=plan.vacant)
+        submodules.check_out(git, plan.repository, vacant=plan.vacant, if_possible=plan.goes_on)
         os.unlink(os.path.join(git_dir, "locked"))
     except (Refusal, OSError):
         with contextlib.suppress(Refusal, OSError):  # the first failure is the one to tell

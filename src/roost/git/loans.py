@@ -18,7 +18,7 @@ _DEEPEST = 6  # git follows alternates no further
 
 def describe(git_dir: str) -> list[Loan]:
     """The repository, and then its submodules' at any depth."""
-    return [_loan(git_dir, folder) for folder in ("", *_submodules(git_dir, "modules"))]
+    return [_loan(git_dir, folder) for folder in ("", *submodule_repositories(git_dir))]
 
 
 def folders_to_read(loan: Loan) -> list[str]:
@@ -62,14 +62,15 @@ def _ignored_privately(git: Git, git_dir: str) -> str:
     return "\n".join(map(folders.read_text, (everywhere, os.path.join(git_dir, "info", "exclude")))).strip()
 
 
-def _submodules(top: str, folder: str) -> Iterator[str]:
+def submodule_repositories(top: str, folder: str = "modules") -> Iterator[str]:
+    """Their folders in a git directory, at any depth."""
     path = os.path.join(top, folder)
     if os.path.isfile(f"{path}/HEAD") and os.path.isdir(f"{path}/objects"):
         yield folder
-        yield from _submodules(top, f"{folder}/modules")
+        yield from submodule_repositories(top, f"{folder}/modules")
     elif os.path.isdir(path) and not os.path.islink(path):  # a submodule's name may have slashes
         for name in sorted(os.listdir(path)):
-            yield from _submodules(top, f"{folder}/{name}")
+            yield from submodule_repositories(top, f"{folder}/{name}")
 
 
 def _with_alternates(objects: str, depth: int) -> Iterator[str]:

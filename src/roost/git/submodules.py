@@ -3,17 +3,27 @@
 import os
 from collections.abc import Collection, Iterator
 
+from roost.git import folders
 from roost.git.failures import printable
 from roost.git.layout import git_dir_of
 from roost.git.program import Git
 from roost.git.repository import commit_of, current_branch, main_checkout
 from roost.git.trees import GITLINK, changed_entries, index_entries
+from roost.model.errors import DiskFull, Refusal
 
 
-def check_out(git: Git, source: str, worktree: str | None = None, vacant: Collection[str] = ()) -> None:
+def check_out(
+    git: Git,
+    source: str,
+    worktree: str | None = None,
+    vacant: Collection[str] = (),
+    *,
+    if_possible: bool = False,
+) -> None:
     """Check out those that are in use in the repository `source`, from its own copies where it has them.
 
     That needs no network, and finds commits that were never pushed. `worktree` may have more.
+    With `if_possible`, which is for a new checkout, the folder of one that can't be had stays empty.
     """
     if not os.path.isfile(os.path.join(git.folder, ".gitmodules")):
         return
@@ -24,10 +34,16 @@ def check_out(git: Git, source: str, worktree: str | None = None, vacant: Collec
         copies = list(_copies(source, section.removeprefix("submodule."), path))
         if worktree and (its_own := git_dir_of(os.path.join(worktree, path))):
             copies.append(its_own)
-        if copy := next((copy for copy in copies if commit_of(Git.of(copy), commits[path])), None):
-            _clone_copy(git, section, path, copy)
-        else:
-            git.run("submodule", "update", "--quiet", "--init", "--recursive", "--", path)
+        try:
+            if copy := next((copy for copy in copies if commit_of(Git.of(copy), commits[path])), None):
+                _clone_copy(git, section, path, copy)
+            else:
+                git.run("submodule", "update", "--quiet", "--init", "--recursive", "--", path)
+        except Refusal as refusal:
+            if not if_possible or isinstance(refusal, DiskFull):
+                raise
+            folders.remove(folder := os.path.join(git.folder, path))  # a clone at some other commit
+            os.makedirs(folder)
 
 
 def follow(git: Git, source: str, old: str, new: str) -> None:

@@ -24,6 +24,7 @@ class CheckoutPlan:
     track: str | None = None  # the upstream of a new branch, such as "origin/fix"
     sparse: Sparse | None = None
     vacant: tuple[str, ...] = ()  # the folders of submodules that are not to be checked out
+    goes_on: bool = False  # from a lost workspace, which may have taken a submodule's commit with it
 
 
 @dataclass(frozen=True)

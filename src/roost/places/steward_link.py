@@ -231,6 +231,10 @@ class StewardLink:
         """In a repository of the place's own, in words."""
         return list(await self._ask("work_set_aside", path))
 
+    async def left_behind(self, path: str, starts: Sequence[str]) -> list[str]:
+        """In words, the commits that the next workspace would lack."""
+        return list(await self._ask("left_behind", path, list(starts)))
+
     async def export_bundle(self, path: str, commit: str, received: Sequence[str] = ()) -> bytes:
         """A commit of the checkout at `path`, without the history that was imported or `received`."""
         return cast(bytes, await self._ask("export_bundle", path, commit, list(received)))

@@ -66,6 +66,7 @@ _IN_TURN: dict[str, Callable[..., object]] = {
     "write_part": parts.write_part,
     "borrow": borrowing.borrow,
     "work_set_aside": borrowing.work_set_aside,
+    "left_behind": resuming.left_behind,
     "import_bundle": bundles.import_into,
     "export_bundle": bundles.export_from,
 }

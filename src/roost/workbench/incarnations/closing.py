@@ -75,7 +75,9 @@ async def _save(bench: Workbench, workspace: Workspace) -> list[str]:
     checkpoint, unsaved = await take_checkpoint(bench, workspace, "change", opens=False), list[str]()
     for checkout in workspace.checkouts:
         unsaved += (f"{left.path} ({left.reason})" for left in checkpoint.snapshots[checkout.id].left_out)
-        unsaved += await workspace.steward.work_set_aside(checkout.path)
+        foundations = (each.commit for each in checkout.chain.foundations) if checkout.chain else ()
+        starts = [*filter(None, [checkout.started_at]), *foundations]
+        unsaved += await workspace.steward.left_behind(checkout.path, starts)
         if what := await workspace.steward.under_way(checkout.path):
             unsaved.append(f"the {what} that is under way")
     return unsaved

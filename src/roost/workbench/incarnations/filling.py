@@ -50,7 +50,7 @@ async def check_out(
         source = checkout.user_checkout
         sparse = await asyncio.to_thread(_sparse_patterns, source) if source else None
         plan = CheckoutPlan(checkout.path, lent, branch, tip, True, sparse=sparse, vacant=tuple(vacant))
-        await place.steward.create(plan, place.environment(callers))
+        await place.steward.create(replace(plan, goes_on=bool(snapshot)), place.environment(callers))
         await place.lend(checkout.git_dir, [tip], checkout.id)  # now it can have the other branches
         if apart:
             await place.steward.set_apart(checkout.path, apart)
