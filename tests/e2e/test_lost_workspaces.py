@@ -173,6 +173,29 @@ def test_a_checkpoint_that_is_on_its_way_when_its_workspace_is_given_up_on_is_ke
 
 
 @pytest.mark.full
+def test_a_checkpoint_that_fails_is_told_of_and_made_up_for_though_nothing_runs_any_more(roost, fates):
+    def edit_unkept(name):
+        assert roost.run("shell", "w", stdin=f"touch {name}").status == 0
+        eventually(lambda: "was cut off" in str(roost.client.inbox()))
+
+    def is_kept(name):
+        latest = roost.client.checkpoints(session["worktree_id"])[0]
+        return name in git(roost.repo, "ls-tree", "--name-only", latest["commit"])
+
+    session = roost.wait(roost.json("run", "--name", "w", "--detach", "--", "true"), "ended")
+    with fates.failing_checkpoints(workspace(session)):
+        edit_unkept("a.txt")
+        assert "w may have work that no checkpoint holds." in roost.run("worktrees", "rm", "w").stderr
+    eventually(lambda: is_kept("a.txt") and "was cut off" not in str(roost.client.inbox()))
+
+    with fates.failing_checkpoints(workspace(session)):
+        edit_unkept("b.txt")
+        roost.kill_server()
+    start_server(roost)
+    eventually(lambda: is_kept("b.txt"))
+
+
+@pytest.mark.full
 def test_a_workspace_that_cannot_start_gives_its_reason(roost, fates):
     fates.keep_from_starting(NO_ROOM)
     refused = roost.run("agent", "scripted", "say hello", "--detach", "--name", "w")

@@ -72,6 +72,13 @@ class Fates:
         yield (self.root / f"{name}.held-up").exists
         (self.root / f"{name}.slow").unlink()
 
+    @contextlib.contextmanager
+    def failing_checkpoints(self, name):
+        """As when one is too large to travel, though the workspace answers."""
+        self.leave_note(f"{name}.failing", "")
+        yield
+        (self.root / f"{name}.failing").unlink()
+
     def keep_from_starting(self, reason):
         """Those that are opened from now on. An empty reason lets them start again."""
         self.leave_note("obstacle", reason)
@@ -159,6 +166,8 @@ class FleetingPlace(apart.Apart):
         return self.run("find", self._runtime, "-name", "libghostty-vt*").strip() or None
 
     async def collect(self, checkout, commit, git_dir):
+        if (self._fates.root / f"{self._name}.failing").exists():
+            raise Unreachable("The steward was cut off.", hint="Try again.")
         await super().collect(checkout, commit, git_dir)
         if (slow := self._fates.root / f"{self._name}.slow").exists():
             self._fates.leave_note(f"{self._name}.held-up", "")

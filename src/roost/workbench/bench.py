@@ -68,6 +68,7 @@ class Workbench:
         self.url: str | None = None  # of the loopback port
         # By worktree id, why its checkpoints are failing, and since when.
         self.checkpoint_failures: dict[str, tuple[str, float]] = {}
+        self.checkpoints_owed: set[str] = set()  # ids of worktrees whose workspace may hold newer files
         self.forecasts: dict[str, Forecast] = {}  # by project id
         self.forecasters: dict[str, Forecaster] = {}  # by project id
         self.change_sizes: dict[str, tuple[Hashable, Size]] = {}  # by worktree id, with what was measured

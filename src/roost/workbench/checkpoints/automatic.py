@@ -153,19 +153,37 @@ def watched_among(bench: Workbench, project: Project, worktrees: Iterable[Worktr
 
 
 async def try_checkpoint(
-    bench: Workbench, workspace: Workspace, reason: CheckpointReason, session_id: str | None
+    bench: Workbench,
+    workspace: Workspace,
+    reason: CheckpointReason,
+    session_id: str | None,
+    *,
+    is_a_repeat: bool = False,
 ) -> None:
-    if not workspace.checkouts or not is_at_hand(bench, workspace.worktree):
+    """In a workspace that doesn't last, one that fails is owed, and whoever tends that repeats it."""
+    worktree = workspace.worktree
+    if not workspace.checkouts or not is_at_hand(bench, worktree):
         return
     try:
         await take_checkpoint(bench, workspace, reason, session_id, opens=False)
     except Refusal as refusal:
-        if workspace.incarnation and isinstance(refusal, Unreachable):  # its sessions tell of that
-            log.warning("No checkpoint of %s: %s", workspace.worktree.name, refusal.message)
+        if workspace.incarnation:
+            bench.checkpoints_owed.add(worktree.id)
+        # If the workspace is lost or out of reach, its sessions tell of that, and no repeat is made.
+        may_be_away = workspace.incarnation and isinstance(refusal, Unreachable) and not is_a_repeat
+        if may_be_away or not is_at_hand(bench, worktree):
+            log.warning("No checkpoint of %s: %s", worktree.name, refusal.message)
         else:
-            await _tell_of_failure(bench, workspace.worktree, refusal.message)
+            await _tell_of_failure(bench, worktree, refusal.message)
     else:
-        bench.checkpoint_failures.pop(workspace.worktree.id, None)
+        bench.checkpoints_owed.discard(worktree.id)
+        bench.checkpoint_failures.pop(worktree.id, None)
+
+
+async def repeat_checkpoint(bench: Workbench, worktree_id: str) -> None:
+    with suppress(NotFound):
+        async with open_workspace(bench, worktree_id) as workspace:
+            await try_checkpoint(bench, workspace, "change", None, is_a_repeat=True)
 
 
 async def _tell_of_failure(bench: Workbench, worktree: Worktree, cause: str) -> None:

@@ -102,8 +102,11 @@ async def keep_checkpoint(
     return checkpoint
 
 
-async def latest_files(bench: Workbench, workspace: Workspace) -> Checkpoint:
-    """The files as they are now, or as they last were if their folder or their workspace is gone."""
+async def latest_files(bench: Workbench, workspace: Workspace, *, to_remove: bool = False) -> Checkpoint:
+    """The files as they are now, or as they last were if their folder or their workspace is gone.
+
+    For a reader, a workspace that fails to answer is as good as gone, but not for one who is `to_remove` it.
+    """
     latest = bench.read.checkpoints.latest(workspace.worktree.id)
     if not is_at_hand(bench, workspace.worktree):
         if latest:
@@ -115,7 +118,7 @@ async def latest_files(bench: Workbench, workspace: Workspace) -> Checkpoint:
     try:
         return await take_checkpoint(bench, workspace, "change", opens=False)
     except Refusal as refusal:
-        if latest and workspace.incarnation and isinstance(refusal, Unreachable):
+        if latest and workspace.incarnation and isinstance(refusal, Unreachable) and not to_remove:
             return latest
         if latest and not await workspace.steward.is_folder(workspace.worktree.path):
             return latest

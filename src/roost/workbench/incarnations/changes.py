@@ -52,6 +52,7 @@ def let_go(
     move(bench, db, last, state)
     for each in with_members(db, db.worktrees.get(id=last.worktree_id)):
         bench.checkpoint_failures.pop(each.id, None)
+        bench.checkpoints_owed.discard(each.id)
     for process in _live_in(db, last):
         ending = seen_to_end(bench.now(), Ending("lost"), why)
         apply_events(db, process, [ending], bench.masks.of_worktree(process.worktree_id))

@@ -1,18 +1,22 @@
 """Looking after each workspace that doesn't last, from what is stored. So a new server only looks again."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 
 from roost.model.errors import Refusal
 from roost.model.incarnation_settings import ABANDONED, LOOK, SWEEP
 from roost.model.workspaces import Incarnation, IncarnationState
 from roost.workbench.bench import Workbench, log
-from roost.workbench.checkpoints.automatic import watch_again
+from roost.workbench.checkpoints.automatic import repeat_checkpoint, watch_again
 from roost.workbench.incarnations.changes import let_go, look, move
 from roost.workbench.incarnations.closing import close_if_idle
 from roost.workbench.incarnations.copies import copy_out
 from roost.workbench.incarnations.salvage import salvage
 from roost.workbench.incarnations.standing import is_in_state, lock_of, tenancy_of
+from roost.workbench.repos.members import with_members
+
+_MOST_DOUBLINGS = 6  # of the pause between repeats of a checkpoint
 
 
 async def keep_tending_workspaces(bench: Workbench) -> None:
@@ -49,6 +53,7 @@ class _Tender:
         self.bench, self.incarnation = bench, incarnation
         self.copied: set[str] = set()
         self.watched_since: float | None = None
+        self.repeats, self.next_repeat = 0, 0.0
 
     async def see_to_the_end(self) -> None:
         # Apart, since a copy that hangs must not keep roost from seeing why.
@@ -93,13 +98,31 @@ class _Tender:
         bench = self.bench
         if now.state == "open":
             if self.watched_since != now.since:  # its files may have changed while nobody could look
+                if bench.read.incarnations.processes_in(now):  # they may have ended, and have no watch
+                    bench.checkpoints_owed |= self._worktree_ids()
                 await watch_again(bench, now.worktree_id)
                 self.watched_since = now.since
             await copy_out(bench, now, self.copied)
+            await self._take_what_is_owed()
             await close_if_idle(bench, now)
         elif now.state == "abandoned" and (await tenancy_of(bench, now).condition()).state == "up":
             await salvage(bench, now)
             await self._move(now, "closing")
+
+    async def _take_what_is_owed(self) -> None:
+        """Files that have come to rest would get no other checkpoint. A failing one may be costly."""
+        bench = self.bench
+        if not (owed := bench.checkpoints_owed & self._worktree_ids()):
+            self.repeats, self.next_repeat = 0, 0.0
+        elif time.monotonic() >= self.next_repeat:
+            for worktree_id in owed:
+                await repeat_checkpoint(bench, worktree_id)
+            self.next_repeat = time.monotonic() + bench.settings.usable()[LOOK] * 2**self.repeats
+            self.repeats = min(self.repeats + 1, _MOST_DOUBLINGS)
+
+    def _worktree_ids(self) -> set[str]:
+        top = self.bench.read.worktrees.get(id=self.incarnation.worktree_id)
+        return {each.id for each in with_members(self.bench.read, top)}
 
     async def _move(self, was: Incarnation, state: IncarnationState) -> None:
         async with self.bench.store.write() as db:

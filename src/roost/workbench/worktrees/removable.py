@@ -52,10 +52,15 @@ async def require_saved(bench: Workbench, workspace: Workspace, named: str, *, f
     if not is_at_hand(bench, workspace.worktree) and not bench.read.checkpoints.latest(workspace.worktree.id):
         return  # no workspace ever came up for it
     try:
-        checkpoint = await latest_files(bench, workspace)
+        checkpoint = await latest_files(bench, workspace, to_remove=True)
     except Refusal as refusal:
         if force:
-            return  # the trash keeps the folder as it is, whatever git makes of it
+            return  # where files last, the trash keeps the folder as it is, whatever git makes of it
+        if workspace.incarnation:
+            raise Guarded(
+                f"{workspace.worktree.name} may have work that no checkpoint holds. {refusal.message}",
+                hint=f"{refusal.hint} `roost worktrees rm {named} --force` would lose that work for good.",
+            ) from None
         raise Guarded(refusal.message, refusal.hint) from None
     if force:
         return
