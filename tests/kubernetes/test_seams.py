@@ -16,7 +16,7 @@ from tests.support.repos import git
 from tests.support.services import services_of
 from tests.support.team import add_person
 
-pytestmark = [pytest.mark.full, pytest.mark.cluster, pytest.mark.timeout(400)]
+pytestmark = [pytest.mark.full, pytest.mark.cluster, pytest.mark.timeout(240)]
 
 BY_DEFAULT = 'worktrees.place = "kubernetes"'
 ADAS_KEY = "sk-ant-api-Qw7Er4Ty1Ui8Op5As2Df9Gh6"
@@ -86,7 +86,7 @@ def test_a_member_works_from_a_laptop_on_their_own_account_and_gets_the_work_bac
         assert set(model.api_keys) == {ADAS_KEY}
         assert ADAS_KEY not in str(cluster.pods())
         laptop.ok("pull", "w")
-        authors = git(laptop.repo, "log", "-2", "--format=%an: %s", session["branch"])
+        authors = git(laptop.repo, "log", "-2", "--format=%an: %s", "roost/w")
         assert authors == "Ada L: Thank\nAda L: Greet"
 
 
