@@ -114,8 +114,11 @@ def test_a_task_is_anybodys_until_it_would_run_with_somebodys_login(roost, ada):
     assert store(roost, "SELECT owner_id FROM tasks") == [(ada.id,)]
     assert f"ada has marked {key} for autopilot" in roost.run("task", "edit", key, "--title", "Mine").stderr
     ada.ok("PATCH", f"/tasks/{key}", {"autopilot": False})
-    roost.start_task(key)
+    session = roost.start_task(key)
     assert refusal(ada, "PATCH", f"/tasks/{key}", {"title": "Hers again"})[0] == 403
+    roost.ok("share", session["id"], "ada")
+    ada.ok("PATCH", f"/tasks/{key}", {"title": "Hers again"})
+    assert refusal(ada, "PATCH", f"/tasks/{key}", {"autopilot": True})[0] == 403
 
 
 def test_a_comment_is_reworded_only_by_its_author(roost, ada):

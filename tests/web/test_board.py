@@ -48,7 +48,7 @@ def test_a_new_user_adopts_a_project_and_starts_a_session(roost, browsers):
     expect(page.get_by_text("No Agent can start yet")).to_be_visible()
     assert_accessible(page)
     page.get_by_label("A folder's full path").fill(str(roost.repo))
-    page.get_by_role("button", name="Adopt").click()
+    page.get_by_role("button", name="Adopt", exact=True).click()
     page.get_by_role("button", name="Start the first session").click()
     dialog = page.get_by_role("dialog", name="New Session")
     expect(dialog).to_contain_text("No Agent can start yet")

@@ -9,7 +9,7 @@ from roost.model.lifecycle import with_task_status
 from roost.model.records import Project, User, new_id
 from roost.model.tasks import THE_USER, Details, Step, Task, TaskStatus, key_prefix, path_between
 from roost.store.queries import Queries
-from roost.workbench.access import authorize, authorize_editing
+from roost.workbench.access import authorize, authorize_editing, authorize_steering, keeper_of
 from roost.workbench.bench import Workbench
 from roost.workbench.events import Doer, announce
 from roost.workbench.happenings import case_of, keep
@@ -54,7 +54,10 @@ async def add_task(
 
 async def edit_task(bench: Workbench, actor: User, task: Task, edit: Edit) -> Task:
     async with bench.store.write() as db:
-        authorize_editing(bench, actor, db.tasks.get(id=task.id))
+        authorize_editing(bench, actor, task := db.tasks.get(id=task.id))
+        if edit.autopilot and (keeper := keeper_of(bench, task)):
+            # Or the session's owner could go on changing what would run with the marker's login.
+            authorize_steering(bench, actor, db.worktrees.get(id=keeper.worktree_id))
         return apply_edit(bench, db, actor, task, edit)
 
 
