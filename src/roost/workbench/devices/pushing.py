@@ -11,7 +11,7 @@ from roost.workbench.bench import Workbench, log
 from roost.workbench.devices.roster import lapsed_before
 from roost.workbench.devices.subscriptions import push
 from roost.workbench.events import announce
-from roost.workbench.inbox.audience import is_for
+from roost.workbench.inbox.audience import items_for
 from roost.workbench.inbox.listing import inbox
 
 # In units of RETRY_DELAY. A laptop that has just woken has no network yet.
@@ -49,7 +49,7 @@ async def push_what_is_due(bench: Workbench, items: list[Item]) -> list[float]:
 
 def _hears_of(bench: Workbench, device: Device, item: Item, due: float) -> bool:
     """Turning push on brings no backlog."""
-    is_theirs = is_for(bench, bench.read.users.get(id=device.owner_id), item)
+    is_theirs = bool(items_for(bench, bench.read.users.get(id=device.owner_id), [item]))
     return is_theirs and device.subscription is not None and device.subscription.since <= due
 
 

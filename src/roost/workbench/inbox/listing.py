@@ -23,7 +23,7 @@ from roost.workbench.chains.standing import chain_items
 from roost.workbench.compare.standing import with_comparisons
 from roost.workbench.conflicts.standing import conflict_items
 from roost.workbench.events import announce
-from roost.workbench.inbox.audience import is_for
+from roost.workbench.inbox.audience import items_for
 from roost.workbench.minding.outlook import step_for_its_wait
 from roost.workbench.projects.find import project_ids
 from roost.workbench.proposals.needs import unlanded_items
@@ -92,9 +92,7 @@ def _still_applies(bench: Workbench, request: Request) -> bool:
 
 def inbox(bench: Workbench, actor: User, project: str | None, *, hidden_too: bool) -> list[Item]:
     marks, now = bench.read.marks.by_item(), bench.now()
-    items = [
-        each for each in all_items(bench, project_ids(bench, actor, project)) if is_for(bench, actor, each)
-    ]
+    items = items_for(bench, actor, all_items(bench, project_ids(bench, actor, project)))
     return [item for item in items if hidden_too or not (item.id in marks and marks[item.id].hides(now))]
 
 

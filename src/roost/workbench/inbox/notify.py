@@ -26,7 +26,7 @@ from roost.model.settings import (
 from roost.workbench.bench import Workbench, log
 from roost.workbench.devices.pushing import push_what_is_due
 from roost.workbench.events import announce, wait_at_most
-from roost.workbench.inbox.audience import is_for
+from roost.workbench.inbox.audience import items_for
 from roost.workbench.inbox.desktop import show_on_desktop
 from roost.workbench.inbox.listing import all_items
 from roost.workbench.opening.desk import OF_THE_DESKTOP
@@ -46,7 +46,7 @@ async def keep_notifying(bench: Workbench) -> None:
             for passed in on_show.keys() - {item.id for item in items}:
                 on_show.pop(passed).cancel()
             at_the_desk = bench.read.users.get(id=LOCAL_USER_ID)
-            theirs = [item for item in items if is_for(bench, at_the_desk, item)]
+            theirs = items_for(bench, at_the_desk, items)
             waits = [
                 *await _notify_what_is_due(bench, theirs, on_show),
                 *await push_what_is_due(bench, items),
