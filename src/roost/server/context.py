@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection
 
 from roost.model.devices import Device
 from roost.model.records import Session, User, Worktree
-from roost.server.views import Views
+from roost.server.views.records import Views
 from roost.workbench.access import owns_the_machine
 from roost.workbench.bench import Workbench
 from roost.workbench.references import find_session, find_worktree

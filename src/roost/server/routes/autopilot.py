@@ -3,9 +3,9 @@
 from roost.model import autopilot_settings as named
 from roost.model.text import as_unicode
 from roost.server.context import Actor, Bench, View
-from roost.server.report_views import usage_view
 from roost.server.routing import api_router
-from roost.server.views import Views
+from roost.server.views.records import Views
+from roost.server.views.reports import usage_view
 from roost.wire import autopilot as wire
 from roost.workbench.autopilot.status import Status, status_of
 from roost.workbench.autopilot.switch import turn_off, turn_on

@@ -6,15 +6,15 @@ from fastapi import Query
 
 from roost.model.board import Group, Lane, Section
 from roost.model.text import as_unicode
-from roost.server.board_views import (
+from roost.server.context import Actor, After, Bench, View
+from roost.server.routing import api_router
+from roost.server.views.board import (
     board_view,
     changed_worktree_view,
     overview_view,
     repository_view,
     worktree_page_view,
 )
-from roost.server.context import Actor, After, Bench, View
-from roost.server.routing import api_router
 from roost.wire import board as wire
 from roost.workbench.board import recent, sizes
 from roost.workbench.board.overview import overview

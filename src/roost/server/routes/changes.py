@@ -11,8 +11,8 @@ from roost.model.comments import Side, version_of
 from roost.model.reports import image_type
 from roost.model.text import as_unicode
 from roost.server.context import Actor, Bench, TheWorktree
-from roost.server.review_views import change_view, turn_view
 from roost.server.routing import api_router
+from roost.server.views.review import change_view, turn_view
 from roost.wire import review as wire
 from roost.workbench.review import change, parcel, seen, turns
 from roost.workbench.review.trees import Trees, trees_named

@@ -4,10 +4,10 @@ from typing import cast
 
 from roost.model.comments import CommentStep
 from roost.server.context import Actor, Bench, TheWorktree, View
-from roost.server.review_views import comment_view, comment_views
 from roost.server.routes.sessions import launch_request
 from roost.server.routes.terminals import connection_of
 from roost.server.routing import api_router
+from roost.server.views.review import comment_view, comment_views
 from roost.wire import review as wire
 from roost.wire.sessions import LaunchRequest, RunRequest, Session, Started
 from roost.workbench.review import comments, reviewer, sending

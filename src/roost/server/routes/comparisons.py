@@ -5,10 +5,10 @@ from typing import Annotated, cast
 from fastapi import Depends
 
 from roost.model.comparisons import Comparison
-from roost.server.comparison_views import comparison_view, difference_view, listed_view
 from roost.server.context import Actor, Bench, View
 from roost.server.routes.sessions import launch_request
 from roost.server.routing import api_router
+from roost.server.views.comparisons import comparison_view, difference_view, listed_view
 from roost.wire import comparisons as wire
 from roost.wire.sessions import LaunchRequest
 from roost.workbench.compare import find, pick, results, start

@@ -1,8 +1,8 @@
 """The forecast of conflicts, and bringing a worktree up to date."""
 
-from roost.server.conflict_views import conflict_view, updated_view
 from roost.server.context import Actor, Bench, TheWorktree, View
 from roost.server.routing import api_router
+from roost.server.views.conflicts import conflict_view, updated_view
 from roost.wire import conflicts as wire
 from roost.workbench.chains.moving import bring_up_to_date
 from roost.workbench.conflicts import forecast

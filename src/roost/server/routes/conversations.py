@@ -8,10 +8,10 @@ from fastapi import Header, Query, Response, WebSocket
 from fastapi.responses import FileResponse
 
 from roost.server.context import LARGEST_NUMBER, Actor, After, Bench, Number, TheSession, View
-from roost.server.report_views import moment
 from roost.server.routing import api_router
 from roost.server.streams import Stream, stream_to_socket
-from roost.server.transcript_views import part_view
+from roost.server.views.times import moment
+from roost.server.views.transcripts import part_view
 from roost.wire import sessions as wire
 from roost.wire.transcripts import Hit, Part
 from roost.workbench.messages import queueing

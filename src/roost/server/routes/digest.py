@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import Query
 
 from roost.server.context import Actor, Bench, View
-from roost.server.digest_views import digest_view
 from roost.server.routing import api_router
+from roost.server.views.digest import digest_view
 from roost.wire import digest as wire
 from roost.workbench.digest.compile import compile_digest
 from roost.workbench.digest.looking import note_a_look

@@ -6,7 +6,7 @@ from roost.model.ideas import Choices, QuickRequest
 from roost.model.proposals import ProposalStage
 from roost.server.context import Actor, Bench
 from roost.server.routing import api_router
-from roost.server.scope_views import scope_of, scope_view
+from roost.server.views.scope import scope_of, scope_view
 from roost.wire import ideas as wire
 from roost.wire.proposals import StageAgents
 from roost.workbench.ideas import favorites, quick_requests

@@ -6,7 +6,7 @@ from roost.model.errors import Invalid, NotFound
 from roost.model.intents import Answer
 from roost.server.context import Actor, Bench, TheSession, View
 from roost.server.routing import api_router
-from roost.server.task_views import item_views
+from roost.server.views.tasks import item_views
 from roost.wire import inbox as wire
 from roost.workbench.inbox import answer, listing
 from roost.workbench.projects.find import project_ids

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import Query
 
-from roost.server import people_views as views
 from roost.server.context import LARGEST_NUMBER, Actor, Bench, CallingDevice
 from roost.server.problems import problem_view
 from roost.server.routing import api_router
+from roost.server.views import people as views
 from roost.wire import people as wire
 from roost.workbench.access import authorize
 from roost.workbench.people import audit_log, inviting, joining, organizations, removal, roster

@@ -11,9 +11,9 @@ from roost.model.records import Project
 from roost.model.text import as_unicode
 from roost.server.context import Actor, AtDesk, Bench, View
 from roost.server.problems import problem_view
-from roost.server.report_views import moment
 from roost.server.routes.sessions import launch_request
 from roost.server.routing import api_router
+from roost.server.views.times import moment
 from roost.wire import presets as wire
 from roost.wire.sessions import Started
 from roost.workbench.presets import arranging, finding, needs, own, sources, starting

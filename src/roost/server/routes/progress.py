@@ -1,8 +1,8 @@
 """The status bar and the trophies."""
 
 from roost.server.context import Actor, Bench, View
-from roost.server.progress_views import status_view, trophies_view
 from roost.server.routing import api_router
+from roost.server.views.progress import status_view, trophies_view
 from roost.wire.progress import StatusAnswer, TrophiesAnswer
 from roost.workbench.progress import status
 from roost.workbench.progress.trophies import trophies

@@ -9,9 +9,9 @@ from roost.model.proposals import ProposalStage
 from roost.model.records import Session
 from roost.model.text import as_unicode
 from roost.server.context import Actor, Bench, TheSession
-from roost.server.proposal_views import note_view, plan_view, proposal_view
 from roost.server.routing import api_router
-from roost.server.scope_views import scope_of
+from roost.server.views.proposals import note_view, plan_view, proposal_view
+from roost.server.views.scope import scope_of
 from roost.wire import proposals as wire
 from roost.workbench.bench import Workbench
 from roost.workbench.proposals import archiving, moves, notes, plans, splitting, standing, start

@@ -1,8 +1,8 @@
 """A worktree's pull request. What roost last heard of it is part of the worktree."""
 
 from roost.server.context import Actor, Bench, TheWorktree
-from roost.server.pull_request_views import pull_request_view
 from roost.server.routing import api_router
+from roost.server.views.pull_requests import pull_request_view
 from roost.wire import pull_requests as wire
 from roost.workbench.pull_requests.feedback import required, send_feedback
 from roost.workbench.pull_requests.refresh import refresh

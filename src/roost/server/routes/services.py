@@ -5,8 +5,8 @@ from fastapi import Response
 from roost.server.context import Actor, Bench, TheWorktree
 from roost.server.problems import problem_view
 from roost.server.routing import api_router
-from roost.server.service_views import service_view
 from roost.server.streams import Stream
+from roost.server.views.services import service_view
 from roost.wire import services as wire
 from roost.workbench.processes.environment import environment_for_errands
 from roost.workbench.services import adding, control, find

@@ -9,8 +9,8 @@ from roost.model.options import Options
 from roost.server.context import Actor, AtDesk, Bench, TheSession, View
 from roost.server.routes.terminals import connection_of
 from roost.server.routing import api_router
-from roost.server.scope_views import scope_of
 from roost.server.streams import Stream
+from roost.server.views.scope import scope_of
 from roost.wire import sessions as wire
 from roost.wire.worktrees import Operation
 from roost.workbench.cloud.looking import look_briefly

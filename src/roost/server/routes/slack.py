@@ -7,8 +7,8 @@ from fastapi import Response
 from roost.model.slack import Aside, Member, Post
 from roost.server.context import Actor, Bench, View
 from roost.server.routing import api_router
-from roost.server.slack_views import link_view, member_view, thread_view
 from roost.server.streams import Stream
+from roost.server.views.slack import link_view, member_view, thread_view
 from roost.wire import slack as wire
 from roost.workbench.access import authorize
 from roost.workbench.slack import acting, hearing, links, threads

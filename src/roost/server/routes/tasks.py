@@ -14,7 +14,7 @@ from roost.model.errors import Invalid
 from roost.server.context import Actor, AtDesk, Bench, TheSession, View
 from roost.server.routes.sessions import launch_request
 from roost.server.routing import api_router
-from roost.server.task_views import (
+from roost.server.views.tasks import (
     decision_view,
     related_task_view,
     reviewed_view,

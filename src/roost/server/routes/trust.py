@@ -4,7 +4,7 @@ from roost.model.records import Project
 from roost.model.text import as_unicode
 from roost.server.context import Actor, Bench
 from roost.server.routing import api_router
-from roost.server.trust_views import trust_view
+from roost.server.views.trust import trust_view
 from roost.wire import trust as wire
 from roost.workbench.processes.environment import environment_of
 from roost.workbench.projects.around import project_meant

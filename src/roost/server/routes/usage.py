@@ -7,7 +7,7 @@ from fastapi import Query
 from roost.model.usage import Grouping, Measure
 from roost.server.context import Actor, Bench, View
 from roost.server.routing import api_router
-from roost.server.usage_views import quota_view, total_view
+from roost.server.views.usage import quota_view, total_view
 from roost.wire import reports
 from roost.wire.usage import Quota, UsageReport
 from roost.workbench.minding.quotas import list_quotas

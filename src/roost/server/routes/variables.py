@@ -5,7 +5,7 @@ import base64
 from roost.model.errors import Invalid
 from roost.server.context import Actor, Bench
 from roost.server.routing import api_router
-from roost.server.variable_views import changed_view, variable_view
+from roost.server.views.variables import changed_view, variable_view
 from roost.wire import variables as wire
 from roost.workbench.projects.around import project_meant
 from roost.workbench.variables import editing

@@ -3,8 +3,8 @@
 from roost.model.vaults import Sighted
 from roost.server.context import Actor, Bench
 from roost.server.problems import problem_view
-from roost.server.report_views import moment
 from roost.server.routing import api_router
+from roost.server.views.times import moment
 from roost.wire import vaults as wire
 from roost.workbench.processes.environment import environment_of
 from roost.workbench.vaults import add, upkeep

@@ -7,7 +7,7 @@ from roost.model.board import Section, lane_of
 from roost.model.inbox import Item
 from roost.model.records import Session, User
 from roost.model.text import one_line
-from roost.store.board_queries import Ranking, Selection
+from roost.store.tables.board import Ranking, Selection
 from roost.workbench.bench import Workbench
 from roost.workbench.board.overview import Overview, overview
 from roost.workbench.projects.find import project_ids

@@ -1,0 +1,7 @@
+"""Times as the API shows them."""
+
+from datetime import UTC, datetime
+
+
+def moment(at: float) -> str:
+    return datetime.fromtimestamp(at, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
