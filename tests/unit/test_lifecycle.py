@@ -7,10 +7,11 @@ from graphlib import TopologicalSorter
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from roost.model import happenings
 from roost.model import lifecycle as rules
 from roost.model.activity import Blocked, Ending, Exited, Ready, Status, TurnEnded, Waiting, Worked
 from roost.model.errors import Refusal
-from roost.model.inbox import items_of
+from roost.model.inbox_items import items_of
 from roost.model.options import Options
 from roost.model.records import KeptEnvironment, Session
 from roost.model.reports import Feedback
@@ -26,23 +27,23 @@ EVENTS = st.sampled_from(
     [Ready(), Worked(), TurnEnded("done"), Blocked("permission", "rm"), Blocked("limit", "wait")]
 ) | st.sampled_from([Exited(ending) for ending in ENDINGS])
 HAPPENINGS = st.one_of(
-    st.builds(rules.ProcessStarted, PROCESSES),
-    st.builds(rules.ProcessShowed, PROCESSES, EVENTS),
-    st.builds(rules.ProcessShowed, st.just("current"), EVENTS),
-    st.builds(rules.HandedBack, st.sampled_from(["done", "partial", "blocked", None])),
-    st.builds(rules.Asking, st.sampled_from([None, Waiting("question", "Which?")])),
-    st.builds(rules.PickupExpected, st.floats(0, 100)),
+    st.builds(happenings.ProcessStarted, PROCESSES),
+    st.builds(happenings.ProcessShowed, PROCESSES, EVENTS),
+    st.builds(happenings.ProcessShowed, st.just("current"), EVENTS),
+    st.builds(happenings.HandedBack, st.sampled_from(["done", "partial", "blocked", None])),
+    st.builds(happenings.Asking, st.sampled_from([None, Waiting("question", "Which?")])),
+    st.builds(happenings.PickupExpected, st.floats(0, 100)),
     st.sampled_from(
         [
-            rules.Assigned(),
-            rules.PickedUp(),
-            rules.PickupOverdue(),
-            rules.Stirred(),
-            rules.Closed(),
-            rules.ConversationFound(),
+            happenings.Assigned(),
+            happenings.PickedUp(),
+            happenings.PickupOverdue(),
+            happenings.Stirred(),
+            happenings.Closed(),
+            happenings.ConversationFound(),
         ]
     ),
-    st.just(rules.SentBack(Feedback("changes", "More", 0))),
+    st.just(happenings.SentBack(Feedback("changes", "More", 0))),
     st.sampled_from(STATUSES),  # the user sets the task's status
 )
 STEPS = st.lists(
@@ -102,18 +103,18 @@ def test_what_always_holds(steps):
 @check
 def test_only_the_user_settles_a_task_or_unsettles_it(steps):
     for before, was, happening, _, case, session in transitions(steps):
-        if not isinstance(happening, str | rules.Assigned | rules.SentBack):
+        if not isinstance(happening, str | happenings.Assigned | happenings.SentBack):
             assert case.task.is_settled == before.task.is_settled
         if happening != "done":
             assert session.stage != "done" or was.stage == "done"
         if case.task.frees_dependants and not before.task.frees_dependants:
-            assert happening in ("done", rules.HandedBack("done"))
+            assert happening in ("done", happenings.HandedBack("done"))
 
 
 @check
 def test_a_process_speaks_only_for_itself_and_only_until_it_ends(steps):
     for before, was, happening, _, case, session in transitions(steps):
-        if not isinstance(happening, rules.ProcessShowed):
+        if not isinstance(happening, happenings.ProcessShowed):
             continue
         assert case.task == before.task
         if happening.process_id != was.process_id or was.status.ended:
@@ -139,12 +140,12 @@ def test_a_repeat_changes_no_status(steps):
 @check
 def test_closing_and_resuming(steps):
     for before, was, happening, _, case, session in transitions(steps):
-        if happening == rules.Closed():
+        if happening == happenings.Closed():
             assert session.own_status == was.own_status
             is_worked_on = any(each.stage == "open" for each in case.sessions)
             gives_back = before.task.status == "in_progress" and was.stage != "done" and not is_worked_on
             assert case.task.status == ("todo" if gives_back else before.task.status)
-        if isinstance(happening, rules.ProcessStarted) and happening.process_id != was.process_id:
+        if isinstance(happening, happenings.ProcessStarted) and happening.process_id != was.process_id:
             assert session.stage == ("open" if was.stage == "closed" else was.stage)
             assert session.status == Status("starting")
 

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from roost.agents.server_errors import is_a_server_error
 from roost.model.activity import Blocked, Ending, Exited, Status, TurnEnded, Worked
 from roost.model.exchanges import Message
-from roost.model.inbox import items_of
-from roost.model.lifecycle import Case, HandedBack, ProcessShowed, ProcessStarted, UserSpoke, after
+from roost.model.happenings import HandedBack, ProcessShowed, ProcessStarted, UserSpoke
+from roost.model.inbox_items import items_of
+from roost.model.lifecycle import Case, after
 from roost.model.minding import Fallback
 from roost.model.next_step import (
     NEVER,

@@ -6,11 +6,12 @@ from dataclasses import replace
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from roost.model import happenings
 from roost.model import lifecycle as rules
 from roost.model.activity import Ending, Exited, Status, TurnEnded, Worked
 from roost.model.comparisons import Choice, Entry
 from roost.model.errors import Refusal
-from roost.model.inbox import items_of
+from roost.model.inbox_items import items_of
 from roost.model.options import Options
 from roost.model.picking import before_a_choice, with_pick, without_pick
 from roost.model.records import KeptEnvironment, Session
@@ -20,11 +21,15 @@ from roost.model.tasks import Details, Task
 EVENTS = [Worked(), TurnEnded("done"), Exited(Ending("exited", 1)), Exited(Ending("stopped"))]
 HAPPENINGS = st.one_of(
     st.builds(
-        rules.HandedBack, st.sampled_from(["done", "partial", None]), st.sampled_from(["none", "running"])
+        happenings.HandedBack,
+        st.sampled_from(["done", "partial", None]),
+        st.sampled_from(["none", "running"]),
     ),
-    st.builds(rules.Judged, st.sampled_from(["passed", "failed"])),
-    st.builds(rules.ProcessShowed, st.just("p"), st.sampled_from(EVENTS)),
-    st.sampled_from([rules.PickedUp(), rules.Closed(), rules.SentBack(Feedback("changes", "More", 0))]),
+    st.builds(happenings.Judged, st.sampled_from(["passed", "failed"])),
+    st.builds(happenings.ProcessShowed, st.just("p"), st.sampled_from(EVENTS)),
+    st.sampled_from(
+        [happenings.PickedUp(), happenings.Closed(), happenings.SentBack(Feedback("changes", "More", 0))]
+    ),
 )
 STEPS = st.lists(st.tuples(st.sampled_from("ABC"), HAPPENINGS), max_size=30)
 

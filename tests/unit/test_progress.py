@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 from roost.model.activity import Waiting
+from roost.model.course import Wait
 from roost.model.deeds import Record, deeds_in
 from roost.model.health import Sighting, health_of
-from roost.model.records import Wait
 from roost.model.trophies import goals, lifetimes
 
 

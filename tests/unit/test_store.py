@@ -7,7 +7,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import create_engine
 
 from roost.model.errors import Refusal
-from roost.model.inbox import items_of
+from roost.model.inbox_items import items_of
 from roost.store import tables
 from roost.store.database import Store
 from roost.store.migrations.versions import v0001_core, v0010_charges, v0019_setups

@@ -24,7 +24,8 @@ from roost.model.text import one_line
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
 
-    from roost.wire.sessions import Ended, Process, RunRequest, Session, Started
+    from roost.wire.launches import RunRequest, Started
+    from roost.wire.sessions import Ended, Process, Session
 
 _USUAL_DETACH_KEY = Key("]")
 _TO_BE_ON_RECORD = 5  # seconds

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from roost.model.opening import Connect
-    from roost.wire.sessions import LaunchRequest, Started
+    from roost.wire.launches import LaunchRequest, Started
 
 _CHOOSE_THE_WORKTREE = ("worktree", "here", "branch", "pr")
 

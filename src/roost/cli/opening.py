@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from roost.model.opening import Connect
-    from roost.wire.sessions import Started
+    from roost.wire.launches import Started
 
 
 def offering_to_connect(start: Callable[[Connect], Started], flag: bool | None, *, as_json: bool) -> Started:

@@ -46,20 +46,16 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
     from roost.client.pulling import Pulled
-    from roost.wire.server import Event, HarnessModels, ServerStatus
-    from roost.wire.sessions import (
+    from roost.wire.launches import (
         LaunchRequest,
         OpenedShell,
         OpenRequest,
-        Process,
         ResumeRequest,
-        Session,
-        SessionDetail,
         ShellRequest,
         Started,
-        StoppedSession,
-        Until,
     )
+    from roost.wire.server import Event, HarnessModels, ServerStatus
+    from roost.wire.sessions import Process, Session, SessionDetail, StoppedSession, Until
     from roost.wire.worktrees import Adopted, Checkpoint, Operation, Project, Worktree
 
 _NOT_YOURS_TO_STOP = (

@@ -9,7 +9,7 @@ from roost.client.line import Calls, with_environment
 
 if TYPE_CHECKING:
     from roost.wire.autopilot import Autopilot, AutopilotSwitch
-    from roost.wire.sessions import Started
+    from roost.wire.launches import Started
 
 
 class Autopiloting(Calls):

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from roost.model.comments import CommentStep, Side
+    from roost.wire.launches import Started
     from roost.wire.review import (
         Change,
         ChangedFile,
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
         TurnDetail,
         Viewed,
     )
-    from roost.wire.sessions import Session, Started
+    from roost.wire.sessions import Session
     from roost.wire.worktrees import Checkpoint
 
 

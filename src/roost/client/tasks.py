@@ -9,8 +9,9 @@ from roost.client.line import Calls, with_environment
 
 if TYPE_CHECKING:
     from roost.model.tasks import TaskStatus
+    from roost.wire.launches import LaunchRequest, Started
     from roost.wire.server import Event
-    from roost.wire.sessions import LaunchRequest, Session, Started
+    from roost.wire.sessions import Session
     from roost.wire.tasks import (
         Imported,
         NewTask,

@@ -2,15 +2,36 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TypeAlias, assert_never
+from typing import assert_never
 
 from roost.model.activity import AgentEvent, Ending, Status, Waiting, status_after
 from roost.model.comparisons import Entry
 from roost.model.errors import Refusal
+from roost.model.happenings import (
+    Accepted,
+    Asking,
+    Assigned,
+    Closed,
+    ConversationFound,
+    Dequeued,
+    HandedBack,
+    Happening,
+    Judged,
+    MadeWay,
+    NotAdmitted,
+    PickedUp,
+    PickupExpected,
+    PickupOverdue,
+    ProcessShowed,
+    ProcessStarted,
+    SentBack,
+    Stirred,
+    Troubled,
+    UserSpoke,
+)
 from roost.model.minded_course import in_users_hands, minded_through
 from roost.model.minding import Minding
 from roost.model.records import Session
-from roost.model.reports import Feedback
 from roost.model.shown_status import with_run, with_status_shown
 from roost.model.tasks import THE_USER, Outcome, Task, TaskStatus
 from roost.model.trials import Verdict
@@ -22,137 +43,6 @@ class Case:
 
     task: Task | None
     sessions: tuple[Session, ...]
-
-
-@dataclass(frozen=True)
-class ProcessStarted:
-    process_id: str
-
-
-@dataclass(frozen=True)
-class ProcessShowed:
-    process_id: str
-    event: AgentEvent
-
-
-@dataclass(frozen=True)
-class MadeWay:
-    """Its process has been stopped so that another can go on, and the session never ends."""
-
-
-@dataclass(frozen=True)
-class Dequeued:
-    """A launch that waited for a seat is called off."""
-
-
-@dataclass(frozen=True)
-class NotAdmitted:
-    """A launch that waited for a seat got one, and could not start."""
-
-    why: str
-
-
-@dataclass(frozen=True)
-class Troubled:
-    """Its workspace can't be reached, is gone or won't start. With no reason, that is over."""
-
-    reason: str | None
-
-
-@dataclass(frozen=True)
-class Assigned:
-    """The session was started for the task, or given it."""
-
-
-@dataclass(frozen=True)
-class PickupExpected:
-    """It has been told to call `start_task`."""
-
-    by: float
-
-
-@dataclass(frozen=True)
-class PickupOverdue:
-    pass
-
-
-@dataclass(frozen=True)
-class Stirred:
-    """A sign of activity that changes nothing else."""
-
-
-@dataclass(frozen=True)
-class UserSpoke:
-    """The user has sent it a message, or has resumed it."""
-
-
-@dataclass(frozen=True)
-class PickedUp:
-    pass
-
-
-@dataclass(frozen=True)
-class ConversationFound:
-    """Of one that runs outside roost. So its first message has been sent."""
-
-
-@dataclass(frozen=True)
-class Asking:
-    """Its oldest `ask_user` question that is pending, if any."""
-
-    question: Waiting | None
-
-
-@dataclass(frozen=True)
-class HandedBack:
-    outcome: Outcome | None  # None: by the user, with no report
-    checks: Verdict | None = None
-
-
-@dataclass(frozen=True)
-class Judged:
-    """The checks of what it handed back have a verdict."""
-
-    verdict: Verdict
-    failures: str = ""
-
-
-@dataclass(frozen=True)
-class SentBack:
-    feedback: Feedback
-
-
-@dataclass(frozen=True)
-class Accepted:
-    """The user calls the work of a session with no task done."""
-
-
-@dataclass(frozen=True)
-class Closed:
-    pass
-
-
-Happening: TypeAlias = (
-    ProcessStarted
-    | ProcessShowed
-    | MadeWay
-    | Dequeued
-    | NotAdmitted
-    | Troubled
-    | Assigned
-    | PickupExpected
-    | PickupOverdue
-    | Stirred
-    | UserSpoke
-    | PickedUp
-    | ConversationFound
-    | Asking
-    | HandedBack
-    | Judged
-    | SentBack
-    | Accepted
-    | Closed
-)
 
 
 def after(case: Case, session_id: str, happening: Happening, at: float) -> Case:

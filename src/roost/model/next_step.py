@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from roost.model.activity import Waiting
+from roost.model.course import Wait
 from roost.model.exchanges import Message
 from roost.model.minding import Fallback, Halt
 from roost.model.minding_settings import (
@@ -19,7 +20,7 @@ from roost.model.minding_settings import (
     SETTLE,
     STALL,
 )
-from roost.model.records import Session, Wait
+from roost.model.records import Session
 from roost.model.settings import NOTIFY_TYPING, RECEIPT_TIMEOUT, Settings
 from roost.model.text import counted, short_time
 

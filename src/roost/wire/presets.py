@@ -6,8 +6,8 @@ from typing_extensions import TypedDict
 
 from roost.model.opening import Way
 from roost.model.presets.records import FieldType, Icon, Origin, Starts
+from roost.wire.launches import LaunchRequest
 from roost.wire.server import Problem
-from roost.wire.sessions import LaunchRequest
 from roost.wire.shapes import request
 
 

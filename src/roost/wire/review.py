@@ -6,7 +6,8 @@ from typing_extensions import TypedDict
 
 from roost.model.changes import FileKind
 from roost.model.comments import CommentOrigin, CommentState, Side
-from roost.wire.sessions import Message, RunRequest, Session, Started
+from roost.wire.launches import RunRequest, Started
+from roost.wire.sessions import Message, Session
 from roost.wire.shapes import request
 from roost.wire.worktrees import FileChange, LeftOut
 

@@ -2,9 +2,9 @@
 
 import asyncio
 
+from roost.model.course import Evidence
 from roost.model.errors import Refusal
-from roost.model.lifecycle import PickupOverdue
-from roost.model.records import Evidence
+from roost.model.happenings import PickupOverdue
 from roost.model.settings import RETRY_DELAY
 from roost.workbench.bench import Workbench, log
 from roost.workbench.events import announce, wait_at_most

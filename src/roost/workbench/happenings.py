@@ -4,10 +4,12 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from roost.model.activity import Waiting
+from roost.model.course import Evidence
 from roost.model.exchanges import Question
+from roost.model.happenings import Asking, Happening
 from roost.model.intents import Answer
-from roost.model.lifecycle import Asking, Case, Happening, after
-from roost.model.records import Evidence, Session
+from roost.model.lifecycle import Case, after
+from roost.model.records import Session
 from roost.model.tasks import Task
 from roost.store.queries import Queries
 from roost.workbench.events import Doer, announce

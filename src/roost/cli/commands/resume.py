@@ -22,7 +22,8 @@ from roost.cli.steps import showing_steps
 from roost.client import Client, Refusal
 
 if TYPE_CHECKING:
-    from roost.wire.sessions import ResumeRequest, Session, Started
+    from roost.wire.launches import ResumeRequest, Started
+    from roost.wire.sessions import Session
 
 _CHANGES = ("harness", "brief", "model", "effort", "chat", "now", "open")
 

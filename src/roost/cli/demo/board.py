@@ -13,8 +13,9 @@ from typing import Any
 
 from roost.cli.demo.scratch import make_repository
 from roost.client import Client, Refusal
+from roost.wire.launches import LaunchRequest
 from roost.wire.server import Event
-from roost.wire.sessions import LaunchRequest, Session
+from roost.wire.sessions import Session
 
 _SAMPLES = Path(__file__).with_name("samples")
 _VAULT = "handbook"

@@ -9,7 +9,8 @@ from roost.server.routes.terminals import connection_of
 from roost.server.routing import api_router
 from roost.server.views.review import comment_view, comment_views
 from roost.wire import review as wire
-from roost.wire.sessions import LaunchRequest, RunRequest, Session, Started
+from roost.wire.launches import LaunchRequest, RunRequest, Started
+from roost.wire.sessions import Session
 from roost.workbench.review import comments, reviewer, sending
 from roost.workbench.review.recipients import find_recipient
 from roost.workbench.sessions.resume import Resumption

@@ -10,7 +10,7 @@ from roost.server.routes.sessions import launch_request
 from roost.server.routing import api_router
 from roost.server.views.comparisons import comparison_view, difference_view, listed_view
 from roost.wire import comparisons as wire
-from roost.wire.sessions import LaunchRequest
+from roost.wire.launches import LaunchRequest
 from roost.workbench.compare import find, pick, results, start
 from roost.workbench.tasks.find import find_task
 

@@ -15,7 +15,7 @@ from roost.server.routes.sessions import launch_request
 from roost.server.routing import api_router
 from roost.server.views.times import moment
 from roost.wire import presets as wire
-from roost.wire.sessions import Started
+from roost.wire.launches import Started
 from roost.workbench.presets import arranging, finding, needs, own, sources, starting
 from roost.workbench.processes.environment import environment_of
 

@@ -11,6 +11,7 @@ from roost.server.routes.terminals import connection_of
 from roost.server.routing import api_router
 from roost.server.streams import Stream
 from roost.server.views.scope import scope_of
+from roost.wire import launches
 from roost.wire import sessions as wire
 from roost.wire.worktrees import Operation
 from roost.workbench.cloud.looking import look_briefly
@@ -38,12 +39,12 @@ async def list_sessions(
 
 @router.post("/sessions", status_code=201)
 async def launch_session(
-    bench: Bench, actor: Actor, view: View, at_desk: AtDesk, body: wire.LaunchRequest
-) -> wire.Started:
+    bench: Bench, actor: Actor, view: View, at_desk: AtDesk, body: launches.LaunchRequest
+) -> launches.Started:
     return view.started(await open_session(bench, actor, launch_request(body, at_desk=at_desk)))
 
 
-def launch_request(body: wire.LaunchRequest, *, at_desk: bool = False) -> launch.Request:
+def launch_request(body: launches.LaunchRequest, *, at_desk: bool = False) -> launch.Request:
     options = Options(
         model=body.get("model"),
         effort=body.get("effort"),
@@ -128,8 +129,8 @@ async def stop_session(
 
 @router.post("/sessions/{session_id}/resume")
 async def resume_session(
-    bench: Bench, actor: Actor, view: View, session: TheSession, body: wire.ResumeRequest
-) -> wire.Started:
+    bench: Bench, actor: Actor, view: View, session: TheSession, body: launches.ResumeRequest
+) -> launches.Started:
     options = {name: value for name in ("model", "effort") if (value := body.get(name))}
     why_a_brief = "You asked for one." if body.get("brief") else None
     change = Change(body.get("harness"), body.get("chat"), options, why_a_brief, body.get("now", False))
@@ -151,15 +152,15 @@ async def resume_session(
 
 
 @router.post("/sessions/{session_id}/start-now")
-async def start_session_now(bench: Bench, actor: Actor, view: View, session: TheSession) -> wire.Started:
+async def start_session_now(bench: Bench, actor: Actor, view: View, session: TheSession) -> launches.Started:
     """A queued one, past the limits on live agents."""
     return view.started(await resume.start_now(bench, actor, session))
 
 
 @router.post("/sessions/{session_id}/open")
 async def reopen_session(
-    bench: Bench, actor: Actor, view: View, session: TheSession, body: wire.OpenRequest
-) -> wire.Started:
+    bench: Bench, actor: Actor, view: View, session: TheSession, body: launches.OpenRequest
+) -> launches.Started:
     """In its desktop app, or else in a terminal window, after a resume if it has ended."""
     connect = body.get("connect", "no")
     return view.started(await open_again(bench, actor, session, body.get("environment"), connect))

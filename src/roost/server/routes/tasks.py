@@ -23,8 +23,9 @@ from roost.server.views.tasks import (
     task_views,
 )
 from roost.wire import tasks as wire
+from roost.wire.launches import LaunchRequest, Started
 from roost.wire.server import Event
-from roost.wire.sessions import LaunchRequest, Session, Started
+from roost.wire.sessions import Session
 from roost.workbench.projects.around import project_meant
 from roost.workbench.references import find_session
 from roost.workbench.review import decisions

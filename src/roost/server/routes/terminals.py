@@ -14,7 +14,8 @@ from roost.model.masking import Mask
 from roost.server.context import Actor, Bench, TheWorktree, View
 from roost.server.masked_terminal import MaskedTerminal
 from roost.server.routing import api_router
-from roost.wire.sessions import OpenedShell, Process, RunRequest, ShellRequest
+from roost.wire.launches import OpenedShell, RunRequest, ShellRequest
+from roost.wire.sessions import Process
 from roost.workbench.processes import shell
 from roost.workbench.processes.output import dial_terminal, find_process
 from roost.workbench.processes.start import Connection

@@ -22,7 +22,7 @@ from roost.server.views.scope import scope_view, write_view
 from roost.server.views.times import moment
 from roost.server.views.transcripts import picture_views
 from roost.server.views.variables import received_view
-from roost.wire import server, worktrees
+from roost.wire import launches, server, worktrees
 from roost.wire import sessions as wire
 from roost.wire.persons import Person
 from roost.workbench.bench import Workbench
@@ -189,7 +189,7 @@ class Views:
             "stopped_for": process.stopped_for,
         }
 
-    def started(self, started: Started) -> wire.Started:
+    def started(self, started: Started) -> launches.Started:
         return {
             "session": self.session(started.session),
             "process": self.process(started.process) if started.process else None,

@@ -20,10 +20,11 @@ from sqlalchemy import (
 )
 
 from roost.model.activity import Ending, Status
+from roost.model.course import Course
 from roost.model.options import Options
 from roost.model.processes import Address
 from roost.model.proposals import Progress
-from roost.model.records import Course, KeptEnvironment, Process, Session
+from roost.model.records import KeptEnvironment, Process, Session
 from roost.model.scope import Scope
 from roost.store.columns import Json, identifier, link, owner, required
 from roost.store.rows import Rows

@@ -15,7 +15,8 @@ from roost.tui.forms.away import CONNECT, connection_wanted
 from roost.tui.ui.form import Choice, Done, Filled, Form, Words
 from roost.tui.ui.words import line
 from roost.wire.harnesses import Harness
-from roost.wire.sessions import LaunchRequest, ResumeRequest, RunRequest, Session, Started
+from roost.wire.launches import LaunchRequest, ResumeRequest, RunRequest, Started
+from roost.wire.sessions import Session
 
 _THIS_FOLDER = ""  # no project has that name
 _MODES = {"terminal": "Terminal", "chat": "Chat"}

@@ -5,9 +5,10 @@ from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
 from functools import partial
 
+from roost.model.course import Evidence
 from roost.model.errors import Refusal
-from roost.model.lifecycle import Closed, NotAdmitted
-from roost.model.records import Evidence, Session, new_id
+from roost.model.happenings import Closed, NotAdmitted
+from roost.model.records import Session, new_id
 from roost.model.scheduling import Situation, schedule
 from roost.model.settings import RETRY_DELAY
 from roost.store.queries import Queries

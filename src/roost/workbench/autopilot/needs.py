@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from roost.model.inbox import Item, item_for_unstarted
+from roost.model.inbox import Item
+from roost.model.inbox_items import item_for_unstarted
 from roost.model.tasks import Task
 from roost.workbench.autopilot.attempts import is_current
 from roost.workbench.autopilot.charge import is_on

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from roost.model.lifecycle import Judged, is_in_review
+from roost.model.happenings import Judged
+from roost.model.lifecycle import is_in_review
 from roost.model.records import Session, Worktree
 from roost.model.tasks import Task
 from roost.store.queries import Queries

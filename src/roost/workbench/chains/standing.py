@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from roost.model.chains import Chain, Layer
-from roost.model.inbox import Item, item_for_chain
+from roost.model.inbox import Item
+from roost.model.inbox_items import item_for_chain
 from roost.model.records import Worktree
 from roost.model.tasks import Task
 from roost.workbench.bench import Workbench

@@ -3,7 +3,8 @@
 from itertools import takewhile
 
 from roost.model.errors import Refusal
-from roost.model.lifecycle import Judged, SentBack, is_in_review
+from roost.model.happenings import Judged, SentBack
+from roost.model.lifecycle import is_in_review
 from roost.model.records import Session
 from roost.model.reports import Feedback
 from roost.model.settings import CHECK_RETURNS

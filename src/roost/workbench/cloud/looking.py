@@ -10,7 +10,7 @@ from roost.forges.forge import Pull
 from roost.model.cloud import CloudState, mark_of
 from roost.model.cloud_settings import CLOUD_FINISH_WAIT
 from roost.model.errors import Refusal
-from roost.model.lifecycle import Closed, HandedBack
+from roost.model.happenings import Closed, HandedBack
 from roost.model.records import Session, User
 from roost.model.settings import FETCH_TIMEOUT
 from roost.model.text import as_unicode

@@ -4,8 +4,9 @@ import asyncio
 
 from roost.model.comparisons import Choice, Comparison
 from roost.model.errors import Refusal
-from roost.model.inbox import items_of
-from roost.model.lifecycle import Case, Judged
+from roost.model.happenings import Judged
+from roost.model.inbox_items import items_of
+from roost.model.lifecycle import Case
 from roost.model.picking import before_a_choice, with_pick, without_pick
 from roost.model.records import Operation, Session, User
 from roost.model.text import title_from

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from roost.model.comparisons import Comparison, ComparisonState
-from roost.model.inbox import Item, item_for_comparison
+from roost.model.inbox import Item
+from roost.model.inbox_items import item_for_comparison
 from roost.model.picking import has_had_its_go
 from roost.model.records import Session
 from roost.store.queries import Queries

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from roost.model.conflicts import Conflict, Forecast, Parties
-from roost.model.inbox import Item, item_for_conflict
+from roost.model.inbox import Item
+from roost.model.inbox_items import item_for_conflict
 from roost.model.records import Project, Worktree
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce

@@ -4,10 +4,12 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 
 from roost.model.activity import Status
+from roost.model.course import Evidence
 from roost.model.errors import Refusal
-from roost.model.lifecycle import ConversationFound, require_free
+from roost.model.happenings import ConversationFound
+from roost.model.lifecycle import require_free
 from roost.model.options import Options
-from roost.model.records import Evidence, KeptEnvironment, Project, Session, User, new_id
+from roost.model.records import KeptEnvironment, Project, Session, User, new_id
 from roost.model.tasks import Task
 from roost.store.rows import UNNUMBERED
 from roost.workbench.access import authorize, authorize_in, authorize_steering

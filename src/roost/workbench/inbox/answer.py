@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from roost.model.activity import Waiting
 from roost.model.errors import Invalid, Refusal
 from roost.model.exchanges import Question, Request
-from roost.model.inbox import item_for_project_file
+from roost.model.inbox_items import item_for_project_file
 from roost.model.intents import Answer, Keys
 from roost.model.options import Options
 from roost.model.records import Session, User

@@ -4,15 +4,14 @@ from collections.abc import Collection
 
 from roost.model.errors import NotFound
 from roost.model.exchanges import Request
-from roost.model.inbox import (
-    Item,
+from roost.model.inbox import Item, urgency
+from roost.model.inbox_items import (
     item_for_checkpoints,
     item_for_landing,
     item_for_message,
     item_for_project_file,
     item_for_request,
     items_of,
-    urgency,
 )
 from roost.model.records import Session, User
 from roost.model.tasks import Task

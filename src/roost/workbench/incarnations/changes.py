@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from roost.model.activity import Ending
-from roost.model.lifecycle import Troubled
-from roost.model.records import Evidence, Process
+from roost.model.course import Evidence
+from roost.model.happenings import Troubled
+from roost.model.records import Process
 from roost.model.text import as_unicode, one_line
 from roost.model.workspaces import Condition, Incarnation, IncarnationState
 from roost.store.queries import Queries

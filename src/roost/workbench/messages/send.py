@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from roost.model.exchanges import Message
-from roost.model.lifecycle import UserSpoke
+from roost.model.happenings import UserSpoke
 from roost.model.records import Session, User
 from roost.model.settings import EFFECT_WAIT, RECEIPT_TIMEOUT
 from roost.model.transcript import PictureFile

@@ -9,8 +9,8 @@ from functools import partial
 from roost.agents.registry import adapter_of
 from roost.model.activity import AgentEvent, Ending, Exited, Ready, TurnEnded, Worked
 from roost.model.errors import Refusal
+from roost.model.happenings import Stirred
 from roost.model.journal import Entry
-from roost.model.lifecycle import Stirred
 from roost.model.records import CheckpointReason, Process
 from roost.model.settings import RETRY_DELAY, REVIVE_DELAY, STREAM_PAUSE
 from roost.places.holder_link import HolderLost, NeverStarted

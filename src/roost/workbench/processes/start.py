@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from roost.agents.harness import Command
 from roost.holder.protocol import LARGEST_SIDE
 from roost.model.activity import Ending
+from roost.model.course import Evidence
 from roost.model.errors import Invalid, Refusal, Unreachable
 from roost.model.exchanges import Token
-from roost.model.lifecycle import ProcessStarted
+from roost.model.happenings import ProcessStarted
 from roost.model.processes import ProcessSpec
-from roost.model.records import Evidence, Process, ProcessKind, Session, User
+from roost.model.records import Process, ProcessKind, Session, User
 from roost.model.scope import Granted
 from roost.model.settings import CLIENT_WAIT, OUTPUT_MB, SCREEN_SETTLE, SCROLLBACK, STOP_GRACE
 from roost.model.transcript import Picture

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
 from roost.model.activity import AgentEvent, ConversationChanged, Ending, Exited, Heard, ModelReported, Ready
-from roost.model.lifecycle import MadeWay, ProcessShowed, Stirred, UserSpoke
+from roost.model.course import Evidence
+from roost.model.happenings import MadeWay, ProcessShowed, Stirred, UserSpoke
 from roost.model.masking import Mask
-from roost.model.records import Evidence, Process, Session
+from roost.model.records import Process, Session
 from roost.model.text import as_unicode
 from roost.store.queries import Queries
 from roost.workbench.events import announce

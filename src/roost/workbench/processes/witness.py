@@ -3,8 +3,8 @@
 from roost.agents.harness import Reader
 from roost.holder.protocol import A_BURST_OF_TYPING
 from roost.model.activity import AgentEvent, Blocked, Ready, TurnEnded, Worked
+from roost.model.course import Evidence
 from roost.model.journal import Entry
-from roost.model.records import Evidence
 from roost.workbench.happenings import IN_ITS_TERMINAL, IN_ROOST, Grounds
 
 _LINES_OF_EVIDENCE = 14

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from roost.model.inbox import Item, item_for_proposal
+from roost.model.inbox import Item
+from roost.model.inbox_items import item_for_proposal
 from roost.workbench.bench import Workbench
 from roost.workbench.board.sizes import is_unchanged
 from roost.workbench.checks.standing import tree_of

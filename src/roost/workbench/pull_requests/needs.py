@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator
 from zlib import crc32
 
-from roost.model.inbox import Item, Need, item_for_pull_request
+from roost.model.inbox import Item, Need
+from roost.model.inbox_items import item_for_pull_request
 from roost.model.text import listed
 from roost.workbench.bench import Workbench
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from roost.model.errors import Refusal
 from roost.model.exchanges import Message
-from roost.model.lifecycle import Accepted, awaiting_a_pick
+from roost.model.happenings import Accepted
+from roost.model.lifecycle import awaiting_a_pick
 from roost.model.records import Session, User
 from roost.model.tasks import Task
 from roost.store.queries import Queries

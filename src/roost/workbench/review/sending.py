@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from roost.model.errors import Refusal
 from roost.model.exchanges import Message
-from roost.model.lifecycle import SentBack, UserSpoke, after
+from roost.model.happenings import SentBack, UserSpoke
+from roost.model.lifecycle import after
 from roost.model.records import Session, User
 from roost.model.reports import Feedback
 from roost.store.queries import Queries

@@ -4,7 +4,8 @@ import asyncio
 import math
 from collections.abc import Collection, Sequence
 
-from roost.model.inbox import Item, item_for_writes
+from roost.model.inbox import Item
+from roost.model.inbox_items import item_for_writes
 from roost.model.records import Session
 from roost.model.transcript import Summary
 from roost.model.vaults import overlap

@@ -1,7 +1,7 @@
 """Deleting a session's record. Its worktree, and the harness's own conversation, stay."""
 
 from roost.model.errors import Refusal
-from roost.model.lifecycle import Closed
+from roost.model.happenings import Closed
 from roost.model.records import Operation, Session, User
 from roost.store.rows import UNNUMBERED
 from roost.workbench.access import authorize_steering

@@ -8,13 +8,14 @@ from typing import TypeAlias
 from roost.agents.registry import adapter_of
 from roost.model.activity import Ending, Status
 from roost.model.comparisons import Entry
+from roost.model.course import Course, Evidence
 from roost.model.errors import Invalid, Refusal
-from roost.model.lifecycle import Closed
+from roost.model.happenings import Closed
 from roost.model.opening import Connect, Way
 from roost.model.options import Options
 from roost.model.profiles import Profile
 from roost.model.proposals import Progress
-from roost.model.records import Course, Evidence, Session, User, Worktree, new_id
+from roost.model.records import Session, User, Worktree, new_id
 from roost.model.scope import Scope
 from roost.model.settings import FOREGROUND, READONLY, Settings
 from roost.model.shells import is_bare_shell

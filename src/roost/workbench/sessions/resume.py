@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from roost.agents.registry import adapter_of
 from roost.model.errors import Refusal
-from roost.model.lifecycle import UserSpoke
+from roost.model.happenings import UserSpoke
 from roost.model.records import Session, User
 from roost.model.settings import FOREGROUND, PROBE_TIMEOUT
 from roost.model.transcript import Picture

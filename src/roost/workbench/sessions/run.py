@@ -14,7 +14,7 @@ from roost.git import repository
 from roost.holder.bridge import CATALOGUE
 from roost.model.access import LOCAL_USER_ID
 from roost.model.errors import Refusal
-from roost.model.lifecycle import PickupExpected
+from roost.model.happenings import PickupExpected
 from roost.model.opening import Way
 from roost.model.options import Options
 from roost.model.records import Process, Session, User, new_id

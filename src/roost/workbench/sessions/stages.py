@@ -1,7 +1,8 @@
 """Moving a session's work along by hand. None of this touches its process."""
 
 from roost.model.errors import Refusal
-from roost.model.lifecycle import Assigned, Closed, HandedBack, awaiting_a_pick
+from roost.model.happenings import Assigned, Closed, HandedBack
+from roost.model.lifecycle import awaiting_a_pick
 from roost.model.records import Session, User
 from roost.model.tasks import Task
 from roost.store.queries import Queries

@@ -1,8 +1,9 @@
 """Stopping a session's process and all its descendants."""
 
+from roost.model.course import Evidence
 from roost.model.errors import Refusal
-from roost.model.lifecycle import Dequeued
-from roost.model.records import Evidence, Process, Session, User
+from roost.model.happenings import Dequeued
+from roost.model.records import Process, Session, User
 from roost.model.settings import CATCH_UP
 from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench

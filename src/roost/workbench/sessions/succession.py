@@ -4,9 +4,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from roost.model.activity import Exited
+from roost.model.course import Evidence
 from roost.model.errors import InATurn, Refusal
-from roost.model.lifecycle import ProcessShowed
-from roost.model.records import Evidence, Process, Session, User
+from roost.model.happenings import ProcessShowed
+from roost.model.records import Process, Session, User
 from roost.store.queries import Queries
 from roost.workbench.bench import Workbench
 from roost.workbench.happenings import Grounds, happen

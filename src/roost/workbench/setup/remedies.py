@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from roost.model.errors import Refusal
-from roost.model.inbox import Item, item_for_setup
+from roost.model.inbox import Item
+from roost.model.inbox_items import item_for_setup
 from roost.model.project_file import Setup
 from roost.model.records import User, Worktree
 from roost.model.setups import SetupRun

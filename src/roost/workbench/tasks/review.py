@@ -6,7 +6,8 @@ from typing import Literal
 
 from roost.model.errors import Invalid, Refusal
 from roost.model.exchanges import Message
-from roost.model.lifecycle import SentBack, after, awaiting_a_pick
+from roost.model.happenings import SentBack
+from roost.model.lifecycle import after, awaiting_a_pick
 from roost.model.records import Session, User
 from roost.model.reports import Feedback
 from roost.model.tasks import Task

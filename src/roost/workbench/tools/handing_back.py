@@ -9,10 +9,11 @@ from pathlib import Path
 
 from roost.git import diffs
 from roost.model.changes import FileChange
+from roost.model.course import Evidence
 from roost.model.errors import Invalid, NotFound, Refusal, refusal_for
-from roost.model.lifecycle import HandedBack
+from roost.model.happenings import HandedBack
 from roost.model.proposals import PLANNING
-from roost.model.records import Evidence, Session, new_id
+from roost.model.records import Session, new_id
 from roost.model.reports import LARGEST_IMAGE, Claim, Image, Link, Report, image_type, judged, outcome_given
 from roost.model.tasks import Details
 from roost.model.text import title_from

@@ -1,8 +1,10 @@
 """start_task and report_progress."""
 
+from roost.model.course import Evidence, Note
 from roost.model.errors import Invalid
-from roost.model.lifecycle import PickedUp, require_free
-from roost.model.records import Evidence, Note, Session
+from roost.model.happenings import PickedUp
+from roost.model.lifecycle import require_free
+from roost.model.records import Session
 from roost.model.tasks import Step, Task
 from roost.store.queries import Queries
 from roost.workbench.access import authorize_editing

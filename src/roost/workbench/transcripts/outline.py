@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from roost.agents.registry import adapter_of
 from roost.model.activity import FAILURES, TurnEnded, Waiting
+from roost.model.happenings import Happening, MadeWay, ProcessShowed
 from roost.model.intents import Answer
-from roost.model.lifecycle import Happening, MadeWay, ProcessShowed
 from roost.model.records import Session, new_id
 from roost.model.transcript import Ask, AskState, Notice, Plan, RunOutcome, Summary, closed
 from roost.store.queries import Queries

@@ -28,8 +28,8 @@ from roost.model.text import as_unicode, listed, one_line
 if TYPE_CHECKING:
     from roost.client import Client
     from roost.model.opening import Connect
+    from roost.wire.launches import Started
     from roost.wire.presets import Preset, PresetField, PresetPreview, PresetRequest
-    from roost.wire.sessions import Started
 
 
 @click.command(cls=TakesPrompt)

@@ -23,7 +23,7 @@ from roost.cli.steps import showing_steps
 
 if TYPE_CHECKING:
     from roost.model.opening import Connect
-    from roost.wire.sessions import LaunchRequest, Started
+    from roost.wire.launches import LaunchRequest, Started
 
 
 @click.command(cls=TakesPrompt)
