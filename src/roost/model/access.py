@@ -13,6 +13,11 @@ LOCAL_USER_ID = "local"  # whom the unix socket stands for: the user that the se
 Action: TypeAlias = Literal["see", "change", "manage", "operate", "use_machine"]
 
 
+def is_machine_user(user_id: str) -> bool:
+    """Whether the files, programs and logins on the server's machine are this user's own."""
+    return user_id == LOCAL_USER_ID
+
+
 def sees(actor: User, project: Project) -> bool:
     """No role sees into a private project."""
     return not actor.removed and (
@@ -31,7 +36,7 @@ def may(actor: User, action: Action, project: Project | None) -> bool:
         case "operate":
             return actor.role == "operator"
         case "use_machine":
-            return actor.id == LOCAL_USER_ID
+            return is_machine_user(actor.id)
 
 
 def steers(actor: User, subject: Session | Worktree | Comparison) -> bool:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from roost.model.access import LOCAL_USER_ID
+from roost.model.access import LOCAL_USER_ID, is_machine_user
 from roost.model.errors import Forbidden, Invalid, Refusal
 from roost.model.records import Role, User
 
@@ -66,7 +66,7 @@ def check_standing(actor: User, person: User, colleagues: Iterable[User], role: 
     """
     if actor.role != "operator" and "operator" in (person.role, role):
         raise Forbidden("Only an operator may make, change or remove an operator.", hint="Ask one of them.")
-    if person.id == LOCAL_USER_ID and role != "operator":
+    if is_machine_user(person.id) and role != "operator":
         raise Refusal(
             f"{person.name} is the user that the server runs as, and so stays an operator.",
             hint="Make others operators beside them.",

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from roost.git import personal
-from roost.model.access import LOCAL_USER_ID
+from roost.model.access import is_machine_user
 from roost.workbench.accounts.keeping import secrets_of
 from roost.workbench.bench import Workbench
 
@@ -13,7 +13,7 @@ _Given = TypeVar("_Given", bound=Mapping[str, str] | None)
 
 def callers_of(bench: Workbench, user_id: str, given: _Given) -> _Given | Mapping[str, str]:
     """`given` counts only for the server's own user, since programs on the server obey it."""
-    if user_id == LOCAL_USER_ID:
+    if is_machine_user(user_id):
         return given
     return personal.environment(
         home=bench.home.path("people", user_id),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from roost.agents.chatgpt import ChatGptLogin
 from roost.agents.harness import HarnessFacts
-from roost.model.access import LOCAL_USER_ID
+from roost.model.access import is_machine_user
 from roost.model.accounts import CODEX, PROVIDERS, provider_named
 from roost.model.errors import Refusal
 from roost.workbench.accounts.codex_login import fresh_login
@@ -41,7 +41,7 @@ async def logins_for(bench: Workbench, user_id: str, facts: HarnessFacts, agents
 
 def require_account(bench: Workbench, user_id: str, facts: HarnessFacts, agents: Collection[str]) -> None:
     """Before a workspace is made for it. There the harness itself is asked."""
-    if user_id == LOCAL_USER_ID or not facts.accounts.one_of:
+    if is_machine_user(user_id) or not facts.accounts.one_of:
         return
     if not accounts_for(bench, user_id, facts, agents) and set(agents).isdisjoint(facts.accounts.variables):
         raise no_account(facts)
@@ -49,7 +49,7 @@ def require_account(bench: Workbench, user_id: str, facts: HarnessFacts, agents:
 
 def if_signed_out(user_id: str, facts: HarnessFacts, *, fenced: bool, is_idle: bool) -> Refusal | None:
     """None if it may start all the same. One that `is_idle` starts in a terminal, with no message."""
-    if user_id != LOCAL_USER_ID:
+    if not is_machine_user(user_id):
         return None if is_idle and facts.accounts.signs_in_inside else no_account(facts)
     if fenced:
         return Refusal(f"{facts.title} has no login in the sandbox.", hint=facts.fenced_sign_in_hint)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 
 from roost.git.carried import LARGEST_FILE_BYTES, MOST_BYTES, MOST_FILES
-from roost.model.access import LOCAL_USER_ID
+from roost.model.access import is_machine_user
 from roost.model.checkouts import CarriedFile
 from roost.model.errors import Refusal
 from roost.model.settings import Settings
@@ -21,7 +21,7 @@ def users_home(callers: Mapping[str, str]) -> str:
 
 async def lay_dotfiles(bench: Workbench, workspace: Workspace, callers: Mapping[str, str]) -> None:
     place, owner_id = workspace.place, workspace.worktree.owner_id
-    named = await _of_this_machine(bench, workspace.settings, callers) if owner_id == LOCAL_USER_ID else []
+    named = await _of_this_machine(bench, workspace.settings, callers) if is_machine_user(owner_id) else []
     uploaded = (
         CarriedFile(each.path, each.content, each.executable) for each in bench.read.dotfiles.of(owner_id)
     )

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 
 from roost.agents.belongings import CERTIFICATES, PROXIES, Belongings, Move
 from roost.agents.harness import Harness, Surroundings
-from roost.model.access import LOCAL_USER_ID
+from roost.model.access import is_machine_user
 from roost.model.checkouts import CarriedFile
 from roost.model.options import Options
 from roost.model.records import Session
@@ -81,7 +81,7 @@ class Lodger:
     @property
     def _is_at_hand(self) -> bool:
         """Whether its owner's machine is this one."""
-        return self.workspace.worktree.owner_id == LOCAL_USER_ID
+        return is_machine_user(self.workspace.worktree.owner_id)
 
     async def _survey(self) -> tuple[Move, Mapping[str, str], Belongings, Collection[str]]:
         """It reads only its owner's own files, never any that an agent can have written.

@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import dataclass
 
-from roost.model.access import LOCAL_USER_ID
+from roost.model.access import LOCAL_USER_ID, is_machine_user
 from roost.model.devices import Device
 from roost.model.errors import Guarded, NotFound, Refusal
 from roost.model.people import LONE_USERS_NAME, Admission, with_article
@@ -67,7 +67,7 @@ async def offer_way_back(
     async with bench.store.write() as db:
         authorize(db.users.get(id=actor.id), "operate", None)
         person = find_person(bench, actor, reference)
-        if person.id == LOCAL_USER_ID:
+        if is_machine_user(person.id):
             raise Refusal(
                 f"{person.name} is the user that the server runs as.",
                 hint="Run `roost pair` on the server's machine.",

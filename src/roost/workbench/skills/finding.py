@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from roost.model.access import LOCAL_USER_ID
+from roost.model.access import is_machine_user
 from roost.model.errors import Invalid, Refusal, refusal_for
 from roost.model.records import Project
 from roost.model.skill_text import description_in, heading_in
@@ -49,7 +49,7 @@ def roosts_skills(bench: Workbench, user_id: str, project: Project | None) -> li
     shelf = project and project_shelf(bench, project, PROJECT_FOLDER)
     shared = list(_distinct(shelf, "project")) if shelf else []
     taken = {each.heading.name for each in shared if each.counts}
-    personal = _distinct(personal_shelf(bench), "personal") if user_id == LOCAL_USER_ID else ()
+    personal = _distinct(personal_shelf(bench), "personal") if is_machine_user(user_id) else ()
     return [*shared, *(replace(each, is_overridden=each.heading.name in taken) for each in personal)]
 
 
