@@ -1,5 +1,6 @@
 """The `roost` command. It loads only the command that is asked for, and words every failure."""
 
+import gc
 import importlib
 import io
 import keyword
@@ -164,4 +165,5 @@ def main() -> NoReturn:
         failure = refusal_for(error, "the output")
         complain(failure.message, failure.hint)
         os._exit(1)
+    gc.freeze()  # or Python would search every module for garbage as it exits
     sys.exit(status)

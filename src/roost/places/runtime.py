@@ -4,9 +4,11 @@ It is named by its content and stays while anything uses it, so an upgrade can't
 """
 
 import compileall
+import contextlib
 import fcntl
 import hashlib
 import importlib.util
+import os
 import shutil
 import sys
 import tempfile
@@ -62,14 +64,23 @@ def _copy(sources: list[Path], library: Path | None, folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch, "copy")
         for source in sources:
-            target = draft / "roost" / source.relative_to(_PACKAGE)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, target)
+            _copy_module(source, draft / "roost" / source.relative_to(_PACKAGE))
         if library:
             (draft / "lib").mkdir()
             shutil.copyfile(library, draft / "lib" / library.name)
         compileall.compile_dir(draft, quiet=2)
         draft.rename(folder)
+
+
+def _copy_module(source: Path, target: Path) -> None:
+    """With its bytecode, which holds for a source of the same time. That spares compiling it."""
+    bytecode = Path("__pycache__", f"{source.stem}.{sys.implementation.cache_tag}.pyc")
+    (target.parent / bytecode.parent).mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)
+    written = source.stat().st_mtime_ns
+    os.utime(target, ns=(written, written))
+    with contextlib.suppress(FileNotFoundError, PermissionError):
+        shutil.copyfile(source.parent / bytecode, target.parent / bytecode)
 
 
 def _remove_unused(copies: Path) -> None:

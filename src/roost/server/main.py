@@ -6,6 +6,7 @@ nothing slow.
 
 import contextlib
 import fcntl
+import gc
 import json
 import os
 import socket
@@ -43,6 +44,7 @@ def main(places: "Places | None" = None) -> None:
     try:
         home.make()
         if lock := _become_the_one(home):
+            gc.disable()  # meanwhile: what is imported is no garbage, and each search goes through it all
             from roost.server.serving import serve
 
             _store_settings(home)

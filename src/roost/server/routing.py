@@ -8,16 +8,16 @@ from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from fastapi.routing import APIRoute
 from typing_extensions import is_typeddict
 
 from roost import wire
+from roost.server.lazy_route import LazyRoute
 from roost.wire.server import Problem
 
 API = "/api/v1"
 
 
-class _Route(APIRoute):
+class _Route(LazyRoute):
     """An environment is of use only on the machine that it comes from, so a device's is ignored."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:

@@ -66,6 +66,8 @@ async def _run(
         monitor = Monitor(bench)
         if for_monitors := listen_for_monitors(settings[MONITOR]):
             bench.in_background(_Http(_config(monitor)).serve([for_monitors]))
+        gc.freeze()  # or a large answer would set off a search of every module for garbage
+        gc.enable()
         await recover(bench)
         app = create_app(serving)
         config = _config(monitor.counting(app) if for_monitors else app)
@@ -76,7 +78,6 @@ async def _run(
         answering = asyncio.create_task(http.serve(listeners))
         answering.add_done_callback(lambda _: bench.begin_closing())
         log.info("roost %s is at %s, as process %d", __version__, serving.url, os.getpid())
-        gc.freeze()  # or a large answer would set off a search of every module for garbage
         # A request lets go of the GIL at every query, and would wait 5 ms each time for a busy thread.
         sys.setswitchinterval(0.001)
         monitor.has_started = True
