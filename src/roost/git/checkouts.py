@@ -26,13 +26,12 @@ def create(plan: CheckoutPlan, environment: Mapping[str, str]) -> None:
         discard(plan)
     if any(_is_finished(git_dir, plan) for git_dir in registrations(plan.repository)):
         return
-    _require_possible(plan)
+    if os.path.lexists(plan.path) and not (os.path.isdir(plan.path) and not os.listdir(plan.path)):
+        raise Refusal(f"{printable(plan.path)} is in the way.", hint="Move it aside, or choose another name.")
+    require_possible_branch(plan)
     try:
         git_dir = _register(plan)
-        git = Git(plan.path, environment)
-        _set_sparse(git, git_dir, plan.sparse)
-        git.with_settings({"checkout.workers": "0"}).run("read-tree", "--reset", "-u", "HEAD")
-        submodules.check_out(git, plan.repository, vacant=plan.vacant, if_possible=plan.goes_on)
+        fill(plan, environment)
         os.unlink(os.path.join(git_dir, "locked"))
     except (Refusal, OSError):
         with contextlib.suppress(Refusal, OSError):  # the first failure is the one to tell
@@ -48,22 +47,30 @@ def discard(plan: CheckoutPlan) -> None:
         if _is_finished(git_dir, plan):
             # Marked again, so that a repeat still knows the folder once its `.git` has gone.
             with contextlib.suppress(Refusal):  # a full disk must not keep it from being deleted
-                folders.write_whole(os.path.join(git_dir, "locked"), _mark(plan).encode())
+                folders.write_whole(os.path.join(git_dir, "locked"), mark_of(plan).encode())
         elif not _is_unfinished(git_dir, plan):
             continue
         folders.remove(plan.path)
         _unregister(plan.repository, git_dir)
     with folders.exclusive(plan.repository):
-        if plan.new_branch and branches.reason_made(plan.repository, plan.branch) == _mark(plan):
+        if plan.new_branch and branches.reason_made(plan.repository, plan.branch) == mark_of(plan):
             branches.delete(plan.repository, plan.branch, plan.start)
 
 
-def _mark(plan: CheckoutPlan) -> str:
+def fill(plan: CheckoutPlan, environment: Mapping[str, str]) -> None:
+    """Give a worktree that was just added its files."""
+    git = Git(plan.path, environment)
+    _set_sparse(git, open_checkout(plan.path).git_dir, plan.sparse)
+    git.with_settings({"checkout.workers": "0"}).run("read-tree", "--reset", "-u", "HEAD")
+    submodules.check_out(git, plan.repository, vacant=plan.vacant, if_possible=plan.goes_on)
+
+
+def mark_of(plan: CheckoutPlan) -> str:
     return f"roost is making the worktree {hashlib.sha256(os.fsencode(plan.path)).hexdigest()[:16]}"
 
 
 def _is_unfinished(git_dir: str, plan: CheckoutPlan) -> bool:
-    return folders.read_text(os.path.join(git_dir, "locked")) == _mark(plan)
+    return folders.read_text(os.path.join(git_dir, "locked")) == mark_of(plan)
 
 
 def _is_finished(git_dir: str, plan: CheckoutPlan) -> bool:
@@ -72,17 +79,15 @@ def _is_finished(git_dir: str, plan: CheckoutPlan) -> bool:
     return current_branch(Git.of(git_dir)) == plan.branch
 
 
-def _require_possible(plan: CheckoutPlan) -> None:
+def require_possible_branch(plan: CheckoutPlan) -> None:
     git, branch = Git.of(plan.repository), printable(plan.branch)
-    if os.path.lexists(plan.path) and not (os.path.isdir(plan.path) and not os.listdir(plan.path)):
-        raise Refusal(f"{printable(plan.path)} is in the way.", hint="Move it aside, or choose another name.")
     if "\0" in branch or git.attempt("check-ref-format", "--branch", plan.branch).line != plan.branch:
         raise Invalid(f"git does not allow a branch named {branch!r}.", hint="Choose another name.")
     exists = branches.tip(plan.repository, plan.branch) is not None
     if not plan.new_branch:
         if not exists:
             raise NotFound(f"There is no branch {branch}.", hint="Check its spelling, or fetch it first.")
-    elif exists and branches.reason_made(plan.repository, plan.branch) != _mark(plan):
+    elif exists and branches.reason_made(plan.repository, plan.branch) != mark_of(plan):
         raise Refusal(
             f"There is already a branch {branch}.", hint="Use it with --branch, or choose another name."
         )
@@ -106,12 +111,12 @@ def _register(plan: CheckoutPlan) -> str:
             )
         if plan.new_branch:
             if branches.tip(plan.repository, plan.branch) != plan.start:
-                branches.make(plan.repository, plan.branch, plan.start, _mark(plan))
+                branches.make(plan.repository, plan.branch, plan.start, mark_of(plan))
             if plan.track:
                 git.run(
                     "branch", "--quiet", f"--set-upstream-to=refs/remotes/{plan.track}", "--", plan.branch
                 )
-        options = ("--quiet", "--no-checkout", "--lock", "--reason", _mark(plan))
+        options = ("--quiet", "--no-checkout", "--lock", "--reason", mark_of(plan))
         git.run("worktree", "add", *options, "--", plan.path, plan.branch)
     return open_checkout(plan.path).git_dir
 

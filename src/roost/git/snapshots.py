@@ -37,6 +37,14 @@ def take(path: str, size_limit: int, file_limit: int) -> Snapshot:
         return capture(checkout, scratch, Limits(size_limit, file_limit))
 
 
+def take_as_checked_out(path: str, size_limit: int, file_limit: int) -> Snapshot:
+    """Of a checkout that was made just now, where a look at the files would have git read them all again."""
+    checkout = open_checkout(path)
+    with scratch_folder(checkout):
+        tree = checkout.git.line("rev-parse", "--verify", "HEAD^{tree}")
+        return commit_files(checkout, tree, Notes(Limits(size_limit, file_limit), {}))
+
+
 def capture(
     checkout: Checkout, scratch: str, limits: Limits, amend: Callable[[Staging], None] | None = None
 ) -> Snapshot:
@@ -48,7 +56,7 @@ def capture(
             staging.stage()
             if amend:
                 amend(staging)
-            return _commit(checkout, staging.tree(), Notes(limits, staging.left_out))
+            return commit_files(checkout, staging.tree(), Notes(limits, staging.left_out))
         except Refusal as refusal:
             if isinstance(refusal, DiskFull) or not retries:
                 raise
@@ -80,7 +88,8 @@ def notes_of(git: Git, commit: str) -> Notes:
     )
 
 
-def _commit(checkout: Checkout, tree: str, notes: Notes) -> Snapshot:
+def commit_files(checkout: Checkout, tree: str, notes: Notes) -> Snapshot:
+    """The caller has the checkout's `scratch_folder`."""
     git = checkout.git
     head = commit_of(git, "HEAD")
     body = {"size_limit": notes.limits.size, "file_limit": notes.limits.files, "left_out": notes.left_out}

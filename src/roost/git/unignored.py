@@ -15,7 +15,7 @@ def unignored_folders(git: Git) -> Iterator[str]:
     while level:
         yield from (os.path.normpath(os.path.join(git.folder, folder)) for folder in level)
         below = [child for folder in level for child in _subfolders(git.folder, folder, folder in tracked)]
-        ignored = _ignored(git, [folder for folder in below if folder not in tracked])
+        ignored = ignored_among(git, [folder for folder in below if folder not in tracked])
         level = [folder for folder in below if folder not in ignored]
 
 
@@ -30,9 +30,11 @@ def _subfolders(top: str, folder: str, tracked: bool) -> list[str]:
     return [f"{folder}/{name}" for name, is_folder in entries.items() if is_folder and name != ".git"]
 
 
-def _ignored(git: Git, folders: list[str]) -> set[str]:
-    if not folders:
+def ignored_among(git: Git, paths: list[str], *, unless_tracked: bool = False) -> set[str]:
+    """Each path starts with "./"."""
+    if not paths:
         return set()
     git = git.with_variables(GIT_LITERAL_PATHSPECS="0")  # check-ignore takes no magic, not even this
-    found = git.ask("check-ignore", "--no-index", "-z", "--stdin", stdin=nul_separated(folders))
-    return set((found or "").split("\0"))
+    options = () if unless_tracked else ("--no-index",)
+    found = git.ask("check-ignore", *options, "-z", "--stdin", stdin=nul_separated(paths))
+    return set((found or "").split("\0")[:-1])

@@ -81,7 +81,7 @@ class Worktree:
     place: str
     path: str
     borrowed: bool  # a folder of the user's, which roost never moves or removes
-    state: Literal["creating", "ready", "removed"]
+    state: Literal["creating", "spare", "ready", "removed"]
     created_at: float
     parent_id: str | None = None  # of a member: another project's checkout, inside that one's folder
 

@@ -32,6 +32,12 @@ def dotfiles_in(text: str) -> list[str]:
 PLACE = Setting(
     "worktrees.place", "host", "Where a new worktree's processes run.", per_project=True, delegated=True
 )
+SPARE = Setting(
+    "worktrees.spare",
+    False,
+    "Keep a worktree checked out and set up ahead of time, for the next launch on the host.",
+    per_project=True,
+)
 GIT_AUTHOR = Setting(
     "git.author",
     "",

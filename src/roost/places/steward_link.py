@@ -44,6 +44,12 @@ class StewardLink:
     async def discard(self, plan: CheckoutPlan) -> None:
         await self._ask("discard", plan)
 
+    async def lay_out_spare(self, plan: CheckoutPlan, environment: Mapping[str, str]) -> None:
+        await self._ask("lay_out_spare", plan, dict(environment))
+
+    async def take_over_spare(self, plan: CheckoutPlan, environment: Mapping[str, str]) -> None:
+        await self._ask("take_over_spare", plan, dict(environment))
+
     async def carry(self, path: str, files: Sequence[CarriedFile]) -> None:
         await self._ask("carry", path, list(files))
 
@@ -66,8 +72,14 @@ class StewardLink:
         """Say which of a checkout's folders are its members'."""
         await self._ask("set_apart", path, list(folders))
 
-    async def snapshot(self, path: str, *, size_limit: int, file_limit: int) -> Snapshot:
-        return cast(Snapshot, await self._ask("snapshot", path, size_limit, file_limit))
+    async def snapshot(
+        self, path: str, *, size_limit: int, file_limit: int, since: Snapshot | None = None
+    ) -> Snapshot:
+        """One that goes on `since` another may lack what the watch has missed, or has yet to announce."""
+        return cast(Snapshot, await self._ask("snapshot", path, size_limit, file_limit, since))
+
+    async def snapshot_as_checked_out(self, path: str, *, size_limit: int, file_limit: int) -> Snapshot:
+        return cast(Snapshot, await self._ask("snapshot_as_checked_out", path, size_limit, file_limit))
 
     async def save_for_restore(self, path: str, commit: str, *, size_limit: int, file_limit: int) -> Snapshot:
         """A snapshot that also holds everything that restoring `commit` would overwrite or delete."""

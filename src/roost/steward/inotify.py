@@ -7,7 +7,8 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-Listener: TypeAlias = Callable[[str, bool], None]  # given a name, and whether folders came or went
+# It is given the number of the watch, a name in that folder, and whether folders came or went.
+Listener: TypeAlias = Callable[[int, str, bool], None]
 
 _MODIFY, _ATTRIB, _MOVED_FROM, _MOVED_TO, _CREATE, _DELETE = 0x2, 0x4, 0x40, 0x80, 0x100, 0x200
 _DELETE_SELF, _MOVE_SELF, _OVERFLOW, _IGNORED = 0x400, 0x800, 0x4000, 0x8000
@@ -52,7 +53,7 @@ class Inotify:
                     everyone = self._listeners.values() if mask & _OVERFLOW else ()
                     listeners = self._listeners.get(number, set()).union(*everyone)
                 for listener in listeners:
-                    listener(name, bool(mask & _RESHAPES))
+                    listener(number, name, bool(mask & _RESHAPES))
 
 
 def _events(data: bytes) -> Iterator[tuple[int, int, str]]:

@@ -24,6 +24,7 @@ from roost.git import (
     resuming,
     scratch,
     snapshots,
+    spares,
     trash,
     update_plans,
     updating,
@@ -39,13 +40,15 @@ from roost.steward.watching import Watches
 _IN_TURN: dict[str, Callable[..., object]] = {
     "create": checkouts.create,
     "discard": checkouts.discard,
+    "lay_out_spare": spares.lay_out,
+    "take_over_spare": spares.take_over,
     "carry": carrying.carry,
     "make_room": carrying.make_room,
     "copy_files": copying.copy_files,
     "note_arrival": carrying.note_arrival,
     "lock_digests": lock_files.digests,
     "set_apart": members.set_apart,
-    "snapshot": snapshots.take,
+    "snapshot_as_checked_out": snapshots.take_as_checked_out,
     "save_for_restore": restoring.save,
     "restore": restoring.restore,
     "go_on_from": resuming.go_on_from,
@@ -79,6 +82,7 @@ class Steward:
         self._turns: dict[str, threading.Lock] = {}
         self._programs = Programs()
         watches = Watches(lambda path: self._send({"changed": path}))
+        self._in_turn = {**_IN_TURN, "snapshot": watches.snapshot}
         self._at_once: dict[str, Callable[..., object]] = {
             "watch": watches.watch,
             "unwatch": watches.unwatch,
@@ -122,7 +126,7 @@ class Steward:
             raise Invalid(f"{path!r} is not a full path.", hint="Give one that starts with a slash.")
         with self._turns.setdefault(os.path.realpath(path), threading.Lock()):
             try:
-                return _IN_TURN[operation](*arguments)
+                return self._in_turn[operation](*arguments)
             except OSError as error:
                 raise refusal_for(error, path) from error
 

@@ -1,6 +1,7 @@
 """The kinds of column that the tables are made of."""
 
 import json
+from functools import cache, lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -16,13 +17,33 @@ class Json(TypeDecorator[Any]):
     def __init__(self, shape: Any) -> None:
         super().__init__()
         self.shape = shape
-        self._adapter: TypeAdapter[Any] = TypeAdapter(shape)
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
-        return None if value is None else json.dumps(self._adapter.dump_python(value))
+        return None if value is None else json.dumps(_adapter_of(self.shape).dump_python(value))
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else self._adapter.validate_python(json.loads(value))
+        return None if value is None else _parse(self.shape, value)
+
+
+class SharedJson(Json):
+    """One that is read far more often than it changes. All readers get the same, so it is immutable."""
+
+    cache_ok = True
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else _parse_once(self.shape, value)
+
+
+@cache
+def _adapter_of(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+def _parse(shape: Any, text: str) -> Any:
+    return _adapter_of(shape).validate_python(json.loads(text))
+
+
+_parse_once = lru_cache(2048)(_parse)  # room for those of some hundreds of live sessions
 
 
 def required(name: str, kind: Any = Text) -> Column[Any]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import fields, replace
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, bindparam, select
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -42,23 +43,37 @@ class Rows(Generic[Record]):
         self._connection.execute(self.table.delete().filter_by(**equal))
 
     def find_all(self, **equal: Any) -> list[Record]:
-        return self._all(select(self.table).filter_by(**equal))
+        return self._matching(equal, None)
 
     def find(self, **equal: Any) -> Record | None:
-        return self._first(select(self.table).filter_by(**equal))
+        return next(iter(self._matching(equal, 1)), None)
 
     def get(self, **equal: Any) -> Record:
         """For a record that another one names, and that therefore exists."""
-        return self.record(**self._connection.execute(select(self.table).filter_by(**equal)).mappings().one())
+        [found] = self._matching(equal, 2)
+        return found
 
     def with_ids(self, ids: Collection[str]) -> list[Record]:
         return self._all(select(self.table).where(self.table.c.id.in_(ids)))
 
-    def _all(self, query: Select[Any]) -> list[Record]:
-        return [self.record(**row) for row in self._connection.execute(query).mappings()]
+    def _matching(self, equal: dict[str, Any], limit: int | None) -> list[Record]:
+        columns = tuple((name, value is None) for name, value in equal.items())
+        return self._all(_selection(self.table, columns, limit), equal)
+
+    def _all(self, query: Select[Any], values: dict[str, Any] | None = None) -> list[Record]:
+        rows = self._connection.execute(query, values)
+        names = tuple(rows.keys())
+        return [self.record(**dict(zip(names, row, strict=True))) for row in rows.all()]
 
     def _first(self, query: Select[Any]) -> Record | None:
         return next(iter(self._all(query.limit(1))), None)
 
     def _key(self, record: Record) -> list[ColumnElement[bool]]:
         return [column == getattr(record, column.name) for column in self.table.primary_key]
+
+
+@cache
+def _selection(table: Table, columns: tuple[tuple[str, bool], ...], limit: int | None) -> Select[Any]:
+    """Building one takes several times as long as running it. Each column is named, and is null or not."""
+    equal: dict[str, Any] = {name: None if is_null else bindparam(name) for name, is_null in columns}
+    return select(table).filter_by(**equal).limit(limit)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from roost.model.errors import Refusal
 
 # Revisions are zero-padded numbers, so a database's is compared without loading Alembic.
-CURRENT = "0034"
+CURRENT = "0035"
 
 
 def upgrade(connection: Connection, path: str) -> None:

@@ -48,7 +48,8 @@ class SettingsFile:
     def usable(self, project: str | None = None) -> Settings:
         """For what must go on regardless, such as checkpoints: a mistake leaves the default."""
         inherited = self._inherited_by(project) if project else {}
-        return Settings({**self.chosen(None), **inherited, **self.chosen(project)})
+        values = self._read().values
+        return Settings({**values.get(None, {}), **inherited, **values.get(project, {})})
 
     def chosen(self, project: str | None) -> Mapping[str, Value]:
         return self._read().values.get(project, {})

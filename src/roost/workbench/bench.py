@@ -29,6 +29,7 @@ from roost.store.key_file import KeyFile
 from roost.workbench.devices.doorway import Doorway
 from roost.workbench.followed import Followed
 from roost.workbench.organization_settings import OrganizationSettings
+from roost.workbench.rounds import Rounds
 from roost.workbench.settings_catalogue import settings_file
 from roost.workbench.steps import Steps
 from roost.workbench.variables.masks import Masks
@@ -49,6 +50,7 @@ class Workbench:
         self.now = clock
         self.store = Store(home.database)
         self.read = self.store.read
+        self.rounds = Rounds(self.store)
         self.key_file = KeyFile(home.key_file)
         self.masks = Masks(self.read, self.key_file)
         self.organization_settings = OrganizationSettings(self.read)

@@ -12,6 +12,7 @@ from roost.store.queries import Queries
 from roost.workbench.access import authorize, is_a_team
 from roost.workbench.audit import audit
 from roost.workbench.bench import Workbench
+from roost.workbench.setup.ahead import tend_spares
 
 Level: TypeAlias = Project | Organization | None  # None is the instance
 # With one user, the instance's settings are that user's.
@@ -63,6 +64,7 @@ async def _change(bench: Workbench, actor: User, key: str, value: Value | None, 
             bench.settings.set(key, value, level.name if level else None)
         audit_change(bench, db, actor, key, value, level)
     bench.organization_settings.refresh()
+    tend_spares(bench)
 
 
 def audit_change(

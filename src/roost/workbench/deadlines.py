@@ -15,7 +15,7 @@ _LONGEST_WAIT = 60  # seconds; the clock jumps when a laptop wakes
 
 async def meet_deadlines(bench: Workbench) -> None:
     while True:
-        committed = bench.store.next_commit()
+        next_round = bench.rounds.next()
         dues = [question.expires_at for question in bench.read.questions.pending()]
         dues += (
             due for session in bench.read.sessions.expected_to_pick_up() if (due := session.course.pickup_due)
@@ -27,7 +27,7 @@ async def meet_deadlines(bench: Workbench) -> None:
                 log.warning("Can't note a deadline: %s", refusal.message)
                 await asyncio.sleep(bench.settings.usable()[RETRY_DELAY])
         else:
-            await wait_at_most(committed, min(min(dues) - bench.now(), _LONGEST_WAIT) if dues else None)
+            await wait_at_most(next_round, min(min(dues) - bench.now(), _LONGEST_WAIT) if dues else None)
 
 
 async def pass_deadlines(bench: Workbench) -> None:

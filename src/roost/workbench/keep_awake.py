@@ -7,7 +7,6 @@ from subprocess import DEVNULL, PIPE
 from roost.model.settings import KEEP_AWAKE
 from roost.workbench.autopilot.ahead import has_work_ahead
 from roost.workbench.bench import Workbench, log
-from roost.workbench.events import until
 
 
 def inhibitor() -> list[str]:
@@ -19,17 +18,25 @@ def inhibitor() -> list[str]:
 
 async def keep_awake(bench: Workbench) -> None:
     while True:
-        await until(bench, lambda: _wanted(bench))
+        await _until_wanted(bench, True)
         holding = None
         try:
             holding = await asyncio.create_subprocess_exec(*inhibitor(), stdin=PIPE, stdout=DEVNULL)
         except OSError as error:
             log.warning("Can't hold off sleep with %s: %s", inhibitor()[0], error.strerror)
         try:
-            await until(bench, lambda: not _wanted(bench))
+            await _until_wanted(bench, False)
         finally:
             if holding:
                 await holding.communicate(b"")
+
+
+async def _until_wanted(bench: Workbench, wanted: bool) -> None:
+    while True:
+        next_round = bench.rounds.next()
+        if _wanted(bench) == wanted:
+            return
+        await next_round.wait()
 
 
 def _wanted(bench: Workbench) -> bool:

@@ -25,6 +25,7 @@ from roost.workbench.conflicts.standing import recall
 from roost.workbench.conflicts.update import finish_update
 from roost.workbench.deadlines import meet_deadlines
 from roost.workbench.homes.renewal import keep_logins_fresh
+from roost.workbench.inbox.banner import stir_banners
 from roost.workbench.inbox.notify import keep_notifying
 from roost.workbench.incarnations.tending import keep_tending_workspaces
 from roost.workbench.keep_awake import keep_awake
@@ -41,6 +42,7 @@ from roost.workbench.services.running import take_up_services
 from roost.workbench.sessions.idling import tend_chats
 from roost.workbench.sessions.launch import forget_unstarted
 from roost.workbench.sessions.succession import give_up_on_successor
+from roost.workbench.setup.ahead import tend_spares
 from roost.workbench.setup.remedies import take_up
 from roost.workbench.trust.sightings import keep_looking
 from roost.workbench.undo.expiry import expire_hourly
@@ -69,6 +71,7 @@ async def recover(bench: Workbench) -> None:
     await _attempt("settle the landings that were cut off", settle_what_was_cut_off(bench))
     await _attempt("settle the comparisons that were cut off", settle_cut_off_comparisons(bench))
 
+    bench.in_background(bench.rounds.keep_calling())
     bench.in_background(keep_landing(bench, read.events.last_number()))
     live = read.processes.live()
     catching_up = [follow(bench, process) for process in live]
@@ -83,6 +86,7 @@ async def recover(bench: Workbench) -> None:
     for run in read.setups.in_state("running"):
         bench.in_background(take_up(bench, run.worktree_id))
     take_up_services(bench)
+    tend_spares(bench)
     recall(bench)
     bench.in_background(keep_forecasting(bench))
     bench.in_background(hand_over_what_was_cut_off(bench, read.operations.in_state("doing")))
@@ -92,6 +96,7 @@ async def recover(bench: Workbench) -> None:
     bench.in_background(keep_awake(bench))
     bench.in_background(meet_deadlines(bench))
     bench.in_background(keep_notifying(bench))
+    bench.in_background(stir_banners(bench))
     bench.in_background(tend_chats(bench))
     bench.in_background(keep_tending_workspaces(bench))
     bench.in_background(keep_flying(bench))

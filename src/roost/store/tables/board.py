@@ -9,7 +9,7 @@ from roost.model.records import Session
 from roost.store.rows import Rows
 from roost.store.tables.checkpoints import checkpoints
 from roost.store.tables.landings import landings, trials
-from roost.store.tables.sessions import sessions
+from roost.store.tables.sessions import UNSETTLED, sessions
 from roost.store.tables.tasks import tasks
 from roost.store.tables.worktrees import worktrees
 
@@ -48,7 +48,7 @@ class Board(Rows[Session]):
         return self._all(select(sessions).where(chosen).order_by(*order))
 
     def handed_back_or_proposed(self, project_ids: Collection[str]) -> list[Session]:
-        query = select(sessions).where(*_conditions(Selection(project_ids)))
+        query = select(sessions).where(UNSETTLED, *_conditions(Selection(project_ids)))
         return self._all(query.where((sessions.c.stage == "finished") | sessions.c.proposal.is_not(None)))
 
     def count_by_project(self, project_ids: Collection[str]) -> dict[str, int]:

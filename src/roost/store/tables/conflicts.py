@@ -4,7 +4,7 @@ from sqlalchemy import func, select
 
 from roost.model.records import Event
 from roost.store.rows import Rows
-from roost.store.tables.events import events
+from roost.store.tables.events import OF_A_CONFLICT, events
 
 
 class ConflictEvents(Rows[Event]):
@@ -14,7 +14,7 @@ class ConflictEvents(Rows[Event]):
         """The latest of each conflict that has not been cleared."""
         latest = (
             select(func.max(events.c.number))
-            .where(events.c.type.in_(("conflict.found", "conflict.changed", "conflict.cleared")))
+            .where(OF_A_CONFLICT)
             .group_by(func.json_extract(events.c.data, "$.conflict"))
         )
         query = select(events).where(events.c.number.in_(latest), events.c.type != "conflict.cleared")

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import Column, Float, Index, Integer, Table, Text, func, literal_column, select
+from sqlalchemy import Column, Float, Index, Integer, Table, Text, func, literal_column, select, text
 
 from roost.model.records import Event
 from roost.store.columns import Json, required
@@ -11,6 +11,9 @@ from roost.store.rows import Rows
 from roost.store.tables import metadata
 
 # No foreign keys: an event outlives what it tells of.
+# SQLite uses its index only for these very words.
+OF_A_CONFLICT = text("type IN ('conflict.found', 'conflict.changed', 'conflict.cleared')")
+
 events = Table(
     "events",
     metadata,
@@ -22,6 +25,7 @@ events = Table(
     Column("worktree_id", Text),
     Column("session_id", Text, index=True),
     required("data", Json(Mapping[str, Any])),
+    Index("events_of_conflicts", "type", sqlite_where=OF_A_CONFLICT),
     sqlite_autoincrement=True,
 )
 

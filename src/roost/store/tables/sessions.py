@@ -26,13 +26,21 @@ from roost.model.processes import Address
 from roost.model.proposals import Progress
 from roost.model.records import KeptEnvironment, Process, Session
 from roost.model.scope import Scope
-from roost.store.columns import Json, identifier, link, owner, required
+from roost.store.columns import Json, SharedJson, identifier, link, owner, required
 from roost.store.rows import Rows
 from roost.store.tables import metadata
 from roost.store.tables.events import events
 from roost.store.tables.exchanges import messages
 from roost.store.tables.projects import projects
 from roost.store.tables.worktrees import worktrees
+
+# True of the few that anything is still to be done about. SQLite uses its index only for these very words.
+UNSETTLED = text("""archived = 0 AND (
+    coalesce(json_extract(status, '$.ended.how'), 'live') NOT IN ('exited', 'stopped')
+    OR stage = 'finished' OR proposal IS NOT NULL OR (outside = 1 AND stage = 'open')
+    OR json_extract(course, '$.queued') = 1 OR json_extract(course, '$.left_early') = 1
+    OR json_extract(course, '$.halt') IS NOT NULL OR json_extract(course, '$.trouble') IS NOT NULL
+)""")
 
 sessions = Table(
     "sessions",
@@ -44,10 +52,10 @@ sessions = Table(
     owner(),
     required("title"),
     Column("harness", Text),
-    required("options", Json(Options)),
+    required("options", SharedJson(Options)),
     required("subfolder"),
-    required("environment", Json(KeptEnvironment)),
-    required("status", Json(Status)),
+    required("environment", SharedJson(KeptEnvironment)),
+    required("status", SharedJson(Status)),
     required("created_at", Float),
     required("updated_at", Float),
     Column("unheard_prompt", Text),
@@ -60,13 +68,15 @@ sessions = Table(
     required("deleted", Boolean),
     Column("task_id", Text, index=True),
     required("outside", Boolean),
-    required("course", Json(Course)),
+    required("course", SharedJson(Course)),
     required("chat", Boolean),
     Column("agent", Text),
-    required("scope", Json(Scope)),
-    Column("proposal", Json(Progress)),
-    required("steerers", Json(tuple[str, ...])),
+    required("scope", SharedJson(Scope)),
+    Column("proposal", SharedJson(Progress)),
+    required("steerers", SharedJson(tuple[str, ...])),
     Index("sessions_by_change", "updated_at"),
+    Index("sessions_unsettled", "project_id", sqlite_where=UNSETTLED),
+    Index("sessions_at_hand", "updated_at", "worktree_id", sqlite_where=text("archived = 0")),
     Index("sessions_by_ending", text("json_extract(status, '$.ended.how')")),
     sqlite_autoincrement=True,
 )
@@ -120,7 +130,7 @@ class Sessions(Rows[Session]):
         """Those outside roost that are not over, any that wait for review or a seat, and proposals."""
         is_open_outside = sessions.c.outside & (sessions.c.stage == "open")
         is_waited_for = (sessions.c.stage == "finished") | sessions.c.proposal.is_not(None) | _IS_QUEUED
-        return self._all(self._at_hand(project_ids).where(is_open_outside | is_waited_for))
+        return self._all(self._at_hand(project_ids).where(UNSETTLED, is_open_outside | is_waited_for))
 
     def handed_back(self, project_ids: Collection[str]) -> list[Session]:
         """Those at hand whose work has not gone back to them."""
@@ -133,9 +143,13 @@ class Sessions(Rows[Session]):
 
     def worktrees_in_apps(self) -> set[str]:
         """The ids of those in which a desktop app may be at work."""
-        query = select(sessions.c.worktree_id).filter_by(outside=True, archived=False, deleted=False)
-        in_app = func.json_extract(sessions.c.course, "$.in_app") == 1
-        return set(self._connection.scalars(query.where(in_app, sessions.c.stage.in_(("open", "finished")))))
+        query = self._within(select(projects.c.id)).with_only_columns(sessions.c.worktree_id)
+        in_app = sessions.c.outside & (func.json_extract(sessions.c.course, "$.in_app") == 1)
+        return set(
+            self._connection.scalars(
+                query.where(UNSETTLED, in_app, sessions.c.stage.in_(("open", "finished")))
+            )
+        )
 
     def in_need(self, project_ids: Collection[str]) -> list[Session]:
         """All that may need the user, and some that don't."""
@@ -148,11 +162,12 @@ class Sessions(Rows[Session]):
             func.json_extract(sessions.c.course, "$.halt").is_not(None),
             func.json_extract(sessions.c.course, "$.trouble").is_not(None),
         )
-        return self._all(self._at_hand(project_ids).where(may_need))
+        return self._all(self._at_hand(project_ids).where(UNSETTLED, may_need))
 
     def to_mind(self, project_ids: Collection[str]) -> list[Session]:
         """All that roost may have to see through, and some that it needn't. The oldest first."""
         query = self._at_hand(project_ids).where(
+            UNSETTLED,
             sessions.c.stage.in_(("open", "finished")),
             _HOW_IT_ENDED.is_(None) | _HOW_IT_ENDED.in_(("idle", "failed", "lost")),
         )
@@ -167,6 +182,7 @@ class Sessions(Rows[Session]):
         query = self._at_hand(select(projects.c.id)).filter_by(**equal)
         return self._all(
             query.where(
+                UNSETTLED,
                 sessions.c.outside,
                 sessions.c.stage.in_(("open", "finished")),
                 func.json_extract(sessions.c.course, "$.cloud").is_not(None),
@@ -220,7 +236,10 @@ class Sessions(Rows[Session]):
         )
 
     def lately_ended(self, project_ids: Collection[str], limit: int) -> list[Session]:
-        query = self._at_hand(project_ids).where(_HOW_IT_ENDED != "lost")
+        ready = select(worktrees.c.id).filter_by(state="ready")
+        # The + keeps SQLite to the index that has them in order, and spares it the rows of all the others.
+        is_at_hand = literal_column("+sessions.worktree_id").in_(ready) & ~sessions.c.archived
+        query = self._within(project_ids).where(is_at_hand, _HOW_IT_ENDED != "lost")
         return self._all(query.order_by(sessions.c.updated_at.desc()).limit(limit))
 
     def with_prefix(self, project_ids: Collection[str], prefix: str) -> list[Session]:

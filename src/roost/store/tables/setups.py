@@ -1,6 +1,6 @@
 """How each worktree was last set up."""
 
-from sqlalchemy import Column, Float, Table, Text, select
+from sqlalchemy import Column, Float, Index, Table, Text, select
 
 from roost.model.setups import SetupRun, SetupState
 from roost.store.columns import Json, key_link, required
@@ -19,6 +19,7 @@ setups = Table(
     Column("process_id", Text),
     Column("problem", Text),
     required("unmatched", Json(tuple[str, ...])),
+    Index("setups_by_state", "state"),
 )
 
 

@@ -36,6 +36,7 @@ worktrees = Table(
     required("state"),
     required("created_at", Float),
     Column("parent_id", Text, index=True),
+    Index("worktrees_by_state", "state", "project_id"),
     Index(
         *("worktrees_by_name", "project_id", "name"),
         unique=True,

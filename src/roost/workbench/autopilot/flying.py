@@ -30,11 +30,11 @@ _LONGEST_WAIT = 60  # seconds; days end, and the settings file is edited by hand
 async def keep_flying(bench: Workbench) -> None:
     busy: set[str] = set()  # the sessions that are being stopped
     while True:
-        committed = bench.store.next_commit()
+        next_round = bench.rounds.next()
         outlook = look(bench)
         _carry_out(bench, outlook.situation, busy)
         left = outlook.changes_at - bench.now() if outlook.changes_at else _LONGEST_WAIT
-        await wait_at_most(committed, min(left, _LONGEST_WAIT))
+        await wait_at_most(next_round, min(left, _LONGEST_WAIT))
 
 
 def _carry_out(bench: Workbench, situation: Situation, busy: set[str]) -> None:

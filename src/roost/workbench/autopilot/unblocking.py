@@ -16,7 +16,7 @@ from roost.workbench.chains.standing import is_at_rest
 async def keep_unblocking(bench: Workbench) -> None:
     seen: dict[str, int] = {}  # by worktree id, the checkpoint that was last looked at
     while True:
-        committed = bench.store.next_commit()
+        next_round = bench.rounds.next()
         for each in list(_in_the_way(bench)):
             key = each.worktree.id
             latest = bench.read.checkpoints.latest(key)
@@ -28,7 +28,7 @@ async def keep_unblocking(bench: Workbench) -> None:
                     await check_again_if_due(bench, each.worktree, each.task)
                 except Refusal as refusal:
                     log.warning("Can't check %s again: %s", each.worktree.name, refusal.message)
-        await committed.wait()
+        await next_round.wait()
 
 
 def _in_the_way(bench: Workbench) -> Iterator[Predecessor]:

@@ -33,7 +33,7 @@ async def _watch(bench: Workbench, workspace: Workspace) -> None:
         with suppress(NotFound):
             async with open_workspace(bench, worktree_id) as opened:
                 queued = False
-                await try_checkpoint(bench, opened, "change", None)
+                await try_checkpoint(bench, opened, "change", None, trusts_the_watch=True)
                 if in_an_app and seconds_left_to_watch(bench, opened) <= 0:  # no exit tells of its end
                     await unwatch(opened)
 
@@ -159,13 +159,16 @@ async def try_checkpoint(
     session_id: str | None,
     *,
     is_a_repeat: bool = False,
+    trusts_the_watch: bool = False,
 ) -> None:
     """In a workspace that doesn't last, one that fails is owed, and whoever tends that repeats it."""
     worktree = workspace.worktree
-    if not workspace.checkouts or not is_at_hand(bench, worktree):
+    if not workspace.checkouts or worktree.state == "spare" or not is_at_hand(bench, worktree):
         return
     try:
-        await take_checkpoint(bench, workspace, reason, session_id, opens=False)
+        await take_checkpoint(
+            bench, workspace, reason, session_id, opens=False, trusts_the_watch=trusts_the_watch
+        )
     except Refusal as refusal:
         if workspace.incarnation:
             bench.checkpoints_owed.add(worktree.id)

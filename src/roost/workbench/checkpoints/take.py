@@ -40,22 +40,30 @@ async def take_checkpoint(
     session_id: str | None = None,
     *,
     opens: bool = True,
+    trusts_the_watch: bool = False,
 ) -> Checkpoint:
     """A launch or a turn always gets one of its own; otherwise the latest serves if nothing has changed.
 
-    It `opens` a workspace if need be.
+    It `opens` a workspace if need be. One that `trusts_the_watch` is quicker, but may miss an edit.
     """
     workspace.only_checkout()
     if opens:
         await workspace.require_open()
-    snapshots = {
-        checkout.id: await workspace.steward.snapshot(checkout.path, **limits_of(workspace))
-        for checkout in workspace.checkouts
-    }
+    since = bench.read.checkpoints.latest(workspace.worktree.id) if trusts_the_watch else None
+    snapshots = {each.id: await _snapshot(workspace, each, since) for each in workspace.checkouts}
     latest = bench.read.checkpoints.latest(workspace.worktree.id)
     if latest and reason not in ("launch", "turn") and _alike(latest.snapshots, snapshots):
         return latest
     return await keep_checkpoint(bench, workspace, snapshots, reason, session_id)
+
+
+async def _snapshot(workspace: Workspace, checkout: Checkout, since: Checkpoint | None) -> Snapshot:
+    steward, limits = workspace.steward, limits_of(workspace)
+    if workspace.is_as_checked_out:
+        return await steward.snapshot_as_checked_out(checkout.path, **limits)
+    return await steward.snapshot(
+        checkout.path, **limits, since=since.snapshots[checkout.id] if since else None
+    )
 
 
 async def keep_checkpoint(

@@ -24,13 +24,13 @@ from roost.workbench.worktrees.workspace import open_workspace, workspace_of
 async def keep_checking(bench: Workbench) -> None:
     busy: dict[str, asyncio.Task[None]] = {}  # by worktree id, since each has one scratch checkout
     while True:
-        committed = bench.store.next_commit()
+        next_round = bench.rounds.next()
         busy = {key: task for key, task in busy.items() if not task.done()}
         for trial in reversed(bench.read.trials.of(is_settled=False)):
             if trial.worktree_id not in busy and len(busy) < bench.settings.usable()[CHECKS_AT_ONCE]:
                 busy[trial.worktree_id] = bench.in_background(_see_to(bench, trial))
                 busy[trial.worktree_id].add_done_callback(lambda _: bench.store.wake())
-        await committed.wait()
+        await next_round.wait()
 
 
 async def _see_to(bench: Workbench, trial: Trial) -> None:

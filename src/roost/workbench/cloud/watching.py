@@ -18,12 +18,12 @@ _MOST_DOUBLINGS = 4
 async def watch_clouds(bench: Workbench) -> None:
     watches: dict[str, asyncio.Task[None]] = {}
     while True:
-        committed = bench.store.next_commit()
+        next_round = bench.rounds.next()
         watches = {key: watch for key, watch in watches.items() if not watch.done()}
         for session in bench.read.sessions.in_a_cloud():
             if session.id not in watches:
                 watches[session.id] = bench.in_background(_watch(bench, session))
-        await committed.wait()
+        await next_round.wait()
 
 
 async def _watch(bench: Workbench, session: Session) -> None:

@@ -12,13 +12,27 @@ from roost.workbench.followed import Followed
 async def keep_banner(bench: Workbench, process: Process, followed: Followed) -> None:
     shown = None
     while True:
-        committed = bench.store.next_commit()
+        stirred = followed.next_stir()
         wanted = _banner(bench, process)
         if wanted != shown:
             with suppress(Refusal):  # the inbox still has the question
                 await followed.link.show_banner(wanted)
             shown = wanted
-        await committed.wait()
+        await stirred.wait()
+
+
+async def stir_banners(bench: Workbench) -> None:
+    """Those whose questions have changed, so that a commit takes one query, and not one for each terminal."""
+    before: dict[str, str] = {}
+    while True:
+        next_round = bench.rounds.next()
+        now = {question.id: question.session_id for question in bench.read.questions.pending()}
+        for _, session_id in now.items() ^ before.items():
+            session = bench.read.sessions.find(id=session_id)
+            if followed := bench.followed.get((session and session.process_id) or ""):
+                followed.stir()
+        before = now
+        await next_round.wait()
 
 
 def _banner(bench: Workbench, process: Process) -> str:

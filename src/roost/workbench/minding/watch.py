@@ -23,7 +23,7 @@ async def keep_minding(bench: Workbench) -> None:
     progress, unseated = Progress(bench), set[str]()
     errands: dict[str, asyncio.Task[None]] = {}  # by session id
     while True:
-        committed = bench.store.next_commit()
+        next_round = bench.rounds.next()
         errands = {key: errand for key, errand in errands.items() if not errand.done()}
         sessions, waits = minded_sessions(bench), [float(_LONGEST_WAIT)]
         progress.keep_only({session.id for session in sessions})
@@ -42,7 +42,7 @@ async def keep_minding(bench: Workbench) -> None:
                 errands[session.id].add_done_callback(lambda _: bench.store.wake())
         if unseated - known:
             bench.store.wake()  # the scheduler may be able to make room
-        await wait_at_most(committed, min(waits))
+        await wait_at_most(next_round, min(waits))
 
 
 def _seconds_until_due(bench: Workbench, session: Session, step: Step) -> float:

@@ -14,12 +14,12 @@ from roost.workbench.sessions.stop import stop_process, stop_session
 async def keep_the_removed_out(bench: Workbench) -> None:
     """A crash may cut a removal off, a place be out of reach, or a launch be under way just then."""
     while True:
-        committed = bench.store.next_commit()
+        next_round = bench.rounds.next()
         removed = {each.id for each in bench.read.users.find_all(removed=True)}
         if removed and await stop_what_runs_for(bench, removed):
             await asyncio.sleep(bench.settings.usable()[RETRY_DELAY])
         else:
-            await committed.wait()
+            await next_round.wait()
 
 
 async def stop_what_runs_for(bench: Workbench, user_ids: Collection[str]) -> list[Refusal]:

@@ -28,10 +28,10 @@ async def poll_pull_requests(bench: Workbench) -> None:
         return look.at + bench.settings.usable()[FORGE_POLL] * (1 << doublings)
 
     while True:
-        committed = bench.store.next_commit()
+        next_round = bench.rounds.next()
         first = min(bench.read.pull_requests.open(), key=due, default=None)
         if not first or due(first) > time.monotonic():
-            await wait_at_most(committed, due(first) - time.monotonic() if first else None)
+            await wait_at_most(next_round, due(first) - time.monotonic() if first else None)
             continue
         try:
             await ask_forge(bench, bench.read.worktrees.get(id=first.worktree_id), None)

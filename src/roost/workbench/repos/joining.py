@@ -32,7 +32,7 @@ async def plan_members(
         origin, settings = joiner.origin, bench.settings.checked(joiner.origin.project.name)
         await refresh(origin, settings, environment, notices)
         base = await asyncio.to_thread(_base_of, joiner)
-        await mention_uncommitted(origin, base, notices)
+        notices += await mention_uncommitted(origin, base)
         taken = await asyncio.to_thread(repository.branches, origin.git_dir)
         taken += (each.start.branch for each in makings if each.origin.git_dir == origin.git_dir)
         start = Start(branch_for(settings[BRANCH_PATTERN], parent.name, taken), True, base)

@@ -74,7 +74,7 @@ async def keep_watching(bench: Workbench) -> None:
     await _forget_the_unwatched(bench)
     last_runs: dict[Watch, float] = {}
     while True:
-        committed = bench.store.next_commit()
+        next_round = bench.rounds.next()
         ends = {watch: _last_end(bench, watch) for watch in bench.read.watches.all()}
         try:
             for path in {watch.path for watch, end in ends.items() if end != last_runs.get(watch, 0)}:
@@ -84,7 +84,7 @@ async def keep_watching(bench: Workbench) -> None:
             await asyncio.sleep(bench.settings.usable()[RETRY_DELAY])
         else:
             last_runs = ends
-            await committed.wait()
+            await next_round.wait()
 
 
 def _last_end(bench: Workbench, watch: Watch) -> float:

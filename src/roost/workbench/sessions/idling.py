@@ -38,7 +38,7 @@ async def wake(bench: Workbench, session: Session, callers: Mapping[str, str] | 
 async def tend_chats(bench: Workbench) -> None:
     errands: dict[str, asyncio.Task[None]] = {}  # by session id
     while True:
-        committed = bench.store.next_commit()
+        next_round = bench.rounds.next()
         errands = {key: errand for key, errand in errands.items() if not errand.done()}
         dues = [
             (s, due)
@@ -54,7 +54,7 @@ async def tend_chats(bench: Workbench) -> None:
                 errands[session.id] = bench.in_background(_tend(bench, session))
                 errands[session.id].add_done_callback(lambda _: bench.store.wake())
         waits = [due - bench.now() for session, due in dues if session.id not in errands]
-        await wait_at_most(committed, min([_LONGEST_WAIT, *waits]))
+        await wait_at_most(next_round, min([_LONGEST_WAIT, *waits]))
 
 
 def _lacks_a_seat(bench: Workbench, session: Session) -> bool:

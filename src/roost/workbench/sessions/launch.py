@@ -50,6 +50,7 @@ from roost.workbench.sessions.run import Started, expect_pickup, prepare_run, st
 from roost.workbench.sessions.stages import assign
 from roost.workbench.sessions.titles import checked_title
 from roost.workbench.sessions.vetting import Vetting, tell_of_the_sandbox
+from roost.workbench.setup.ahead import tend_spare
 from roost.workbench.setup.ready import make_ready
 from roost.workbench.steps import taking_step
 from roost.workbench.tasks.briefing import name_of
@@ -188,6 +189,7 @@ async def launch(
             if handoff:
                 started = await handoff(workspace, session, notices)
             else:
+                workspace.is_as_checked_out = is_new and not new and _is_unused(bench, workspace)
                 request = replace(request, connection=connection)
                 started = await _begin_or_queue(
                     bench, actor, workspace, session, request, environment, notices
@@ -199,6 +201,8 @@ async def launch(
             await discard_if_unused(bench, worktree)
         raise
     bench.environments[session.id] = own
+    if is_new:
+        tend_spare(bench, origin.project, own)
     if vetting and vetting.harness.facts.real and workspace.place.local and options.approvals != "none":
         tell_of_the_sandbox(bench, started.notices)
     if not started.session.course.queued:
@@ -262,6 +266,12 @@ async def _into_its_parent(
         origin = await find_origin(bench, actor, project.name, None, [])
     wish = replace(request.wish, worktree=parent.name)
     return replace(origin, subfolder=part_of(parent, member).folder), replace(request, wish=wish)
+
+
+def _is_unused(bench: Workbench, workspace: Workspace) -> bool:
+    read, key = bench.read, workspace.worktree.id
+    is_used = read.processes.find(worktree_id=key) or read.setups.find(worktree_id=key)
+    return workspace.place.local and not (workspace.worktree.borrowed or is_used)
 
 
 def _options_of(request: Request, profile: Profile | None, settings: Settings) -> Options:

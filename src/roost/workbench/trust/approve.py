@@ -8,6 +8,7 @@ from roost.workbench.access import authorize
 from roost.workbench.audit import audit
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
+from roost.workbench.setup.ahead import tend_spare
 from roost.workbench.trust.offer import offer_of
 from roost.workbench.trust.sightings import settle, sight, trust_lock
 from roost.workbench.trust.source import Source
@@ -43,6 +44,7 @@ async def approve(
             announce(db, bench.now(), actor, "trust.approved", project, digest=digest)
             what = f"Trusted the {FILE_NAME} of {project.name} with the digest {digest[:12]}"
             audit(db, bench.now(), actor, "trust.approved", project, what)
+    tend_spare(bench, project, anew=True)
 
 
 async def revoke(bench: Workbench, actor: User, project: Project) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from roost.git import remote, repository
@@ -36,17 +37,16 @@ async def refresh(
         notices.append(f"Starting from what was last fetched. {refusal.message}")
 
 
-async def mention_uncommitted(
-    origin: Origin, base: Base, notices: list[str], outside: Collection[str] = ()
-) -> None:
+async def mention_uncommitted(origin: Origin, base: Base, outside: Collection[str] = ()) -> list[str]:
+    """A notice, or none. That git can't tell is no reason to refuse a launch."""
     checkout = origin.checkout
     if origin.far or not checkout or checkout.is_bare or base.name not in (checkout.branch, checkout.head):
-        return
-    if await asyncio.to_thread(repository.has_uncommitted, checkout.top, outside):
-        notices.append(
-            f"Uncommitted edits in {checkout.top} are not included; "
-            "launch in that folder (--here) to work on them."
-        )
+        return []
+    with suppress(Refusal):
+        if await asyncio.to_thread(repository.has_uncommitted, checkout.top, outside):
+            left = f"Uncommitted edits in {checkout.top} are not included"
+            return [f"{left}; launch in that folder (--here) to work on them."]
+    return []
 
 
 def find_base(origin: Origin, wanted: str | None) -> Base:

@@ -28,6 +28,7 @@ from roost.workbench.worktrees.base import Base, find_base, mention_uncommitted,
 from roost.workbench.worktrees.create import Making, Start, borrow_folder, create_worktrees
 from roost.workbench.worktrees.find import has_name, no_such_worktree
 from roost.workbench.worktrees.origin import Origin
+from roost.workbench.worktrees.spare import take_spare
 
 
 @dataclass(frozen=True)
@@ -100,8 +101,12 @@ class Choosing:
             start = await on_its_predecessors(
                 self.bench, wish.chained, origin.git_dir, start, self.environment, self.notices
             )
-        await mention_uncommitted(origin, start.base, self.notices, self.children.folders)
-        return await self._create(name, start)
+        # In a large repository that look takes as long as a tenth of the checkout.
+        looking = asyncio.create_task(mention_uncommitted(origin, start.base, self.children.folders))
+        try:
+            return await self._create(name, start)
+        finally:
+            self.notices.extend(await looking)
 
     def likely_place(self) -> str:
         """Before anything is chosen. A branch or a folder may still lead to a worktree elsewhere."""
@@ -265,8 +270,12 @@ class Choosing:
         members = await plan_members(
             self.bench, worktree, self.children.joiners, self.environment, self.notices
         )
-        makings = [Making(self.origin, worktree, start, self.children.folders), *members]
-        return (await create_worktrees(self.bench, self.actor, makings, self.environment))[0], True
+        making = Making(self.origin, worktree, start, self.children.folders)
+        if not members and (
+            spare := await take_spare(self.bench, self.actor, making, self.environment, self.notices)
+        ):
+            return spare, True
+        return (await create_worktrees(self.bench, self.actor, [making, *members], self.environment))[0], True
 
     def _record(self, key: str, name: str, path: str, *, borrowed: bool) -> Worktree:
         place, project = self._place, self.origin.project

@@ -52,7 +52,7 @@ async def create_worktrees(
         for each in makings:
             db.worktrees.add(each.worktree)
             start, commit = each.start, each.start.tip or each.start.base.commit
-            checkout = _checkout(
+            checkout = checkout_for(
                 each.origin, each.worktree, start.branch, start.base, commit, made_branch=start.new_branch
             )
             db.checkouts.add(replace(checkout, chain=start.chain))
@@ -97,11 +97,8 @@ async def _check_out(bench: Workbench, making: Making, environment: Mapping[str,
     else:
         await place.get_ready(environment)
     checkout = bench.read.checkouts.of(worktree.id)[0]
-    plan = await _plan(bench, worktree, checkout)
-    top = origin.checkout.top if origin.checkout else None
-    sparse = await asyncio.to_thread(repository.sparse_patterns, top) if top else None
     track = making.start.track if place.local else None
-    plan = replace(plan, track=track, sparse=sparse, vacant=making.vacant)
+    plan = replace(await plan_from(bench, origin, worktree, checkout), track=track, vacant=making.vacant)
     await place.steward.create(plan, place.environment(environment))
     await place.lend(checkout.git_dir, [plan.start], checkout.id)  # now it can have the other branches
 
@@ -125,7 +122,7 @@ async def borrow_folder(
             worktree = db.worktrees.add(replace(worktree, state="ready"))
             announce(db, bench.now(), actor, "worktree.created", worktree, name=worktree.name)
         if folder:
-            checkout = _checkout(origin, worktree, folder.branch, base, folder.head, made_branch=False)
+            checkout = checkout_for(origin, worktree, folder.branch, base, folder.head, made_branch=False)
             db.checkouts.add(replace(checkout, user_checkout=None))
     return worktree
 
@@ -155,7 +152,7 @@ async def discard_worktree(bench: Workbench, worktree: Worktree, *, is_gone: boo
             await set_members_apart(bench, top_of(bench.read, worktree))
 
 
-def _checkout(
+def checkout_for(
     origin: Origin,
     worktree: Worktree,
     branch: str | None,
@@ -180,11 +177,18 @@ def _checkout(
     )
 
 
+async def plan_from(bench: Workbench, origin: Origin, worktree: Worktree, checkout: Checkout) -> CheckoutPlan:
+    """It is as sparse as the user's checkout."""
+    top = origin.checkout.top if origin.checkout else None
+    sparse = await asyncio.to_thread(repository.sparse_patterns, top) if top else None
+    return replace(await _plan(bench, worktree, checkout), sparse=sparse)
+
+
 async def _plan(bench: Workbench, worktree: Worktree, checkout: Checkout) -> CheckoutPlan:
-    assert checkout.branch
     assert checkout.started_at
     place = bench.place_for(worktree)
     lent = await place.lend(checkout.git_dir, [checkout.started_at], checkout.id)
     # A place with a git directory of its own has none of the project's branches.
     new_branch = checkout.made_branch or not place.local
-    return CheckoutPlan(checkout.path, lent, checkout.branch, checkout.started_at, new_branch)
+    branch = checkout.branch or "HEAD"  # a spare has none
+    return CheckoutPlan(checkout.path, lent, branch, checkout.started_at, new_branch)

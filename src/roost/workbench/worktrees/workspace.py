@@ -24,6 +24,7 @@ class Workspace:
     place: Place
     settings: Settings
     incarnation: int | None  # the one that `place` leads to, where workspaces don't last
+    is_as_checked_out: bool = False  # the launch that holds it has just made it, and nothing has run there
 
     @property
     def steward(self) -> StewardLink:
@@ -62,7 +63,8 @@ class Workspace:
 @asynccontextmanager
 async def open_workspace(bench: Workbench, worktree_id: str) -> AsyncIterator[Workspace]:
     async with bench.lock(worktree_id):
-        yield workspace_of(bench, still_there(bench.read.worktrees.find(id=worktree_id)))
+        found = bench.read.worktrees.find(id=worktree_id)
+        yield workspace_of(bench, found if found and found.state == "spare" else still_there(found))
 
 
 def require_no_commit_under_way(bench: Workbench, worktree: Worktree) -> None:
