@@ -3,15 +3,19 @@
 import argparse
 import os
 import platform
+import subprocess
 import sys
 
-from bench import capacity, footprint, forecast, review, terminal, web
+from bench import busy, capacity, footprint, forecast, history, large_repository, review, terminal, web
 from bench.figures import as_table
-from bench.rig import installed
+from bench.rig import installed, new_rig
 
 CASES = {
     "terminal": terminal.measure,
     "footprint": footprint.measure,
+    "repository": large_repository.measure,
+    "history": history.measure,
+    "busy": busy.measure,
     "review": review.measure,
     "forecast": forecast.measure,
     "web": web.measure,
@@ -24,9 +28,12 @@ chosen = parser.parse_args().cases or list(CASES)
 if unknown := [case for case in chosen if case not in CASES]:
     parser.error(f"there is no case {unknown[0]}; choose from {', '.join(CASES)}")
 
-with installed() as rig:
-    figures = [figure for case in chosen for figure in CASES[case](rig)]
-    tmux = rig.run("tmux", "-V").decode().strip()
+figures = []
+with installed() as venv:
+    for case in chosen:
+        with new_rig(venv) as rig:
+            figures += CASES[case](rig)
+tmux = subprocess.check_output(["tmux", "-V"], text=True).strip()
 machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
 print(f"{machine}, Python {platform.python_version()}, {tmux}\n")
 print(as_table(figures))

@@ -33,7 +33,7 @@ class _Load:
 
 def measure(rig: Rig, steps: Sequence[int] = _STEPS, seconds: float = 30) -> list[Figure]:
     """The figures are those of the last step that was carried, or else of the first."""
-    client = Client(rig.environment["ROOST_HOME"], starts_server=False)
+    client = rig.client
     probe = rig.json("run", "--detach", "--", "cat")
     loads = [_observe(client, probe["id"], 0, seconds)]
     for step in steps:

@@ -25,6 +25,11 @@ class Figure:
         )
 
     @staticmethod
+    def within(most: float, name: str, unit: str, baseline_name: str, pair: tuple[float, float]) -> "Figure":
+        value, baseline = pair
+        return Figure(name, value, unit, baseline_name, baseline, f"at most {most:g} {unit}", value <= most)
+
+    @staticmethod
     def at_least(
         times: float, name: str, unit: str, baseline_name: str, pair: tuple[float, float]
     ) -> "Figure":
@@ -43,7 +48,11 @@ def side_by_side(ours: Callable[[], float], theirs: Callable[[], float], rounds:
 def as_table(figures: Iterable[Figure]) -> str:
     rows = [
         f"| {f.name} | {f.value:.3g} {f.unit} | {f.baseline_name}: {f.baseline:.3g} {f.unit} "
-        f"| {f.value / f.baseline:.2f}x | {f.target} | {'yes' if f.is_met else 'NO'} |"
+        f"| {_ratio(f)} | {f.target} | {'yes' if f.is_met else 'NO'} |"
         for f in figures
     ]
     return "\n".join(["| Figure | roost | Baseline | Ratio | Target | Met |", "| --- " * 6 + "|", *rows])
+
+
+def _ratio(figure: Figure) -> str:
+    return f"{figure.value / figure.baseline:.2f}x" if figure.baseline else ""

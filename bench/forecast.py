@@ -7,7 +7,6 @@ from pathlib import Path
 
 from bench.figures import Figure, side_by_side
 from bench.rig import Rig
-from roost.client import Client
 
 _WORKTREES = 30
 _LINES_EACH = 10
@@ -16,10 +15,9 @@ _FILE = "common.txt"
 
 
 def measure(rig: Rig) -> list[Figure]:
-    client = Client(rig.environment["ROOST_HOME"], starts_server=False)
+    client = rig.client
     (rig.folder / "app" / _FILE).write_text(_common_file({}))
-    rig.run("git", "add", _FILE)
-    rig.run("git", "-c", "user.name=bench", "-c", "user.email=", "commit", "-q", "-m", "Add a common file")
+    rig.commit("Add a common file")
     sessions = [rig.json("run", "--detach", "--name", f"w{n}", "--", "true") for n in range(_WORKTREES)]
     for number, session in enumerate(sessions):
         Path(session["path"], _FILE).write_text(_common_file({number: "its own"}))

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from bench.figures import Figure, side_by_side
 from bench.rig import Rig
-from roost.client import Client
 
 _FILES = 5000
 _LINES = 200
@@ -26,7 +25,7 @@ class _Change:
         write_files(project, "before", _FILES)
         for command in (("init", "-q"), ("add", "."), ("commit", "-qm", "Start"), ("repack", "-qad")):
             rig.run(*_GIT, "-C", str(project), *command)
-        self.client = Client(rig.environment["ROOST_HOME"], starts_server=False)
+        self.client = rig.client
         name = self.client.adopt(str(project))["name"]
         session = rig.json("agent", "scripted", "say Ready", "--detach", "--project", name)
         self.client.wait(session["id"], "waiting")

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,25 +12,35 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import psutil
+
+from roost.client import Client
+
 _CHECKOUT = Path(__file__).parent.parent
+_QUIET_PERCENT, _LONGEST_WAIT = 15, 10  # seconds
 
 
 @dataclass(frozen=True)
 class Rig:
+    venv: Path
     folder: Path
 
     @property
     def python(self) -> str:
-        return str(self.folder / "venv/bin/python")
+        return str(self.venv / "bin/python")
 
     @property
     def roost(self) -> str:
-        return str(self.folder / "venv/bin/roost")
+        return str(self.venv / "bin/roost")
 
     @property
     def environment(self) -> dict[str, str]:
         own = {"HOME": str(self.folder), "ROOST_HOME": str(self.folder / "home")}
         return own | {"PATH": os.environ["PATH"], "TERM": "xterm-256color", "LANG": "C.UTF-8"}
+
+    @property
+    def client(self) -> Client:
+        return Client(self.environment["ROOST_HOME"], starts_server=False)
 
     def run(self, *argv: str) -> bytes:
         return subprocess.check_output(
@@ -48,31 +59,48 @@ class Rig:
     def stop_all(self) -> None:
         for session in self.json("sessions"):
             if not session["ended"]:
-                self.json("stop", session["id"])
+                self.client.stop(session["id"])
+
+    def milliseconds(self, *argv: str) -> float:
+        start = time.perf_counter()
+        self.run(*argv)
+        return (time.perf_counter() - start) * 1000
+
+    def commit(self, message: str) -> None:
+        self.run("git", "add", "--all")
+        identity = ("-c", "user.name=bench", "-c", "user.email=", "-c", "gc.auto=0")
+        self.run("git", *identity, "commit", "-q", "--allow-empty", "-m", message)
+
+
+def await_quiet() -> None:
+    """What one side has left the machine to do must not fall on the other."""
+    os.sync()
+    deadline = time.monotonic() + _LONGEST_WAIT
+    while psutil.cpu_percent(0.3) > _QUIET_PERCENT and time.monotonic() < deadline:
+        pass
 
 
 @contextmanager
-def installed() -> Iterator[Rig]:
+def installed() -> Iterator[Path]:
+    """A virtual environment."""
     with TemporaryDirectory(prefix="roost-bench-") as scratch:
-        rig = Rig(Path(scratch))
-        subprocess.run([sys.executable, "-m", "venv", rig.folder / "venv"], check=True)
+        subprocess.run([sys.executable, "-m", "venv", scratch], check=True)
         pinned = ["--requirement", str(_CHECKOUT / "requirements.txt")]
-        subprocess.run([rig.python, "-m", "pip", "install", "-qq", *pinned, _CHECKOUT], check=True)
+        subprocess.run(
+            [f"{scratch}/bin/python", "-m", "pip", "install", "-qq", *pinned, _CHECKOUT], check=True
+        )
+        yield Path(scratch)
+
+
+@contextmanager
+def new_rig(venv: Path) -> Iterator[Rig]:
+    with TemporaryDirectory(prefix="roost-bench-") as scratch:
+        rig = Rig(venv, Path(scratch))
         (rig.folder / "app").mkdir()
         rig.run("git", "init", "-q", "-b", "main")
-        rig.run(
-            "git",
-            "-c",
-            "user.name=bench",
-            "-c",
-            "user.email=",
-            "commit",
-            "-q",
-            "--allow-empty",
-            "-m",
-            "Start",
-        )
+        rig.commit("Start")
         rig.json("adopt")
+        rig.client.set_setting("notify.desktop", False)
         try:
             yield rig
         finally:

@@ -20,10 +20,10 @@ _RAW = "stty raw -echo; printf READY"
 def measure(rig: Rig) -> list[Figure]:
     bulk = _coloured_lines(rig.folder / "bulk.txt")
     flood = f"{_RAW}; head -c1 >/dev/null; cat {bulk}; exec cat"
-    return [_echo(rig), _bulk(rig, flood, bulk), _attach(rig, flood)]
+    return [echo(rig, "Keystroke echo"), _bulk(rig, flood, bulk), _attach(rig, flood)]
 
 
-def _echo(rig: Rig) -> Figure:
+def echo(rig: Rig, name: str) -> Figure:
     keys = itertools.cycle(b"abcdefghi")
 
     def round_trip(window: Window) -> float:
@@ -37,7 +37,7 @@ def _echo(rig: Rig) -> Figure:
 
     with _in_roost(rig, f"{_RAW}; exec cat") as (ours, _), _in_tmux(rig, f"{_RAW}; exec cat") as theirs:
         pair = side_by_side(lambda: round_trip(ours), lambda: round_trip(theirs), 2000)
-    return Figure.at_most(1.5, "Keystroke echo", "ms", "tmux", pair)
+    return Figure.at_most(1.5, name, "ms", "tmux", pair)
 
 
 def _bulk(rig: Rig, flood: str, bulk: Path) -> Figure:
@@ -57,7 +57,7 @@ def _bulk(rig: Rig, flood: str, bulk: Path) -> Figure:
         with _in_tmux(rig, flood) as window:
             return _rate(window)
 
-    return Figure.at_least(2, "Bulk output", "MB/s", "tmux", side_by_side(ours, theirs, 3))
+    return Figure.at_least(3, "Bulk output", "MB/s", "tmux", side_by_side(ours, theirs, 3))
 
 
 def _attach(rig: Rig, flood: str) -> Figure:
@@ -87,7 +87,7 @@ def _in_roost(rig: Rig, script: str) -> Iterator[tuple[Window, str]]:
     session = rig.launch(script)
     with closing(_ready(Window([rig.roost, "attach", session["id"]], rig.environment))) as window:
         yield window, session["processes"][0]["record"]
-    rig.stop_all()
+    rig.client.stop(session["id"])
 
 
 @contextmanager
