@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import fields, replace
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, bindparam, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, bindparam, select, text
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -43,22 +43,28 @@ class Rows(Generic[Record]):
         self._connection.execute(self.table.delete().filter_by(**equal))
 
     def find_all(self, **equal: Any) -> list[Record]:
-        return self._matching(equal, None)
+        return self._matching(equal)
 
     def find(self, **equal: Any) -> Record | None:
-        return next(iter(self._matching(equal, 1)), None)
+        return self._first_matching(equal)
 
     def get(self, **equal: Any) -> Record:
         """For a record that another one names, and that therefore exists."""
-        [found] = self._matching(equal, 2)
+        [found] = self._matching(equal, limit=2)
         return found
 
     def with_ids(self, ids: Collection[str]) -> list[Record]:
         return self._all(select(self.table).where(self.table.c.id.in_(ids)))
 
-    def _matching(self, equal: dict[str, Any], limit: int | None) -> list[Record]:
+    def _matching(
+        self, equal: dict[str, Any], *, only: str = "", order: str = "", limit: int | None = None
+    ) -> list[Record]:
+        """For what is asked very often. `only` and `order` are SQL, with nothing in them that varies."""
         columns = tuple((name, value is None) for name, value in equal.items())
-        return self._all(_selection(self.table, columns, limit), equal)
+        return self._all(_selection(self.table, columns, only, order, limit), equal)
+
+    def _first_matching(self, equal: dict[str, Any], *, only: str = "", order: str = "") -> Record | None:
+        return next(iter(self._matching(equal, only=only, order=order, limit=1)), None)
 
     def _all(self, query: Select[Any], values: dict[str, Any] | None = None) -> list[Record]:
         rows = self._connection.execute(query, values)
@@ -72,8 +78,12 @@ class Rows(Generic[Record]):
         return [column == getattr(record, column.name) for column in self.table.primary_key]
 
 
-@cache
-def _selection(table: Table, columns: tuple[tuple[str, bool], ...], limit: int | None) -> Select[Any]:
+@lru_cache(512)
+def _selection(
+    table: Table, columns: tuple[tuple[str, bool], ...], only: str, order: str, limit: int | None
+) -> Select[Any]:
     """Building one takes several times as long as running it. Each column is named, and is null or not."""
     equal: dict[str, Any] = {name: None if is_null else bindparam(name) for name, is_null in columns}
-    return select(table).filter_by(**equal).limit(limit)
+    query = select(table).filter_by(**equal).limit(limit)
+    query = query.where(text(only)) if only else query
+    return query.order_by(text(order)) if order else query

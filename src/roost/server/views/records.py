@@ -214,7 +214,7 @@ class Views:
 
     def worktree(self, worktree: records.Worktree) -> worktrees.Worktree:
         branch, base = self._branch_and_base(worktree.id)
-        its_sessions, found = self._read.sessions.of(worktree.id), self._in_force(worktree.project_id)
+        its_sessions, found = self._read.sessions.ids_in(worktree.top_id), self._in_force(worktree.project_id)
         checks, trial = standing_of(self.bench, worktree.id, found)
         pull_request, members = (
             self._read.pull_requests.latest(worktree.id),
@@ -249,8 +249,8 @@ class Views:
             ],
             "forecast_problem": forecast_of(self.bench, worktree.project_id).unknown.get(worktree.id),
             "pull_request": pull_request_view(self._read, pull_request) if pull_request else None,
-            "sessions": [session.id for session in its_sessions],
-            "live": sum(session.live for session in its_sessions),
+            "sessions": [key for key, _ in its_sessions],
+            "live": sum(is_live for _, is_live in its_sessions),
             "created_at": moment(worktree.created_at),
         }
 

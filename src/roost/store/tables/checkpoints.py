@@ -37,7 +37,7 @@ class Checkpoints(Rows[Checkpoint]):
         return self._all(query.order_by(checkpoints.c.number))
 
     def latest(self, worktree_id: str) -> Checkpoint | None:
-        return self._first(self._of(worktree_id))
+        return self._first_matching({"worktree_id": worktree_id}, only="number > 0", order="number DESC")
 
     def latest_of_each(self, worktree_ids: Collection[str]) -> list[Checkpoint]:
         keys = select(checkpoints.c.worktree_id, func.max(checkpoints.c.number).label("number"))

@@ -59,12 +59,11 @@ class Trials(Rows[Trial]):
 
     def of(self, limit: int | None = None, **equal: Any) -> list[Trial]:
         """Newest first."""
-        return self._all(select(trials).filter_by(**equal).order_by(trials.c.number.desc()).limit(limit))
+        return self._matching(equal, order="number DESC", limit=limit)
 
     def latest_of_its_own(self, worktree_id: str) -> Trial | None:
-        query = select(trials).filter_by(worktree_id=worktree_id)
-        query = query.where(trials.c.purpose != "merge", trials.c.verdict != "none")
-        return self._first(query.order_by(trials.c.number.desc()))
+        is_its_own = "purpose != 'merge' AND verdict != 'none'"
+        return self._first_matching({"worktree_id": worktree_id}, only=is_its_own, order="number DESC")
 
 
 class Landings(Rows[Landing]):
@@ -72,7 +71,7 @@ class Landings(Rows[Landing]):
 
     def of(self, limit: int | None = None, **equal: Any) -> list[Landing]:
         """Newest first."""
-        return self._all(select(landings).filter_by(**equal).order_by(landings.c.number.desc()).limit(limit))
+        return self._matching(equal, order="number DESC", limit=limit)
 
     def under_way(self, **equal: Any) -> list[Landing]:
         query = select(landings).where(landings.c.state.in_(STEPS)).filter_by(**equal)

@@ -37,7 +37,7 @@ class Projects(Rows[Project]):
     table, record = projects, Project
 
     def all(self) -> list[Project]:
-        return self._all(select(projects).order_by(projects.c.name))
+        return self._matching({}, order="name")
 
 
 class Repositories(Rows[Repository]):

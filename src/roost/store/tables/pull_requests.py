@@ -1,6 +1,6 @@
 """The table of pull requests, and the questions about it."""
 
-from sqlalchemy import Boolean, Column, Float, Index, Integer, Table, Text, literal_column, select
+from sqlalchemy import Boolean, Column, Float, Index, Integer, Table, Text, select
 
 from roost.model.pull_requests import Job, PullRequest
 from roost.store.columns import Json, identifier, link, required
@@ -40,8 +40,7 @@ class PullRequests(Rows[PullRequest]):
 
     def latest(self, worktree_id: str) -> PullRequest | None:
         """An open one wins over a newer one that is not."""
-        query = select(pull_requests).filter_by(worktree_id=worktree_id)
-        return self._first(query.order_by(pull_requests.c.state != "open", literal_column("rowid").desc()))
+        return self._first_matching({"worktree_id": worktree_id}, order="state != 'open', rowid DESC")
 
     def open(self) -> list[PullRequest]:
         """Those of worktrees that are still there."""

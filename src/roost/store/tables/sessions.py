@@ -12,6 +12,7 @@ from sqlalchemy import (
     Select,
     Table,
     Text,
+    bindparam,
     func,
     literal_column,
     or_,
@@ -109,6 +110,12 @@ processes = Table(
 # Spelled out, not bound, so that SQLite recognises the expression of its index.
 _HOW_IT_ENDED = func.json_extract(sessions.c.status, literal_column("'$.ended.how'"))
 _IS_QUEUED = func.coalesce(func.json_extract(sessions.c.course, "$.queued"), 0) == 1
+_IS_LIVE = _HOW_IT_ENDED.is_(None) & ~sessions.c.outside & ~_IS_QUEUED
+_IDS_IN = (
+    select(sessions.c.id, _IS_LIVE)
+    .filter_by(worktree_id=bindparam("id"), deleted=False)
+    .order_by(sessions.c.number.desc())
+)
 
 
 class Sessions(Rows[Session]):
@@ -118,8 +125,7 @@ class Sessions(Rows[Session]):
         return self._all(self._within(project_ids).order_by(sessions.c.number.desc()))
 
     def live(self, project_ids: Collection[str]) -> list[Session]:
-        query = self._within(project_ids)
-        return self._all(query.where(_HOW_IT_ENDED.is_(None), ~sessions.c.outside, ~_IS_QUEUED))
+        return self._all(self._within(project_ids).where(_IS_LIVE))
 
     def queued(self) -> list[Session]:
         """Oldest first."""
@@ -252,6 +258,12 @@ class Sessions(Rows[Session]):
         query = select(sessions).filter_by(worktree_id=func.coalesce(parent_id, worktree_id), deleted=False)
         return self._all(query.order_by(sessions.c.number.desc()))
 
+    def ids_in(self, worktree_id: str) -> list[tuple[str, bool]]:
+        """Newest first, each with whether it is live. It reads none of them whole."""
+        return [
+            (key, bool(is_live)) for key, is_live in self._connection.execute(_IDS_IN, {"id": worktree_id})
+        ]
+
     def _within(self, project_ids: Collection[str] | Select[Any]) -> Select[Any]:
         return select(sessions).where(sessions.c.project_id.in_(project_ids), ~sessions.c.deleted)
 
@@ -270,7 +282,7 @@ class Processes(Rows[Process]):
         return self._all(select(processes).filter_by(session_id=session_id).order_by(literal_column("rowid")))
 
     def live(self, **equal: Any) -> list[Process]:
-        return self._all(select(processes).filter_by(ended_at=None, **equal).order_by(processes.c.started_at))
+        return self._matching({"ended_at": None, **equal}, order="started_at")
 
     def beside_the_agents(self, worktree_id: str) -> list[Process]:
         """Those that support a worktree's sessions, and are no session's own."""

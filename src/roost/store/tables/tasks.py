@@ -115,7 +115,7 @@ class Reports(Rows[Report]):
         return self._all(select(reports).filter_by(**equal).order_by(reports.c.number.desc()))
 
     def latest(self, **equal: str) -> Report | None:
-        return self._first(select(reports).filter_by(**equal).order_by(reports.c.number.desc()))
+        return self._first_matching(equal, order="number DESC")
 
     def latest_of_each(self, session_ids: Collection[str]) -> dict[str, Report]:
         """By session id."""

@@ -79,6 +79,10 @@ class Worktrees(Rows[Worktree]):
         query = select(worktrees).where(worktrees.c.parent_id.in_(parent_ids), worktrees.c.state == state)
         return self._all(query.order_by(literal_column("rowid")))
 
+    def members_of(self, parent_id: str) -> list[Worktree]:
+        # The + keeps SQLite from going through all that are ready.
+        return self._matching({"parent_id": parent_id}, only="+state = 'ready'", order="rowid")
+
     def projects_around(self, worktree_id: str) -> set[str]:
         """The ids of its project, its parent's and each member's, even of one that was removed."""
         if not (worktree := self.find(id=worktree_id)):
@@ -91,7 +95,7 @@ class Checkouts(Rows[Checkout]):
     table, record = checkouts, Checkout
 
     def of(self, worktree_id: str) -> list[Checkout]:
-        return self._all(select(checkouts).filter_by(worktree_id=worktree_id).order_by(checkouts.c.position))
+        return self._matching({"worktree_id": worktree_id}, order="position")
 
     def in_use(self, project_id: str) -> list[Checkout]:
         """Those of its worktrees that are ready."""

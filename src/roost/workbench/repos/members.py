@@ -9,7 +9,7 @@ from roost.store.queries import Queries
 
 
 def members_of(db: Queries, worktree_id: str) -> list[Worktree]:
-    return db.worktrees.members([worktree_id])
+    return db.worktrees.members_of(worktree_id)
 
 
 def with_members(db: Queries, worktree: Worktree) -> list[Worktree]:
