@@ -9,7 +9,14 @@ from typing import Any, TypeVar, cast
 
 import click
 
-from roost.cli.arguments import Misuse, complete_project, complete_worktree, json_option, read_file
+from roost.cli.arguments import (
+    Misuse,
+    complete_agent,
+    complete_project,
+    complete_worktree,
+    json_option,
+    read_file,
+)
 from roost.model.errors import Invalid
 from roost.model.opening import WAYS
 from roost.model.options import EFFORTS, Approvals
@@ -46,10 +53,17 @@ worktree_flags = together(
     ),
     place_flag,
 )
+with_flag = click.option(
+    "--with",
+    "harness",
+    metavar="HARNESS",
+    shell_complete=complete_agent,
+    help="A harness or an Agent; else the default Agent.",
+)
 model_flags = together(
     click.option("--model", metavar="M", help="`roost models` lists them."),
     click.option(
-        "--effort", type=click.Choice(EFFORTS), help="One that the model lacks becomes its top one."
+        "--effort", type=click.Choice(EFFORTS), help="How hard it thinks; at most the model's highest."
     ),
 )
 approvals_flag = click.option(

@@ -19,6 +19,7 @@ from roost.cli.launch_flags import (
     passed_on,
     prompt_file_flag,
     read_prompt,
+    together,
     worktree_flags,
 )
 from roost.cli.opening import offering_to_connect
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
 
 _CHOOSE_THE_WORKTREE = ("worktree", "here", "branch", "pr")
 
+all_launch_flags = together(worktree_flags, agent_flags, open_flag, scope_flags, attendance_flags)
+
 
 def harness_command(harness: str, title: str, examples: list[str]) -> click.Command:
     """The command that is named for a harness."""
@@ -49,11 +52,7 @@ def harness_command(harness: str, title: str, examples: list[str]) -> click.Comm
     )
     @click.argument("prompt", metavar="[PROMPT] [-- ARGUMENTS]", required=False)
     @prompt_file_flag
-    @worktree_flags
-    @agent_flags
-    @open_flag
-    @scope_flags
-    @attendance_flags
+    @all_launch_flags
     def command(**flags: Any) -> int:
         return launch_agent(harness, flags)
 

@@ -3,27 +3,15 @@ from typing import Any
 import click
 
 from roost.cli.arguments import complete_agent
-from roost.cli.launch_flags import (
-    TakesPrompt,
-    agent_flags,
-    attendance_flags,
-    open_flag,
-    prompt_file_flag,
-    worktree_flags,
-)
-from roost.cli.launching import launch_agent
-from roost.cli.scope_flags import scope_flags
+from roost.cli.launch_flags import TakesPrompt, prompt_file_flag
+from roost.cli.launching import all_launch_flags, launch_agent
 
 
 @click.command(cls=TakesPrompt)
 @click.argument("harness", metavar="[NAME]", default="default", shell_complete=complete_agent)
 @click.argument("prompt", metavar="[PROMPT] [-- ARGUMENTS]", required=False)
 @prompt_file_flag
-@worktree_flags
-@agent_flags
-@open_flag
-@scope_flags
-@attendance_flags
+@all_launch_flags
 def agent(harness: str, **flags: Any) -> int:
     """Start one of your Agents, or any harness, by its name.
 

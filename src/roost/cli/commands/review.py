@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from roost.cli.arguments import complete_agent, connect, worktree_argument, worktree_named
+from roost.cli.arguments import connect, worktree_argument, worktree_named
 from roost.cli.attendance import Attendance
 from roost.cli.launch_flags import (
     TakesPrompt,
@@ -13,6 +13,7 @@ from roost.cli.launch_flags import (
     model_flags,
     passed_on,
     read_prompt,
+    with_flag,
 )
 from roost.cli.steps import showing_steps
 
@@ -22,13 +23,7 @@ if TYPE_CHECKING:
 
 @click.command(cls=TakesPrompt)
 @worktree_argument
-@click.option(
-    "--with",
-    "harness",
-    metavar="HARNESS",
-    shell_complete=complete_agent,
-    help="A harness or an Agent; else the default Agent.",
-)
+@with_flag
 @click.option("--focus", metavar="TEXT", help="What it should look at most.")
 @model_flags
 @mode_flag

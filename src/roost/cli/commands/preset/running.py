@@ -5,22 +5,14 @@ from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from roost.cli.arguments import Misuse, complete_agent, complete_preset, connect, given
+from roost.cli.arguments import Misuse, complete_preset, connect, given
 from roost.cli.attendance import Attendance, has_terminal
 from roost.cli.commands.preset.naming import where
 from roost.cli.commands.preset.reading import described
-from roost.cli.launch_flags import (
-    TakesPrompt,
-    agent_flags,
-    attendance_flags,
-    open_flag,
-    read_prompt,
-    worktree_flags,
-)
-from roost.cli.launching import agent_request
+from roost.cli.launch_flags import TakesPrompt, read_prompt, with_flag
+from roost.cli.launching import agent_request, all_launch_flags
 from roost.cli.opening import offering_to_connect
 from roost.cli.output import complain, note, print_json, styled
-from roost.cli.scope_flags import scope_flags
 from roost.cli.steps import showing_steps
 from roost.model.errors import Refusal
 from roost.model.text import as_unicode, listed, one_line
@@ -40,18 +32,8 @@ if TYPE_CHECKING:
 )
 @click.option("--preview", is_flag=True, help="Print the agent's first message, and start nothing.")
 @click.option("-y", "--yes", is_flag=True, help="Start without showing the prompt and asking.")
-@click.option(
-    "--with",
-    "harness",
-    metavar="HARNESS",
-    shell_complete=complete_agent,
-    help="A harness or an Agent; else the default Agent.",
-)
-@worktree_flags
-@agent_flags
-@open_flag
-@scope_flags
-@attendance_flags
+@with_flag
+@all_launch_flags
 def run(reference: str, settings: tuple[str, ...], files: tuple[str, ...], **flags: Any) -> int:
     """Fill in a preset's form, and start it.
 

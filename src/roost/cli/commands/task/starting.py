@@ -7,18 +7,10 @@ import click
 from roost.cli.arguments import connect, json_option, session_argument, task_argument
 from roost.cli.attendance import Attendance
 from roost.cli.elsewhere import session_or_adopted
-from roost.cli.launch_flags import (
-    TakesPrompt,
-    agent_flags,
-    attendance_flags,
-    open_flag,
-    prompt_file_flag,
-    worktree_flags,
-)
-from roost.cli.launching import agent_request
+from roost.cli.launch_flags import TakesPrompt, prompt_file_flag
+from roost.cli.launching import agent_request, all_launch_flags
 from roost.cli.opening import offering_to_connect
 from roost.cli.output import note, print_json, say
-from roost.cli.scope_flags import scope_flags
 from roost.cli.steps import showing_steps
 
 if TYPE_CHECKING:
@@ -36,11 +28,7 @@ if TYPE_CHECKING:
     help="A harness or an Agent; else its assignee, or the default Agent.",
 )
 @prompt_file_flag
-@worktree_flags
-@agent_flags
-@open_flag
-@scope_flags
-@attendance_flags
+@all_launch_flags
 def start(key: str, harness: str | None, **flags: Any) -> int:
     """Start an agent on a task, in a worktree named for it.
 
