@@ -12,7 +12,7 @@ IDLE = Setting(
 LOOK = Setting(
     "workspaces.look_seconds",
     3.0,
-    "Time between looks at such a workspace, and between copies of its records and conversations.",
+    "Time between looks at a pod, and between copies of its records and conversations.",
     least=0.01,
     most=3600,
 )
@@ -29,7 +29,7 @@ SWEEP = Setting(
     "workspaces.sweep_seconds", 600.0, "Time between looks for workspaces that nothing owns.", least=0.01
 )
 OPENING = Setting(
-    "timeouts.workspace_seconds", 300.0, "Time for such a workspace to come up.", per_project=True, least=0.01
+    "timeouts.workspace_seconds", 300.0, "Time for a pod to come up.", per_project=True, least=0.01
 )
 
 INCARNATIONS: tuple[Setting[Value], ...] = tuple(

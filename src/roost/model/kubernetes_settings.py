@@ -40,7 +40,7 @@ KUBECONFIG = Setting(
     "",
     "The file that names the cluster. Empty: $KUBECONFIG, ~/.kube/config, or the cluster that roost runs in.",
 )
-CONTEXT = Setting("kubernetes.context", "", "The context in that file. Empty: its current one.")
+CONTEXT = Setting("kubernetes.context", "", "The kubeconfig's context. Empty: its current one.")
 NAMESPACE = Setting(
     "kubernetes.namespace", "", "Where workspaces' pods are made. Empty: the context's.", check=_check_name
 )
@@ -51,7 +51,7 @@ POD_IMAGE = Setting("kubernetes.image", "", "The container image of new pods.", 
 PULL_POLICY = Setting(
     "kubernetes.pull_policy",
     "",
-    "When a node pulls those images: Always, IfNotPresent or Never. Empty: as Kubernetes decides.",
+    "When a node pulls a pod's images: Always, IfNotPresent or Never. Empty: as Kubernetes decides.",
     check=_check_pull_policy,
 )
 PULL_SECRET = Setting(

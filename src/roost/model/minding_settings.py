@@ -46,11 +46,11 @@ RETRIES = Setting(
     per_project=True,
     delegated=True,
 )
-RETRY_PAUSE = _seconds("retry_seconds", 30, "The wait before the first such retry; it doubles.")
+RETRY_PAUSE = _seconds("retry_seconds", 30, "The wait before an error's first retry; it doubles.")
 SETTLE = _seconds("settle_seconds", 5, "Time after a turn's end, or a limit's reset, before roost acts.")
 STALL = _seconds("stall_seconds", 1200, "Time without progress after which an agent is interrupted.")
 INTERRUPT_GRACE = _seconds(
-    "interrupt_seconds", 30, "Time for an agent to heed that interrupt, before it is stopped."
+    "interrupt_seconds", 30, "Time for a halted agent to heed its interrupt, before it is stopped."
 )
 
 MINDING: tuple[Setting[Value], ...] = (

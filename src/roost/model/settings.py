@@ -183,7 +183,7 @@ LAND_EACH_TURN = Setting(
 LAND_LOCALLY = Setting(
     "landing.automatic_local",
     False,
-    "Have those landings merge here, and open no pull request.",
+    "Have automatic landings merge here, and open no pull request.",
     per_project=True,
     delegated=True,
 )
@@ -197,7 +197,9 @@ UNDO_DAYS = Setting("undo.days", 30.0, "Days for which removals and restores can
 CHECKPOINT_SETTLE = _seconds(
     "checkpoints.settle_seconds", 1, "Quiet time after a change, before a checkpoint."
 )
-CHECKPOINT_LONGEST = _seconds("checkpoints.longest_seconds", 4, "The longest wait while files keep changing.")
+CHECKPOINT_LONGEST = _seconds(
+    "checkpoints.longest_seconds", 4, "The longest wait for a checkpoint while files keep changing."
+)
 CHECKPOINT_LINGER = _seconds(
     "checkpoints.linger_seconds", 3600, "Time that a worktree stays watched after its last process."
 )
@@ -300,7 +302,9 @@ STREAM_PAUSE = _seconds(
     "timeouts.stream_seconds", 0.1, "Time between updates of a message that is streaming."
 )
 TRUST_PAUSE = _seconds("timeouts.trust_seconds", 5, "Time between looks for a change of roost.toml.")
-TRUST_GLANCE = _seconds("timeouts.glance_seconds", 0.1, "The longest that the inbox waits for such a look.")
+TRUST_GLANCE = _seconds(
+    "timeouts.glance_seconds", 0.1, "The longest that the inbox waits for a look at roost.toml."
+)
 NOTIFY_DESKTOP = Setting("notify.desktop", True, "Show desktop notifications.", per_project=True)
 NOTIFY_COMMAND = Setting(
     "notify.command", "", "A shell command to run for each notification.", per_project=True, confidential=True
