@@ -1,4 +1,4 @@
-"""Who may do what. docs/access.md says the same in a table."""
+"""Who may do what. docs/team.md says the same in a table."""
 
 from typing import Literal, TypeAlias
 
