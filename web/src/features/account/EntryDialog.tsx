@@ -1,10 +1,8 @@
 import { useState } from "react";
 import { useAct } from "@/lib/useAct";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
+import { FormDialog } from "@/ui/FormDialog";
 import { Sentence } from "@/ui/Sentence";
-import { ErrorNotice } from "@/ui/States";
 
 type Entry = { label: string; hint?: string; placeholder?: string; initial?: string; secret?: boolean };
 type Props = {
@@ -20,21 +18,7 @@ export function EntryDialog({ title, entries, save, onClose }: Props) {
   const [typed, setTyped] = useState(entries.map(({ initial }) => initial ?? ""));
   const saving = useAct(() => save(...typed.map((text) => text.trim())), { inline: true, onDone: onClose });
   return (
-    <Dialog
-      open
-      size="small"
-      title={title}
-      onClose={onClose}
-      onSubmit={() => saving.busy || saving.run()}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={saving.busy}>
-            Save
-          </Button>
-        </>
-      }
-    >
+    <FormDialog size="small" title={title} onClose={onClose} act={saving} action="Save">
       {entries.map(({ label, hint, placeholder, secret }, place) => (
         <Field key={label} label={label} hint={hint && <Sentence text={hint} />}>
           <Input
@@ -48,7 +32,6 @@ export function EntryDialog({ title, entries, save, onClose }: Props) {
           />
         </Field>
       ))}
-      <ErrorNotice error={saving.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

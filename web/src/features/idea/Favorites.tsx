@@ -9,11 +9,12 @@ import {
 } from "@/api/generated";
 import { scopeWords } from "@/features/scope/scope";
 import { act, useAct } from "@/lib/useAct";
-import { Button, IconButton } from "@/ui/Button";
+import { IconButton } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
+import { FormDialog } from "@/ui/FormDialog";
 import { Rows } from "@/ui/Page";
-import { EmptyState, ErrorNotice, Loaded } from "@/ui/States";
+import { EmptyState, Loaded } from "@/ui/States";
 import { toast } from "@/ui/toast";
 import styles from "./Favorites.module.css";
 
@@ -48,26 +49,18 @@ export function SaveFavoriteDialog({
     { inline: true },
   );
   return (
-    <Dialog
-      open
+    <FormDialog
       size="small"
       title="Save as Favorite"
       onClose={onClose}
-      onSubmit={() => save.run()}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!name.trim()} busy={save.busy}>
-            {before ? "Replace" : "Save"}
-          </Button>
-        </>
-      }
+      act={save}
+      action={before ? "Replace" : "Save"}
+      disabled={!name.trim()}
     >
       <Field label="Name" hint={before ? `This replaces your favorite ${before.name}.` : `It keeps ${KEPT}.`}>
         <Input maxLength={60} value={name} onChange={({ target }) => setName(target.value)} />
       </Field>
-      <ErrorNotice error={save.error} />
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -15,7 +15,8 @@ import { Callout } from "@/ui/Callout";
 import { copy } from "@/ui/copy";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, Select } from "@/ui/Field";
-import { ErrorNotice, ProblemNotice } from "@/ui/States";
+import { FormDialog } from "@/ui/FormDialog";
+import { ProblemNotice } from "@/ui/States";
 import styles from "./People.module.css";
 
 type Props = {
@@ -47,21 +48,7 @@ export function InviteDialog({ recovering, onClose }: Props) {
   const title = recovering ? `Let ${recovering.name} back in` : "Invite someone";
   if (link) return <LinkDialog title={title} link={link} onClose={onClose} />;
   return (
-    <Dialog
-      open
-      size="small"
-      title={title}
-      onClose={onClose}
-      onSubmit={() => make.busy || make.run()}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={make.busy}>
-            Make a link
-          </Button>
-        </>
-      }
-    >
+    <FormDialog size="small" title={title} onClose={onClose} act={make} action="Make a link">
       {!hasCompany && (
         <Callout
           text="Once a second person joins, `host` is refused, for you too."
@@ -99,8 +86,7 @@ export function InviteDialog({ recovering, onClose }: Props) {
           </Field>
         </>
       )}
-      <ErrorNotice error={make.error} />
-    </Dialog>
+    </FormDialog>
   );
 }
 

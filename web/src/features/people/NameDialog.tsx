@@ -1,9 +1,7 @@
 import { useState } from "react";
 import { useAct } from "@/lib/useAct";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
-import { ErrorNotice } from "@/ui/States";
+import { FormDialog } from "@/ui/FormDialog";
 
 export type Naming = { title: string; name: string; save: (name: string) => Promise<unknown> };
 
@@ -12,21 +10,7 @@ export function NameDialog({ naming, onClose }: { naming: Naming; onClose: () =>
   const [name, setName] = useState(naming.name);
   const save = useAct(() => naming.save(name), { inline: true, onDone: onClose });
   return (
-    <Dialog
-      open
-      size="small"
-      title={naming.title}
-      onClose={onClose}
-      onSubmit={() => save.busy || save.run()}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={save.busy}>
-            Save
-          </Button>
-        </>
-      }
-    >
+    <FormDialog size="small" title={naming.title} onClose={onClose} act={save} action="Save">
       <Field label="Name" hint="One word.">
         <Input
           required
@@ -37,7 +21,6 @@ export function NameDialog({ naming, onClose }: { naming: Naming; onClose: () =>
           onChange={({ target }) => setName(target.value)}
         />
       </Field>
-      <ErrorNotice error={save.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

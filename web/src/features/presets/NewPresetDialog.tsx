@@ -1,11 +1,9 @@
 import { useState } from "react";
 import { makePreset } from "@/api/generated";
 import { useAct } from "@/lib/useAct";
-import { Button } from "@/ui/Button";
 import { copy } from "@/ui/copy";
-import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
-import { ErrorNotice } from "@/ui/States";
+import { FormDialog } from "@/ui/FormDialog";
 import { toast } from "@/ui/toast";
 
 type Props = { project?: string; original?: string; onClose: () => void };
@@ -22,20 +20,12 @@ export function NewPresetDialog({ project, original, onClose }: Props) {
     { inline: true, onDone: onClose },
   );
   return (
-    <Dialog
-      open
+    <FormDialog
       size="small"
       title={original ? `Copy ${original}` : "New preset"}
       onClose={onClose}
-      onSubmit={() => make.busy || make.run()}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={make.busy}>
-            Make
-          </Button>
-        </>
-      }
+      act={make}
+      action="Make"
     >
       <p className="muted">
         roost makes a folder with a form, <code>preset.toml</code>, and a prompt, <code>prompt.md</code>.
@@ -51,7 +41,6 @@ export function NewPresetDialog({ project, original, onClose }: Props) {
           onChange={({ target }) => setName(target.value)}
         />
       </Field>
-      <ErrorNotice error={make.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

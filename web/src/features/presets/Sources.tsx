@@ -12,10 +12,10 @@ import { useStored } from "@/lib/stored";
 import { act, useAct } from "@/lib/useAct";
 import { Button, IconButton } from "@/ui/Button";
 import { confirm } from "@/ui/confirm";
-import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
+import { FormDialog } from "@/ui/FormDialog";
 import { Rows, Section } from "@/ui/Page";
-import { ErrorNotice, Loaded } from "@/ui/States";
+import { Loaded } from "@/ui/States";
 import { Ago } from "@/ui/Time";
 import { toast } from "@/ui/toast";
 
@@ -91,21 +91,7 @@ export function AddSourceDialog({ onClose }: { onClose: () => void }) {
     { inline: true, onDone: onClose },
   );
   return (
-    <Dialog
-      open
-      size="small"
-      title="Add presets from git"
-      onClose={onClose}
-      onSubmit={() => add.busy || add.run()}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={add.busy}>
-            Add
-          </Button>
-        </>
-      }
-    >
+    <FormDialog size="small" title="Add presets from git" onClose={onClose} act={add} action="Add">
       <Field
         label="Git URL"
         hint="roost clones it and runs nothing in it. You see each prompt before you start."
@@ -128,7 +114,6 @@ export function AddSourceDialog({ onClose }: { onClose: () => void }) {
           onChange={({ target }) => setDraft({ url, name: target.value })}
         />
       </Field>
-      <ErrorNotice error={add.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -1,28 +1,12 @@
 import type { Adopted } from "@/api/generated";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { Field } from "@/ui/Field";
-import { ErrorNotice } from "@/ui/States";
+import { FormDialog } from "@/ui/FormDialog";
 import { SOURCE_LABEL, useAdoption } from "./useAdoption";
 
 export function AdoptDialog({ onClose }: { onClose: (adopted?: Adopted) => void }) {
   const { adopt, input } = useAdoption("adopt", onClose);
   return (
-    <Dialog
-      open
-      size="small"
-      title="Adopt a project"
-      onClose={() => onClose()}
-      onSubmit={adopt.run}
-      footer={
-        <>
-          <Button onClick={() => onClose()}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={adopt.busy}>
-            Adopt
-          </Button>
-        </>
-      }
-    >
+    <FormDialog size="small" title="Adopt a project" onClose={() => onClose()} act={adopt} action="Adopt">
       <Field label={SOURCE_LABEL} hint="A checkout is used where it is. A URL is cloned into roost's home.">
         {input("source")}
       </Field>
@@ -32,7 +16,6 @@ export function AdoptDialog({ onClose }: { onClose: (adopted?: Adopted) => void 
       <Field label="SSH key" hint="A key in ~/.ssh, or a path. By default, your own git set-up.">
         {input("key")}
       </Field>
-      <ErrorNotice error={adopt.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -1,10 +1,9 @@
 import { addRepo, useGetWorktree, useListProjects } from "@/api/generated";
 import { useStored } from "@/lib/stored";
 import { tellNotices, useAct } from "@/lib/useAct";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { Field, Input, Select } from "@/ui/Field";
-import { ErrorNotice, Loaded } from "@/ui/States";
+import { FormDialog } from "@/ui/FormDialog";
+import { Loaded } from "@/ui/States";
 import { toast } from "@/ui/toast";
 
 const EMPTY = { project: "", path: "", base: "" };
@@ -34,20 +33,13 @@ export function AddRepoDialog({ worktreeId, onClose }: { worktreeId: string; onC
     onChange: ({ target }: { target: HTMLInputElement }) => setDraft({ ...draft, [name]: target.value }),
   });
   return (
-    <Dialog
-      open
+    <FormDialog
       size="small"
       title="Add a repository"
       onClose={onClose}
-      onSubmit={() => project && !add.busy && add.run(project)}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!project} busy={add.busy}>
-            Add
-          </Button>
-        </>
-      }
+      act={{ ...add, run: () => project && add.run(project) }}
+      action="Add"
+      disabled={!project}
     >
       <Loaded query={projects} label="the projects">
         {() =>
@@ -75,7 +67,6 @@ export function AddRepoDialog({ worktreeId, onClose }: { worktreeId: string; onC
           )
         }
       </Loaded>
-      <ErrorNotice error={add.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

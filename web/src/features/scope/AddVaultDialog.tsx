@@ -1,10 +1,8 @@
 import { addVault, type Vault } from "@/api/generated";
 import { useStored } from "@/lib/stored";
 import { useAct } from "@/lib/useAct";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
-import { ErrorNotice } from "@/ui/States";
+import { FormDialog } from "@/ui/FormDialog";
 
 const EMPTY = { source: "", name: "", description: "", key: "" };
 
@@ -31,21 +29,7 @@ export function AddVaultDialog({ onClose }: { onClose: (added?: Vault) => void }
     onChange: ({ target }: { target: HTMLInputElement }) => setDraft({ ...draft, [name]: target.value }),
   });
   return (
-    <Dialog
-      open
-      size="small"
-      title="Add a vault"
-      onClose={() => onClose()}
-      onSubmit={() => add.busy || add.run()}
-      footer={
-        <>
-          <Button onClick={() => onClose()}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={add.busy}>
-            Add
-          </Button>
-        </>
-      }
-    >
+    <FormDialog size="small" title="Add a vault" onClose={() => onClose()} act={add} action="Add">
       <Field
         label="A folder's full path, or a git URL"
         hint="A folder or an Obsidian vault is used where it is. A URL is cloned, and kept up to date."
@@ -63,7 +47,6 @@ export function AddVaultDialog({ onClose }: { onClose: (added?: Vault) => void }
           <Input {...bound("key")} />
         </Field>
       )}
-      <ErrorNotice error={add.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

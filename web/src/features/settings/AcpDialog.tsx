@@ -2,10 +2,8 @@ import { useId } from "react";
 import { type Harness, setSetting } from "@/api/generated";
 import { useStored } from "@/lib/stored";
 import { useAct } from "@/lib/useAct";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
-import { ErrorNotice } from "@/ui/States";
+import { FormDialog } from "@/ui/FormDialog";
 import styles from "./Form.module.css";
 
 const EMPTY = { name: "", command: "" };
@@ -24,21 +22,7 @@ export function AcpDialog({ known, onClose }: { known: Harness[]; onClose: () =>
   const rename = (name: string) =>
     setDraft({ name, command: draft.command || (known.find((each) => each.name === name)?.command ?? "") });
   return (
-    <Dialog
-      open
-      size="small"
-      title="Add an ACP agent"
-      onClose={onClose}
-      onSubmit={add.run}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={add.busy}>
-            Add
-          </Button>
-        </>
-      }
-    >
+    <FormDialog size="small" title="Add an ACP agent" onClose={onClose} act={add} action="Add">
       <Field label="Name" hint="Small letters, digits and dashes.">
         <Input
           required
@@ -64,7 +48,6 @@ export function AcpDialog({ known, onClose }: { known: Harness[]; onClose: () =>
           onChange={({ target }) => setDraft({ ...draft, command: target.value })}
         />
       </Field>
-      <ErrorNotice error={add.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -1,10 +1,8 @@
 import { addSkill } from "@/api/generated";
 import { useStored } from "@/lib/stored";
 import { useAct } from "@/lib/useAct";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
-import { ErrorNotice } from "@/ui/States";
+import { FormDialog } from "@/ui/FormDialog";
 
 export function AddSkillDialog({ onClose }: { onClose: () => void }) {
   const [path, setPath] = useStored("draft.skill", "");
@@ -16,21 +14,7 @@ export function AddSkillDialog({ onClose }: { onClose: () => void }) {
     },
   });
   return (
-    <Dialog
-      open
-      size="small"
-      title="Add a skill"
-      onClose={onClose}
-      onSubmit={add.run}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={add.busy}>
-            Add
-          </Button>
-        </>
-      }
-    >
+    <FormDialog size="small" title="Add a skill" onClose={onClose} act={add} action="Add">
       <Field label="Folder" hint="On roost's machine, with a SKILL.md. It is copied, for all your projects.">
         <Input
           required
@@ -41,7 +25,6 @@ export function AddSkillDialog({ onClose }: { onClose: () => void }) {
           onChange={(event) => setPath(event.target.value)}
         />
       </Field>
-      <ErrorNotice error={add.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

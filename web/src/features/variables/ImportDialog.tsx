@@ -2,10 +2,8 @@ import { useState } from "react";
 import { type DotenvRequest, importVariables } from "@/api/generated";
 import { counted } from "@/lib/format";
 import { tellNotices, useAct } from "@/lib/useAct";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { Field, Input, Select, Textarea } from "@/ui/Field";
-import { ErrorNotice } from "@/ui/States";
+import { FormDialog } from "@/ui/FormDialog";
 import { toast } from "@/ui/toast";
 import styles from "./Variables.module.css";
 
@@ -35,21 +33,7 @@ export function ImportDialog({ project, onClose }: { project: string; onClose: (
     { inline: true, onDone: onClose },
   );
   return (
-    <Dialog
-      open
-      size="small"
-      title="Import a .env file"
-      onClose={onClose}
-      onSubmit={save.run}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={save.busy}>
-            Import
-          </Button>
-        </>
-      }
-    >
+    <FormDialog size="small" title="Import a .env file" onClose={onClose} act={save} action="Import">
       <Field label="File">
         <Input type="file" className={styles.file} onChange={({ target }) => setFile(target.files?.[0])} />
       </Field>
@@ -76,7 +60,6 @@ export function ImportDialog({ project, onClose }: { project: string; onClose: (
           <option value="none">None</option>
         </Select>
       </Field>
-      <ErrorNotice error={save.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

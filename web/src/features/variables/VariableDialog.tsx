@@ -2,10 +2,8 @@ import clsx from "clsx";
 import { useState } from "react";
 import { setVariables, type Variable } from "@/api/generated";
 import { tellNotices, useAct } from "@/lib/useAct";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { Checkbox, Field, Input, Textarea } from "@/ui/Field";
-import { ErrorNotice } from "@/ui/States";
+import { FormDialog } from "@/ui/FormDialog";
 import styles from "./Variables.module.css";
 
 type Props = { project: string; variable?: Variable; onClose: () => void };
@@ -24,20 +22,12 @@ export function VariableDialog({ project, variable, onClose }: Props) {
     { inline: true, onDone: onClose },
   );
   return (
-    <Dialog
-      open
+    <FormDialog
       size="small"
       title={variable ? `Change ${variable.name}` : "Add a variable"}
       onClose={onClose}
-      onSubmit={save.run}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={save.busy}>
-            Save
-          </Button>
-        </>
-      }
+      act={save}
+      action="Save"
     >
       {!variable && (
         <Field label="Name">
@@ -70,7 +60,6 @@ export function VariableDialog({ project, variable, onClose }: Props) {
           onChange={({ target }) => setValue(target.value)}
         />
       </Field>
-      <ErrorNotice error={save.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -4,11 +4,10 @@ import { startReview, useListAgents, useListHarnesses } from "@/api/generated";
 import { toSession, toSettings } from "@/lib/address";
 import { useStored } from "@/lib/stored";
 import { useAct } from "@/lib/useAct";
-import { Button, buttonClass } from "@/ui/Button";
+import { buttonClass } from "@/ui/Button";
 import { Callout } from "@/ui/Callout";
-import { Dialog } from "@/ui/Dialog";
 import { Field, Select, Textarea } from "@/ui/Field";
-import { ErrorNotice } from "@/ui/States";
+import { FormDialog } from "@/ui/FormDialog";
 import { toast } from "@/ui/toast";
 
 export function ReviewerDialog({ worktreeId, onClose }: { worktreeId: string; onClose: () => void }) {
@@ -37,19 +36,12 @@ export function ReviewerDialog({ worktreeId, onClose }: { worktreeId: string; on
     { inline: true },
   );
   return (
-    <Dialog
-      open
+    <FormDialog
       title="Ask an agent to review"
       onClose={onClose}
-      onSubmit={() => harness && start.run()}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!harness} busy={start.busy}>
-            Start the review
-          </Button>
-        </>
-      }
+      act={start}
+      action="Start the review"
+      disabled={!harness}
     >
       <p className="muted">
         It works in Readonly. Its findings are drafts, and none is sent until you accept it.
@@ -72,7 +64,6 @@ export function ReviewerDialog({ worktreeId, onClose }: { worktreeId: string; on
       <Field label="What it should look at most (optional)">
         <Textarea value={focus} onChange={(event) => setFocus(event.target.value)} />
       </Field>
-      <ErrorNotice error={start.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

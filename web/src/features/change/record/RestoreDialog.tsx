@@ -1,10 +1,9 @@
 import { type ChangedFile, restoreCheckpoint, useListCheckpoints, type Worktree } from "@/api/generated";
 import { counted } from "@/lib/format";
 import { offerUndo, useAct } from "@/lib/useAct";
-import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { Field, Select } from "@/ui/Field";
-import { ErrorNotice, Loaded } from "@/ui/States";
+import { FormDialog } from "@/ui/FormDialog";
+import { Loaded } from "@/ui/States";
 import { useChange, useTurns } from "../queries";
 import { CheckpointOptions } from "./CheckpointOptions";
 import styles from "./Record.module.css";
@@ -32,19 +31,13 @@ export function RestoreDialog({ worktree, checkpoint, onChoose }: Props) {
     { inline: true },
   );
   return (
-    <Dialog
-      open
+    <FormDialog
       title="Restore a checkpoint"
       onClose={close}
-      onSubmit={() => checkpoint && restore.run()}
-      footer={
-        <>
-          <Button onClick={close}>Cancel</Button>
-          <Button type="submit" variant="danger" disabled={!checkpoint} busy={restore.busy}>
-            Restore
-          </Button>
-        </>
-      }
+      act={restore}
+      action="Restore"
+      disabled={!checkpoint}
+      danger
     >
       <Field label="Checkpoint" hint="Only files change: commits stay on the branch. You can undo it.">
         <Select value={checkpoint} onChange={(event) => onChoose(event.target.value)}>
@@ -56,8 +49,7 @@ export function RestoreDialog({ worktree, checkpoint, onChoose }: Props) {
       {worktree.repos.length > 0 && (
         <p className="muted">The repositories inside it stay as they are. Switch to one to restore it.</p>
       )}
-      <ErrorNotice error={restore.error} />
-    </Dialog>
+    </FormDialog>
   );
 }
 
