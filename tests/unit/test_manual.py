@@ -110,8 +110,7 @@ def command_lines(page):
     for text in (*fences(page, "sh", "console"), *spans(page)):
         yield from re.findall(r"(?:^(?:\$ )?|\$\(|\| |-- )roost ([^\n]*?)(?:\)\"?)?$", text, re.M)
     for span in spans(page):  # `task edit KEY --autopilot`
-        first, _, rest = span.partition(" ")
-        if first in commands_of(roost) and rest and first not in ("claude", "codex", "opencode"):
+        if (words := re.match("([a-z]+) [a-z]", span)) and commands_of(commands_of(roost).get(words[1])):
             yield span
 
 
