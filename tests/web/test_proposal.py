@@ -217,6 +217,7 @@ def test_on_a_phone_a_hostile_plan_is_inert_its_faults_are_placed_and_a_touch_an
     press(pane, "Edit the note")
     add_note(pane, "Why keep it?")
     press(pane, "Delete the note")
+    expect(pane.get_by_role("article", name="Note")).to_have_count(0)
     press(phone, "Undo")
     expect(pane.get_by_role("article", name="Note")).to_contain_text("Why keep it?")
     assert notes_of(roost, proposal) == [("design.md", 2, "Light", "Why keep it?")]
