@@ -14,7 +14,10 @@ from roost.model.errors import Refusal, refusal_for
 from roost.slack.account import load_account, without_tokens
 from roost.slack.process import Claim, open_log, require_extra
 
-_OF_THE_STARTER = ("ROOST_SESSION", "ROOST_WORKTREE", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_OF_THE_STARTER = (
+    *("ROOST_SESSION", "ROOST_WORKTREE", "ROOST_PROCESS"),
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"),
+)
 _QUIET = 600  # seconds for which the library's last complaint is not logged again
 
 

@@ -12,8 +12,9 @@ from roost.model.errors import Refusal
 from roost.model.happenings import Stirred
 from roost.model.journal import Entry
 from roost.model.records import CheckpointReason, Process
-from roost.model.settings import RETRY_DELAY, REVIVE_DELAY, STREAM_PAUSE
+from roost.model.settings import RETRY_DELAY, REVIVE_DELAY, STOP_GRACE, STREAM_PAUSE
 from roost.places.holder_link import HolderLost, NeverStarted
+from roost.places.strays import end_strays
 from roost.workbench.bench import Workbench, log
 from roost.workbench.checkpoints.automatic import checkpoint_after
 from roost.workbench.events import until
@@ -88,6 +89,8 @@ class _Follower:
         try:
             await self._read(caught_up)
         except HolderLost:
+            if bench.place_of(self.process).local:  # or a resumed agent would work beside them
+                await asyncio.to_thread(end_strays, self.process.id, bench.settings.usable()[STOP_GRACE])
             why = "Its holder is gone, and the journal has no exit"
             # Not now: the machine may have been off for days, and that is no working time.
             await self._commit(
