@@ -1,6 +1,7 @@
 """The disk is a small tmpfs that only the steward sees, so the tests reach it through `run`."""
 
 import os
+import sys
 
 import pytest
 
@@ -82,3 +83,13 @@ async def test_every_other_effect_is_refused_and_works_once_there_is_room(stewar
     assert await shell("rm filler; git -C fix status --short; cat fix/README.md") == " M README.md\nwork\n"
     await restore(steward, plan.path, target)
     assert await shell("cat fix/README.md") == "hello\n"
+
+
+async def test_a_landing_leaves_the_users_files_alone_when_there_is_no_room_to_move_them(shell, repo, disk):
+    old, new = git(repo, "rev-parse", "HEAD"), commit(repo, {"README.md": "longer\n" * 2000})
+    await shell('git clone --quiet --template= "$1" repo; git -C repo reset --quiet --hard HEAD~', repo)
+    await shell(f"{FILL}; truncate -s -8192 filler")
+    land = "import sys; from roost.git.advancing import advance; advance(*sys.argv[1:], None)"
+    said = await shell('! "$@" 2>&1', sys.executable, "-c", land, f"{disk}/repo/.git", "main", old, new)
+    assert "is full" in said
+    assert await shell("cat repo/README.md") == "hello\n"

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from roost.git import branches, folders, merges
-from roost.git.failures import printable
+from roost.git.failures import nearly_full, printable
 from roost.git.layout import git_dir_of, open_checkout, registrations
 from roost.git.program import Git
 from roost.git.repository import commit_of
 from roost.git.trees import ABSENT, differences, folders_above
-from roost.model.errors import Refusal
+from roost.model.errors import Refusal, disk_full
 from roost.model.text import listed
 
 _MARKS = {
@@ -123,7 +123,7 @@ def _is_taken(checkout: Git, path: str, leaving: set[str]) -> bool:
 
 
 def _free_checkout(git_dir: str, branch: str, environment: Mapping[str, str]) -> Git | None:
-    """The one that is on the branch, if any. Refuses while git is in the middle of something with it."""
+    """The one that is on the branch, if any. Refuses unless git can move its files now."""
     path = branches.checked_out_at(git_dir, branch)
     path = path if path and git_dir_of(path) else None
     busy = under_way(path) if path else None
@@ -135,6 +135,8 @@ def _free_checkout(git_dir: str, branch: str, environment: Mapping[str, str]) ->
         raise Refusal(
             f"{printable(branch)} is in the middle of a {busy}.", hint="Finish or abort that, then try again."
         )
+    if path and nearly_full(path):  # git would leave some of the user's files empty
+        raise disk_full(printable(path))
     return Git(path, environment) if path else None
 
 

@@ -36,7 +36,7 @@ def gist(errors: str) -> str:
 def explain(command: str, status: int, errors: str, written_to: Sequence[str]) -> Refusal:
     """`written_to` are the folders whose disks the command may have filled."""
     # Some of git's messages about a failed write leave out the reason.
-    full = [folder for folder in written_to if _nearly_full(folder)]
+    full = [folder for folder in written_to if nearly_full(folder)]
     if _NO_SPACE.search(errors) or (full and _FAILED_WRITE.search(errors)):
         return disk_full(printable((full or written_to)[0]))
     failed_filter = _FILTER.search(errors)
@@ -68,7 +68,7 @@ def explain(command: str, status: int, errors: str, written_to: Sequence[str]) -
     )
 
 
-def _nearly_full(folder: str) -> bool:
+def nearly_full(folder: str) -> bool:
     try:
         return shutil.disk_usage(folder).free < _NEARLY_FULL_BYTES
     except OSError:

@@ -31,6 +31,7 @@ from roost.workbench.incarnations.tending import keep_tending_workspaces
 from roost.workbench.keep_awake import keep_awake
 from roost.workbench.landing.automatic import keep_landing
 from roost.workbench.landing.queue import settle_what_was_cut_off
+from roost.workbench.landing.undo import settle_undoing
 from roost.workbench.minding.watch import keep_minding
 from roost.workbench.people.winding_down import keep_the_removed_out
 from roost.workbench.processes.errands import see_through
@@ -47,8 +48,8 @@ from roost.workbench.setup.remedies import take_up
 from roost.workbench.trust.sightings import keep_looking
 from roost.workbench.undo.expiry import expire_hourly
 from roost.workbench.undo.undo import take_back
-from roost.workbench.worktrees.create import discard_worktree
-from roost.workbench.worktrees.remove import finish_removal
+from roost.workbench.worktrees.create import take_back_worktree
+from roost.workbench.worktrees.remove import call_off_removal, finish_removal
 from roost.workbench.worktrees.workspace import workspace_of
 
 
@@ -61,7 +62,7 @@ async def recover(bench: Workbench) -> None:
         elif (process := read.processes.get(id=session.process_id)).stopped_for == "successor":
             await _attempt(f"take back the restart of {session.id}", give_up_on_successor(bench, process))
     for worktree in read.worktrees.half_made():
-        await _attempt(f"take back the worktree {worktree.name}", discard_worktree(bench, worktree))
+        await _attempt(f"take back the worktree {worktree.name}", take_back_worktree(bench, worktree))
     for operation in reversed(read.operations.in_state("doing", "undoing")):
         await _attempt(operation.summary, _finish(bench, operation))
     await asyncio.to_thread(
@@ -121,12 +122,16 @@ async def _keep_to_its_limit(bench: Workbench, commit: Process) -> None:
 
 async def _finish(bench: Workbench, operation: Operation) -> None:
     workspace = workspace_of(bench, bench.read.worktrees.get(id=operation.worktree_id))
-    if operation.state == "undoing":
+    if operation.kind == "land":
+        await settle_undoing(bench, operation)
+    elif operation.state == "undoing":
         await take_back(bench, operation)
     elif operation.kind == "update":
         await finish_update(bench, workspace, operation)
     elif operation.kind == "restore":
         await finish_restore(bench, workspace, operation)
+    elif bench.read.processes.live(worktree_id=operation.worktree_id):  # it failed, and work went on there
+        await call_off_removal(bench, operation)
     else:
         await finish_removal(bench, workspace, operation)
 

@@ -10,6 +10,7 @@ from roost.workbench.access import authorize_steering
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.take import find_checkpoint, keep_checkpoint, limits_of, take_checkpoint
 from roost.workbench.events import announce
+from roost.workbench.loose_ends import tie_up
 from roost.workbench.worktrees.workspace import Workspace, open_workspace, require_no_commit_under_way
 
 
@@ -44,7 +45,12 @@ async def restore(bench: Workbench, actor: User, worktree: Worktree, reference: 
 async def finish_restore(bench: Workbench, workspace: Workspace, operation: Operation) -> None:
     """After a crash. The files may have been edited since, so they are saved once more."""
     target = _checkpoint(bench, operation, operation.target)
-    await _restore(bench, workspace, operation, target, await _save(bench, workspace, target))
+    try:
+        saved = await _save(bench, workspace, target)
+    except Refusal:
+        await _leave_as_it_is(bench, operation)
+        raise
+    await _restore(bench, workspace, operation, target, saved)
 
 
 async def undo_restore(
@@ -74,17 +80,26 @@ async def _restore(
 ) -> Operation:
     try:
         after = await _check_out(bench, workspace, target, saved)
-    except Refusal as refusal:
         async with bench.store.write() as db:
-            db.operations.change(operation, state="done")
+            actor = db.users.get(id=operation.owner_id)
+            announce(db, bench.now(), actor, "worktree.restored", workspace.worktree, checkpoint=target.id)
+            return db.operations.change(operation, state="done", after=after.number)
+    except Refusal as refusal:
+        await _leave_as_it_is(bench, operation)
         raise Refusal(
             f"The restore stopped part of the way: {refusal.message}",
-            hint=f"{refusal.hint} `roost undo` puts the files back as they were.",
+            hint=f"{refusal.hint} `roost undo {operation.number}` puts the files back as they were.",
         ) from None
-    async with bench.store.write() as db:
-        actor = db.users.get(id=operation.owner_id)
-        announce(db, bench.now(), actor, "worktree.restored", workspace.worktree, checkpoint=target.id)
-        return db.operations.change(operation, state="done", after=after.number)
+
+
+async def _leave_as_it_is(bench: Workbench, operation: Operation) -> None:
+    """Then it can be undone, and no later server finishes it over the work that has been done since."""
+
+    async def close() -> None:
+        async with bench.store.write() as db:
+            db.operations.change(operation, state="done")
+
+    await tie_up(bench, "note a restore that stopped", close)
 
 
 async def _save(bench: Workbench, workspace: Workspace, target: Checkpoint) -> Checkpoint:

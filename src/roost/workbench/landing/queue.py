@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
+from typing import Any
 
 from roost.git import advancing, branches
 from roost.model.errors import Guarded, Invalid, NotFound, Refusal
@@ -18,6 +19,7 @@ from roost.workbench.landing.attempt import Attempt, CalledOff, move
 from roost.workbench.landing.landed import has_landed
 from roost.workbench.landing.local import land_locally, record_landed
 from roost.workbench.landing.remote import land_remotely
+from roost.workbench.loose_ends import tie_up
 from roost.workbench.processes.environment import environment_for_errands
 from roost.workbench.projects.find import project_ids
 from roost.workbench.repos.changes import has_change
@@ -106,15 +108,24 @@ def find_landing(bench: Workbench, actor: User, number: int) -> Landing:
 async def settle_what_was_cut_off(bench: Workbench) -> None:
     """None goes on by itself: it needs the user's environment, which only the last server had."""
     for landing in bench.read.landings.under_way():
-        has_merged = await asyncio.to_thread(
-            _has_merged, bench.read.checkouts.of(landing.worktree_id)[0].git_dir, landing
-        )
+        hint = "Land it again; nothing is done twice."
+        await _settle(bench, landing.number, state="set_aside", reason=CUT_OFF, hint=hint)
+
+
+async def _settle(bench: Workbench, number: int, **outcome: Any) -> None:
+    """End one that has stopped short. If its base has moved by then, it has landed all the same."""
+
+    async def write_down() -> None:
+        landing = bench.read.landings.get(number=number)
+        git_dir = bench.read.checkouts.of(landing.worktree_id)[0].git_dir
+        has_merged = await asyncio.to_thread(_has_merged, git_dir, landing)
         async with bench.store.write() as db:
             if has_merged:
                 record_landed(bench, db, landing)
             else:
-                hint = "Land it again; nothing is done twice."
-                move(bench, db, landing, state="set_aside", reason=CUT_OFF, hint=hint)
+                move(bench, db, landing, **outcome)
+
+    await tie_up(bench, f"settle the landing {number}", write_down)
 
 
 async def _with_work(
@@ -163,6 +174,12 @@ async def _in_its_turn(
     line = bench.lock(f"queue {landing.project_id}") if landing.terms.local else nullcontext()
     async with line, bench.lock(f"landing {landing.worktree_id}"):
         attempt = Attempt(bench, landing, {}, is_wanted)
+
+        async def end_as(state: str, **why: Any) -> None:
+            await _settle(
+                bench, landing.number, state=state, notices=tuple(dict.fromkeys(attempt.notices)), **why
+            )
+
         try:
             attempt.require_still_wanted()
             environment = await environment_for_errands(bench, landing.worktree_id, callers)
@@ -173,13 +190,11 @@ async def _in_its_turn(
             await (land_locally if landing.terms.local else land_remotely)(attempt)
         except CalledOff:
             reason = "Its task, or the project's settings, changed meanwhile."
-            await attempt.note(state="skipped", reason=reason, base_before=None, base_after=None)
+            await end_as("skipped", reason=reason, base_before=None, base_after=None)
         except Refusal as refusal:
             forcible = isinstance(refusal, Guarded)
-            await attempt.note(
-                state="set_aside", reason=refusal.message, hint=refusal.hint, forcible=forcible
-            )
+            await end_as("set_aside", reason=refusal.message, hint=refusal.hint, forcible=forcible)
         except Exception as error:
             hint = "This is a bug in roost. Please report it, with the end of the server's log."
-            await attempt.note(state="set_aside", reason=f"roost failed: {error!r}.", hint=hint)
+            await end_as("set_aside", reason=f"roost failed: {error!r}.", hint=hint)
             raise

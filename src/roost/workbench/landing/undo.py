@@ -2,15 +2,19 @@
 
 import asyncio
 import os
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from functools import partial
 
 from roost.git import advancing, branches, committing
 from roost.git.program import Git
 from roost.model.errors import BuiltOn, Refusal
+from roost.model.landings import Landing
 from roost.model.records import Operation
 from roost.model.text import listed
 from roost.workbench.bench import Workbench
 from roost.workbench.landing.attempt import Attempt, move
+from roost.workbench.loose_ends import Step, tie_up
 from roost.workbench.processes.environment import environment_for_errands
 from roost.workbench.scope.watching import landing_in
 
@@ -30,16 +34,59 @@ async def undo_landing(
     if await asyncio.to_thread(_is_still_in, git_dir, tip, before, after):
         is_pushed = await asyncio.to_thread(advancing.is_pushed, git_dir, base, after)
         if revert:
-            await _revert(attempt, base, tip, before, after)
+            async with _written_down(bench, operation):
+                await _revert(attempt, base, tip, before, after)
         elif is_pushed or tip != after:
             raise BuiltOn(
                 f"{base} has {'been pushed' if is_pushed else 'moved on'} since that landing.",
                 hint=f"`roost undo {operation.number} --revert` adds a commit that takes it back.",
             )
         else:
-            async with landing_in(bench, attempt.worktree):
+            async with _written_down(bench, operation), landing_in(bench, attempt.worktree):
                 await asyncio.to_thread(advancing.retreat, git_dir, base, after, before, attempt.environment)
+    else:
+        await _record_undone(bench, operation)
+
+
+async def settle_undoing(bench: Workbench, operation: Operation) -> None:
+    """Of one that was cut off, the base tells whether it has happened. Nothing moves."""
+
+    async def look() -> None:
+        landing = bench.read.landings.get(number=operation.landing)
+        git_dir = bench.read.checkouts.of(landing.worktree_id)[0].git_dir
+        if await asyncio.to_thread(_has_gone, git_dir, landing):
+            await _record_undone(bench, operation)
+        else:
+            async with bench.store.write() as db:
+                db.operations.change(operation, state="done")
+
+    await _while_undoing(bench, operation, look)
+
+
+@asynccontextmanager
+async def _written_down(bench: Workbench, operation: Operation) -> AsyncIterator[None]:
+    """Or a crash would leave a landing that reads `landed`, and is not in its base."""
     async with bench.store.write() as db:
+        db.operations.change(operation, state="undoing")
+    try:
+        yield
+    except Refusal:
+        await settle_undoing(bench, operation)
+        raise
+    await _while_undoing(bench, operation, partial(_record_undone, bench, operation))
+
+
+async def _while_undoing(bench: Workbench, operation: Operation, step: Step) -> None:
+    async def unless_settled() -> None:
+        if bench.read.operations.find(number=operation.number, state="undoing"):
+            await step()
+
+    await tie_up(bench, "settle the undo of a landing", unless_settled, operation.project_id)
+
+
+async def _record_undone(bench: Workbench, operation: Operation) -> None:
+    async with bench.store.write() as db:
+        landing = db.landings.get(number=operation.landing)
         db.operations.change(operation, state="undone")
         for each in db.landings.of(worktree_id=landing.worktree_id, state="landed"):
             if each.number == landing.number or (each.number > landing.number and not each.base_after):
@@ -48,8 +95,19 @@ async def undo_landing(
 
 def _is_still_in(git_dir: str, tip: str, before: str, after: str) -> bool:
     """After a rebase or a squash its change is there, though its commit is not."""
-    if advancing.contains(git_dir, tip, after):
-        return True
+    return advancing.contains(git_dir, tip, after) or _has_its_change(git_dir, tip, before, after)
+
+
+def _has_gone(git_dir: str, landing: Landing) -> bool:
+    assert landing.base
+    assert landing.base_before
+    assert landing.base_after
+    if not (tip := branches.tip(git_dir, landing.base)):
+        return False
+    return not _has_its_change(git_dir, tip, landing.base_before, landing.base_after)
+
+
+def _has_its_change(git_dir: str, tip: str, before: str, after: str) -> bool:
     merged = advancing.without(git_dir, tip, before, after)
     return bool(merged.conflicts) or merged.tree != committing.tree_of(git_dir, tip)
 

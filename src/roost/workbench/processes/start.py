@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from roost.agents.harness import Command
 from roost.holder.protocol import LARGEST_SIDE
@@ -16,6 +17,7 @@ from roost.model.scope import Granted
 from roost.model.settings import CLIENT_WAIT, OUTPUT_MB, SCREEN_SETTLE, SCROLLBACK, STOP_GRACE
 from roost.model.transcript import Picture
 from roost.model.variables import Receipt, Received
+from roost.places import strays
 from roost.store.queries import Queries
 from roost.workbench.access import require_fence
 from roost.workbench.bench import Workbench
@@ -23,6 +25,7 @@ from roost.workbench.checkpoints.automatic import watch
 from roost.workbench.events import announce
 from roost.workbench.happenings import Grounds, happen
 from roost.workbench.incarnations.copies import begin_record, home_in, note_conversation_folders
+from roost.workbench.loose_ends import tie_up
 from roost.workbench.messages.queueing import queue
 from roost.workbench.processes.follow import follow
 from roost.workbench.processes.status import apply_events, seen_to_end
@@ -134,20 +137,26 @@ async def start_process(
     try:
         await workspace.place.start(process.address, _spec(workspace, run))
     except Refusal as refusal:
-        async with bench.store.write() as db:
-            failure = seen_to_end(bench.now(), Ending("failed"), refusal.message)
-            apply_events(db, process, [failure], bench.masks.of_worktree(process.worktree_id))
+        await tie_up(bench, "note a start that failed", partial(_note_failure, bench, process, refusal))
         raise
     follow(bench, process)
     return process
 
 
+async def _note_failure(bench: Workbench, process: Process, refusal: Refusal) -> None:
+    async with bench.store.write() as db:
+        if db.processes.find(id=process.id, ended_at=None):
+            failure = seen_to_end(bench.now(), Ending("failed"), refusal.message)
+            apply_events(db, process, [failure], bench.masks.of_worktree(process.worktree_id))
+
+
 def _spec(workspace: Workspace, run: Run) -> ProcessSpec:
     settings, command, connection = workspace.settings, run.command, run.connection
+    mark = {strays.MARK: run.id} if workspace.place.local else {}  # elsewhere the kernel ends them all
     return ProcessSpec(
         argv=command.argv,
         folder=run.folder,
-        environment=dict(command.environment),
+        environment={**command.environment, **mark},
         files=dict(command.files),
         stdin=command.stdin,
         terminal=connection.terminal,

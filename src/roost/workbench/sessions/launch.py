@@ -37,6 +37,7 @@ from roost.workbench.happenings import happen
 from roost.workbench.incarnations.changes import trouble
 from roost.workbench.incarnations.copies import remove_record
 from roost.workbench.incarnations.opening import require_open
+from roost.workbench.loose_ends import tie_up_later
 from roost.workbench.processes.environment import environment_of, kept_part
 from roost.workbench.processes.start import Connection
 from roost.workbench.profiles import agent_named
@@ -56,7 +57,7 @@ from roost.workbench.steps import taking_step
 from roost.workbench.tasks.briefing import name_of
 from roost.workbench.transcripts.pictures import keep_pictures, remove_pictures
 from roost.workbench.worktrees.choose import Choosing, Wish
-from roost.workbench.worktrees.create import discard_worktree
+from roost.workbench.worktrees.create import take_back_worktree
 from roost.workbench.worktrees.find import worktree_named
 from roost.workbench.worktrees.origin import Origin, find_origin
 from roost.workbench.worktrees.workspace import Workspace, open_workspace
@@ -222,6 +223,18 @@ def store_session(bench: Workbench, db: Queries, actor: User, session: Session, 
 
 async def forget_unstarted(bench: Workbench, session: Session) -> None:
     """Take back a session whose first process never ran."""
+
+    async def forget_later() -> None:
+        if bench.read.sessions.find(id=session.id, process_id=None):  # with one, it reads `failed`
+            await _forget(bench, session)
+
+    try:
+        await _forget(bench, session)
+    except Refusal as refusal:
+        tie_up_later(bench, "forget a session that never started", refusal, forget_later, session.worktree_id)
+
+
+async def _forget(bench: Workbench, session: Session) -> None:
     for process in bench.read.processes.of(session.id):
         await remove_record(bench, process)
     async with bench.store.write() as db:
@@ -362,6 +375,6 @@ async def discard_if_unused(bench: Workbench, worktree: Worktree) -> None:
             for member in members_of(bench.read, worktree.id):
                 async with open_workspace(bench, member.id) as inside:
                     await unwatch(inside)
-                    await discard_worktree(bench, member)
+                    await take_back_worktree(bench, member)
             await unwatch(workspace)
-            await discard_worktree(bench, workspace.worktree)
+            await take_back_worktree(bench, workspace.worktree)

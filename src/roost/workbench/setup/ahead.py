@@ -12,7 +12,7 @@ from roost.workbench.bench import Workbench, log
 from roost.workbench.processes.environment import environment_of
 from roost.workbench.setup.ready import set_up
 from roost.workbench.worktrees.base import find_base
-from roost.workbench.worktrees.create import checkout_for, discard_worktree, plan_from
+from roost.workbench.worktrees.create import checkout_for, plan_from, take_back_worktree
 from roost.workbench.worktrees.origin import find_origin
 from roost.workbench.worktrees.spare import discard_spare, lock_of, spare_of
 
@@ -66,7 +66,7 @@ async def _lay_out(
         async with bench.store.write() as db:
             return db.worktrees.change(spare, state="spare")
     except Refusal:
-        await discard_worktree(bench, spare)
+        await take_back_worktree(bench, spare)
         raise
 
 

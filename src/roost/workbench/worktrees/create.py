@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from roost.git import foundations, refs, repository
 from roost.git.repository import Location
@@ -17,6 +18,7 @@ from roost.workbench.checkpoints.take import refs_of
 from roost.workbench.events import announce
 from roost.workbench.incarnations.closing import demolish
 from roost.workbench.incarnations.standing import is_at_hand
+from roost.workbench.loose_ends import tie_up
 from roost.workbench.repos.members import members_of, part_of, top_of
 from roost.workbench.worktrees.base import Base
 from roost.workbench.worktrees.origin import Origin
@@ -46,6 +48,11 @@ async def create_worktrees(
     """One and its members, or members of one that exists."""
     first = makings[0].worktree
     is_to_be_opened = not first.parent_id and not bench.place_kind(first.place).lasts
+    namesake = bench.read.worktrees.find(
+        project_id=first.project_id, name=first.name, parent_id=None, state="creating"
+    )
+    if namesake and not first.parent_id:  # of a launch that failed on a full disk, and is now repeated
+        await discard_worktree(bench, namesake)
     if not first.parent_id and not is_to_be_opened:
         await _require_room(bench, first, "choose another name (--name)")
     async with bench.store.write() as db:  # the intent: a start takes back whatever stays `creating`
@@ -70,7 +77,7 @@ async def create_worktrees(
             return [db.worktrees.change(each.worktree, state="ready") for each in makings]
     except Exception:
         for each in reversed(makings) if makings[0].worktree.parent_id else makings[:1]:
-            await discard_worktree(bench, each.worktree)
+            await take_back_worktree(bench, each.worktree)
         raise
 
 
@@ -125,6 +132,21 @@ async def borrow_folder(
             checkout = checkout_for(origin, worktree, folder.branch, base, folder.head, made_branch=False)
             db.checkouts.add(replace(checkout, user_checkout=None))
     return worktree
+
+
+async def take_back_worktree(bench: Workbench, worktree: Worktree) -> None:
+    """Discard it, now or as soon as the disk allows. Meanwhile it is not listed, and nothing joins it."""
+    if worktree.state == "ready":
+        async with bench.store.write() as db:
+            db.worktrees.change(worktree, state="creating")
+            announce(db, bench.now(), "roost", "worktree.removed", worktree, name=worktree.name)
+    step = partial(_discard_if_half_made, bench, worktree.id)
+    await tie_up(bench, f"take back the worktree {worktree.name}", step, worktree.project_id, worktree.top_id)
+
+
+async def _discard_if_half_made(bench: Workbench, worktree_id: str) -> None:
+    if worktree := bench.read.worktrees.find(id=worktree_id, state="creating"):
+        await discard_worktree(bench, worktree)
 
 
 async def discard_worktree(bench: Workbench, worktree: Worktree, *, is_gone: bool = False) -> None:

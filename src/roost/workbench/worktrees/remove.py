@@ -1,8 +1,10 @@
 """Removing a worktree to the trash, and bringing it back."""
 
 from contextlib import AsyncExitStack, nullcontext, suppress
+from dataclasses import replace
+from functools import partial
 
-from roost.model.errors import Refusal
+from roost.model.errors import DiskFull, Refusal
 from roost.model.records import Operation, User, Worktree
 from roost.model.repos import folders_overlap
 from roost.store.queries import Queries
@@ -15,6 +17,7 @@ from roost.workbench.incarnations.closing import close_for_removal
 from roost.workbench.incarnations.filling import check_out
 from roost.workbench.incarnations.opening import give_up_if_unreachable
 from roost.workbench.incarnations.standing import is_at_hand
+from roost.workbench.loose_ends import tie_up, tie_up_later
 from roost.workbench.previews.editor import stop_editor
 from roost.workbench.references import still_there
 from roost.workbench.repos.audience import require_one_audience
@@ -46,6 +49,10 @@ async def remove_worktree(
         for each in going:
             authorize_in(bench, actor, "change", each.project.id)
             require_idle(bench, each.worktree)
+            for earlier in bench.read.operations.find_all(
+                worktree_id=each.worktree.id, kind="remove_worktree", state="doing"
+            ):
+                await _call_off(bench, earlier)
         for each in [] if worktree.borrowed else going:
             await require_saved(bench, each, worktree.name, force=force)
         for service in (service for each in going for service in bench.read.services.of(each.worktree.id)):
@@ -75,22 +82,57 @@ async def finish_removal(bench: Workbench, workspace: Workspace, operation: Oper
             for each in going:
                 await each.require_open()
                 await _trash(each, operation)
-    except Refusal:
-        if is_at_hand(bench, workspace.worktree):
-            await _untrash(going, operation)
         async with bench.store.write() as db:
-            db.operations.remove(operation)
+            _mark(bench, db, going, operation, "removed")
+            operation = db.operations.change(operation, state="done")
+    except Refusal:
+        await call_off_removal(bench, operation)
         raise
-    async with bench.store.write() as db:
-        _mark(bench, db, going, operation, "removed")
-        operation = db.operations.change(operation, state="done")
     if workspace.worktree.parent_id or (workspace.worktree.borrowed and operation.members):
         with suppress(Refusal):  # the parent's folder may have been deleted by hand
             await set_members_apart(bench, top_of(bench.read, workspace.worktree))
     return operation
 
 
+async def call_off_removal(bench: Workbench, operation: Operation) -> None:
+    """Put back what one that is under way has moved, now or as soon as the disk allows."""
+    step = partial(_call_off, bench, operation)
+    await tie_up(bench, "call off a removal", step, operation.project_id, operation.worktree_id)
+
+
+async def _call_off(bench: Workbench, operation: Operation) -> None:
+    if not bench.read.operations.find(number=operation.number, state="doing"):
+        return
+    workspace = workspace_of(bench, bench.read.worktrees.get(id=operation.worktree_id))
+    if is_at_hand(bench, workspace.worktree):
+        await _untrash(taken_by(bench, workspace, operation), operation)
+    async with bench.store.write() as db:
+        db.operations.remove(operation)
+
+
 async def undo_removal(bench: Workbench, workspace: Workspace, operation: Operation) -> None:
+    def is_half_done() -> bool:
+        return bool(bench.read.operations.find(number=operation.number, state="undoing"))
+
+    async def finish() -> None:
+        if is_half_done():
+            await _bring_back(
+                bench, workspace_of(bench, workspace.worktree), replace(operation, state="undoing")
+            )
+
+    try:
+        await _bring_back(bench, workspace, operation)
+    except Refusal as refusal:
+        if is_half_done():
+            tie_up_later(
+                bench, "finish an undo", refusal, finish, operation.project_id, operation.worktree_id
+            )
+            # A second `roost undo` could come too late, and take back something else.
+            refusal.hint = f"See to that. roost then brings {workspace.worktree.name} back by itself."
+        raise
+
+
+async def _bring_back(bench: Workbench, workspace: Workspace, operation: Operation) -> None:
     worktree, returning = workspace.worktree, taken_by(bench, workspace, operation)
     async with bench.lock(worktree.parent_id) if worktree.parent_id else nullcontext():
         _require_its_place(bench, worktree, operation)
@@ -110,6 +152,8 @@ async def undo_removal(bench: Workbench, workspace: Workspace, operation: Operat
                 back.insert(0, each)
                 if each.incarnation:
                     await _from_its_checkpoint_if_need_be(bench, each, operation)
+        except DiskFull:
+            raise  # it may be partly back, and the trash would take room too
         except Refusal:
             for each in back:  # all of them, or none
                 await _trash(each, operation)

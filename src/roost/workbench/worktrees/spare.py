@@ -13,7 +13,7 @@ from roost.workbench.checkpoints.automatic import unwatch
 from roost.workbench.events import announce
 from roost.workbench.incarnations.copies import remove_record
 from roost.workbench.sessions.stop import stop_process
-from roost.workbench.worktrees.create import Making, checkout_for, discard_worktree, plan_from
+from roost.workbench.worktrees.create import Making, checkout_for, plan_from, take_back_worktree
 from roost.workbench.worktrees.workspace import workspace_of
 
 
@@ -70,7 +70,7 @@ async def discard_spare(bench: Workbench, spare: Worktree) -> None:
     async with bench.store.write() as db:  # half of one must not be taken for a spare
         spare = db.worktrees.change(spare, state="creating")
     await unwatch(workspace_of(bench, spare))
-    await discard_worktree(bench, spare)
+    await take_back_worktree(bench, spare)
 
 
 def spare_of(bench: Workbench, project_id: str) -> Worktree | None:
