@@ -12,6 +12,7 @@ import os
 import socket
 import sys
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING, TextIO
 
 from roost.home import Home
@@ -21,10 +22,13 @@ if TYPE_CHECKING:
     from roost.places.registry import Places
 
 # They describe the command that happened to start the server, and would mislead what the server runs.
-_OF_THE_STARTER = ("ROOST_SESSION", "ROOST_WORKTREE", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_OF_THE_STARTER = (
+    *("ROOST_SESSION", "ROOST_WORKTREE", "ROOST_PROCESS"),
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"),
+)
 
 
-def main(places: "Places | None" = None) -> None:
+def main(places: "Places | None" = None, clock: Callable[[], float] = time.time) -> None:
     """With `--detach` it goes into the background, and prints `{}` once it answers, or else a refusal.
 
     `--supervised` is `roost server run`: it talks to a person, and takes `--set=KEY=VALUE`.
@@ -48,7 +52,7 @@ def main(places: "Places | None" = None) -> None:
             from roost.server.serving import serve
 
             _store_settings(home)
-            serve(home, places, lock, on_ready=lambda: _tell_starter({}), supervised=supervised)
+            serve(home, places, clock, lock, on_ready=lambda: _tell_starter({}), supervised=supervised)
         if supervised:
             raise Refusal(f"A server is already running for {home.folder}.", hint="Run `roost server stop`.")
     except (Refusal, OSError) as error:
@@ -73,10 +77,12 @@ def _become_the_one(home: Home) -> TextIO | None:
 
 def _store_settings(home: Home) -> None:
     """In the file, so that `roost config` tells the truth."""
+    from roost.store.schema import require_known
     from roost.workbench.settings_catalogue import settings_file
 
     for flag in sys.argv:
         if flag.startswith("--set="):
+            require_known(home.database)  # a newer roost's home stays as it is
             key, _, value = flag.removeprefix("--set=").partition("=")
             settings_file(home).set(key, value)
 

@@ -32,7 +32,13 @@ _LOG_LINE = "%(asctime)s %(levelname)s %(message)s"
 
 
 def serve(
-    home: Home, places: Places | None, lock: TextIO, on_ready: Callable[[], None], *, supervised: bool
+    home: Home,
+    places: Places | None,
+    clock: Callable[[], float],
+    lock: TextIO,
+    on_ready: Callable[[], None],
+    *,
+    supervised: bool,
 ) -> NoReturn:
     """`supervised`: whatever started it reads its stderr, and starts it again when it ends."""
     _log_to(home.log, and_stderr=supervised)
@@ -40,7 +46,7 @@ def serve(
     revival = Revival(command, dict(os.environ), delay=0)
     loop = asyncio.new_event_loop()
     again = loop.run_until_complete(
-        _run(home, places or PLACES, lock, None if supervised else revival, on_ready)
+        _run(home, places or PLACES, clock, lock, None if supervised else revival, on_ready)
     )
     log.info("Stopped")
     if again:
@@ -50,10 +56,15 @@ def serve(
 
 
 async def _run(
-    home: Home, places: Places, lock: TextIO, revival: Revival | None, on_ready: Callable[[], None]
+    home: Home,
+    places: Places,
+    clock: Callable[[], float],
+    lock: TextIO,
+    revival: Revival | None,
+    on_ready: Callable[[], None],
 ) -> bool:
     """Returns whether to start afresh."""
-    bench = Workbench(home, places, revival)
+    bench = Workbench(home, places, revival, clock)
     for handler in logging.root.handlers:
         handler.setFormatter(_MaskedLines(bench.masks))
     try:

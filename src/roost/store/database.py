@@ -24,6 +24,7 @@ class Store:
         self._path = path
         if not Path(path).exists():
             Path(path).touch(mode=0o600)  # it holds prompts; SQLite gives its side files the same mode
+        schema.require_known(path)
         self._engine = create_engine(
             URL.create("sqlite", database=path),
             isolation_level="AUTOCOMMIT",
