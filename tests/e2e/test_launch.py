@@ -276,7 +276,7 @@ def test_vanished_folders_are_named(roost):
     shutil.rmtree(session["path"])
     assert roost.run("resume", "w").transcript == snapshot("""\
 error: The folder of the worktree w is gone: …/home/worktrees/app/w.
-hint: Put it back, or run `roost worktrees rm w`. `roost diff w` still prints its last checkpoint.
+hint: `roost worktrees recover w` brings it back from its latest checkpoint. Or run `roost worktrees rm w`.
 [exit 1]\
 """)
     roost.ok("worktrees", "rm", "w")
@@ -298,7 +298,7 @@ hint: Change to one that exists.
     roost.repo.rename(roost.scratch / "moved")
     assert roost.run("run", "--project", "app", "true", cwd="/").transcript == snapshot("""\
 error: The folder of the project app is gone: …/app.
-hint: Put it back, or launch from inside a checkout of the project.
+hint: If it has moved, run `roost adopt NEW_PATH --name app`. If it is gone for good, run `roost projects forget app`.
 [exit 1]\
 """)
 

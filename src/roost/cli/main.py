@@ -64,6 +64,7 @@ _AREAS = {
         "mcp",
         "slack",
         "doctor",
+        "tidy",
         "server",
         "backup",
         "completion",

@@ -14,6 +14,7 @@ from roost.client.conflicts import Conflicts
 from roost.client.conversations import Conversations
 from roost.client.devices import Devices
 from roost.client.digest import Digests
+from roost.client.disk import Disk
 from roost.client.elsewhere import Elsewhere
 from roost.client.feeds import Feeds
 from roost.client.http import quoted
@@ -86,6 +87,7 @@ class Client(
     Services,
     Attention,
     Digests,
+    Disk,
     Conflicts,
     Conversations,
     Review,

@@ -51,7 +51,7 @@ def discard(plan: CheckoutPlan) -> None:
         elif not _is_unfinished(git_dir, plan):
             continue
         folders.remove(plan.path)
-        _unregister(plan.repository, git_dir)
+        unregister(plan.repository, git_dir)
     with folders.exclusive(plan.repository):
         if plan.new_branch and branches.reason_made(plan.repository, plan.branch) == mark_of(plan):
             branches.delete(plan.repository, plan.branch, plan.start)
@@ -60,7 +60,7 @@ def discard(plan: CheckoutPlan) -> None:
 def fill(plan: CheckoutPlan, environment: Mapping[str, str]) -> None:
     """Give a worktree that was just added its files."""
     git = Git(plan.path, environment)
-    _set_sparse(git, open_checkout(plan.path).git_dir, plan.sparse)
+    set_sparse(git, open_checkout(plan.path).git_dir, plan.sparse)
     git.with_settings({"checkout.workers": "0"}).run("read-tree", "--reset", "-u", "HEAD")
     submodules.check_out(git, plan.repository, vacant=plan.vacant, if_possible=plan.goes_on)
 
@@ -101,7 +101,7 @@ def _register(plan: CheckoutPlan) -> str:
     os.makedirs(os.path.dirname(plan.path), exist_ok=True)
     for git_dir in registrations(plan.repository):
         if is_registration_of(git_dir, plan.path):  # of a folder that was deleted by hand
-            _unregister(plan.repository, git_dir)
+            unregister(plan.repository, git_dir)
     # git stumbles over a worktree that another git is adding, and over a locked configuration.
     with folders.exclusive(plan.repository):
         if elsewhere := branches.checked_out_at(plan.repository, plan.branch):
@@ -121,7 +121,7 @@ def _register(plan: CheckoutPlan) -> str:
     return open_checkout(plan.path).git_dir
 
 
-def _unregister(repository: str, git_dir: str) -> None:
+def unregister(repository: str, git_dir: str) -> None:
     """Not `git worktree prune`, which also forgets the user's worktrees on a disk that is unplugged."""
     discarded = os.path.join(repository, "roost-discarded")
     with folders.exclusive(repository):
@@ -130,7 +130,7 @@ def _unregister(repository: str, git_dir: str) -> None:
         folders.remove(discarded)
 
 
-def _set_sparse(git: Git, git_dir: str, sparse: Sparse | None) -> None:
+def set_sparse(git: Git, git_dir: str, sparse: Sparse | None) -> None:
     """git has copied the main checkout's patterns, but the launch may have come from another."""
     patterns = os.path.join(git_dir, "info", "sparse-checkout")
     if sparse:

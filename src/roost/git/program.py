@@ -145,7 +145,8 @@ class Git:
             )
         except OSError as error:
             if not os.path.lexists(self.folder):
-                raise vanished(self.folder) from error
+                is_a_repository = self.variables.get("GIT_DIR") == self.folder
+                raise vanished(self.folder, is_a_repository=is_a_repository) from error
             raise refusal_for(error, self.folder) from error
 
     def _full_environment(self) -> dict[str, str]:
@@ -176,10 +177,9 @@ def line_separated(lines: Iterable[str]) -> bytes:
     return os.fsencode("".join(f"{line}\n" for line in lines))
 
 
-def vanished(folder: str) -> NotFound:
-    return NotFound(
-        f"The folder {printable(folder)} no longer exists.", hint="Put it back, or work in another one."
-    )
+def vanished(folder: str, *, is_a_repository: bool = False) -> NotFound:
+    otherwise = "run `roost adopt NEW_PATH` if it has moved" if is_a_repository else "work in another one"
+    return NotFound(f"The folder {printable(folder)} no longer exists.", hint=f"Put it back, or {otherwise}.")
 
 
 def version() -> tuple[int, ...]:

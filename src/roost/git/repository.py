@@ -40,7 +40,7 @@ def locate(folder: str | os.PathLike[str]) -> Location | None:
     if "not a git repository" in found.errors:
         raise Refusal(
             f"{printable(git.folder)} is a checkout of a repository that has moved or is gone.",
-            hint="If it has moved, run `git worktree repair` in it.",
+            hint="If it has moved, run `git worktree repair` in it; for a project, `roost adopt NEW_PATH`.",
         )
     if found.status != 0:
         raise git.refusal("rev-parse", found)

@@ -19,15 +19,20 @@ def go_on_from(path: str, snapshot: Snapshot) -> None:
     if snapshot.head and not snapshot.branch:
         git.run("update-ref", "--no-deref", "HEAD", snapshot.head)
         git.run("read-tree", "--reset", "-u", "HEAD")
-    members.judge_by(checkout, snapshot.tree)
-    limits = snapshots.notes_of(git, snapshot.commit).limits
-    restoring.restore(path, snapshot.commit, restoring.save(path, snapshot.commit, limits.size, limits.files))
+    put_files_back(path, snapshot)
     if branch_tip:
         submodules.follow(git, repository_of(checkout.git_dir), branch_tip, snapshot.tree)
     if snapshot.merging:
         # With HEAD's index, the commit that ends the merge would drop all that the merge brings.
         git.run("read-tree", "--reset", snapshot.tree)
         folders.write_whole(os.path.join(checkout.git_dir, "MERGE_HEAD"), f"{snapshot.merging}\n".encode())
+
+
+def put_files_back(path: str, snapshot: Snapshot) -> None:
+    checkout = open_checkout(path)
+    members.judge_by(checkout, snapshot.tree)
+    limits = snapshots.notes_of(checkout.git, snapshot.commit).limits
+    restoring.restore(path, snapshot.commit, restoring.save(path, snapshot.commit, limits.size, limits.files))
 
 
 def left_behind(path: str, starts: Sequence[str]) -> list[str]:

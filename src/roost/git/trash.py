@@ -5,13 +5,11 @@ Its folder moves to the trash, and its git directory (index, reflog, submodules)
 every step can be repeated or reversed from it.
 """
 
-import contextlib
 import itertools
 import os
 from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
 
-from roost.git import branches, folders, refs, submodules
+from roost.git import branches, folders, refs, relocating
 from roost.git.failures import printable
 from roost.git.layout import (
     Checkout,
@@ -37,6 +35,7 @@ class _Receipt:
     repository: str = ""  # empty if git no longer knew the folder
     git_dir: str = ""
     returned_git_dir: str = ""  # where that is to be, once it is on its way back
+    linked_to: str = ""  # what the folder takes for it, if the repository has moved since
     branch: str | None = None  # that it was on
     tips: dict[str, str] = field(default_factory=dict)  # of that branch and of the one to delete
     branch_settings: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
@@ -93,11 +92,17 @@ def take_back(path: str, trash_path: str) -> None:
     if is_away:
         os.makedirs(os.path.dirname(path), exist_ok=True)
         os.rename(_files(trash_path), path)
-    if receipt.has_folder and receipt.returned_git_dir not in ("", receipt.git_dir):
-        _relink(path, receipt)
-        for submodule in submodules.checked_out(path):
-            _relink(submodule, receipt)
+    linked_to = receipt.linked_to or receipt.git_dir
+    if receipt.has_folder and receipt.returned_git_dir not in ("", linked_to):
+        relocating.follow(path, linked_to, receipt.returned_git_dir)
     empty(trash_path)
+
+
+def follow(trash_path: str, old: str, new: str) -> None:
+    """Its repository has moved. The folder learns of that when it comes back."""
+    if (receipt := _read(trash_path)) and receipt.repository == old:
+        git_dir, linked_to = new + receipt.git_dir.removeprefix(old), receipt.linked_to or receipt.git_dir
+        _write(trash_path, replace(receipt, repository=new, git_dir=git_dir, linked_to=linked_to))
 
 
 def empty(trash_path: str) -> None:
@@ -190,11 +195,3 @@ def _free_name(git_dir: str) -> str:
     """Another worktree of the same name may have been given it meanwhile."""
     names = itertools.chain([git_dir], (f"{git_dir}-{number}" for number in itertools.count(2)))
     return next(name for name in names if not os.path.lexists(name))
-
-
-def _relink(folder: str, receipt: _Receipt) -> None:
-    dot_git = os.path.join(folder, ".git")
-    with contextlib.suppress(ValueError):  # the repository is embedded, or this is a repeat
-        link = folders.read_text(dot_git).removeprefix("gitdir: ")
-        inside = Path(os.path.realpath(os.path.join(folder, link))).relative_to(receipt.git_dir)
-        folders.write_whole(dot_git, os.fsencode(f"gitdir: {Path(receipt.returned_git_dir, inside)}\n"))

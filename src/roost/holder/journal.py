@@ -37,9 +37,7 @@ class Journal:
     def append(self, kind: str, **data: object) -> int:
         """Returns the entry's number."""
         self._count += 1
-        entry = {"number": self._count, "at": time.time(), "kind": kind, "data": data}
-        body = json.dumps(entry, separators=(",", ":")).encode()
-        self._unwritten += b"%08x %s\n" % (zlib.crc32(body), body)
+        self._unwritten += as_line(self._count, time.time(), kind, data)
         self.write_out()
         self.on_entry(kind)
         return self._count
@@ -60,6 +58,12 @@ class Journal:
             return os.pread(self._file, min(size, self._written - position), position)
         start = position - self._written
         return bytes(self._unwritten[start : start + size])
+
+
+def as_line(number: int, at: float, kind: str, data: dict[str, object]) -> bytes:
+    entry = {"number": number, "at": at, "kind": kind, "data": data}
+    body = json.dumps(entry, separators=(",", ":")).encode()
+    return b"%08x %s\n" % (zlib.crc32(body), body)
 
 
 def entry_frames(read_at: ReadAt, after: int) -> Iterator[bytes]:

@@ -46,7 +46,7 @@ class OutputLog:
         if self._file is not None:
             self._close_segment(self._file)
         self._file, self._size = None, 0
-        self._path = f"{self._folder}/{self._printed:016d}"
+        self._path = segment_path(self._folder, self._printed)
         with contextlib.suppress(OSError):
             self._file = os.open(self._path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
 
@@ -82,7 +82,7 @@ def read_output(folder: str) -> Iterator[list[frames.Frame]]:
 
 def _read_segment(folder: str, start: int) -> Iterator[list[frames.Frame]]:
     decoder = frames.Decoder()
-    with contextlib.suppress(FileNotFoundError), open(f"{folder}/{start:016d}", "rb", buffering=0) as file:
+    with contextlib.suppress(FileNotFoundError), open(segment_path(folder, start), "rb", buffering=0) as file:
         while True:
             # Asked before the read: once a segment has a successor, nothing is added to it.
             is_complete = _segment_after(folder, start) is not None
@@ -96,12 +96,20 @@ def _read_segment(folder: str, start: int) -> Iterator[list[frames.Frame]]:
                 yield []
 
 
-def _segment_after(folder: str, start: int) -> int | None:
+def segments(folder: str) -> list[int]:
+    """Where each starts, in order."""
     try:
-        names = os.listdir(folder)
+        return sorted(int(name) for name in os.listdir(folder) if name.isdecimal())
     except FileNotFoundError:
-        return None
-    return min((int(name) for name in names if name.isdecimal() and int(name) > start), default=None)
+        return []
+
+
+def segment_path(folder: str, start: int) -> str:
+    return f"{folder}/{start:016d}"
+
+
+def _segment_after(folder: str, start: int) -> int | None:
+    return next((each for each in segments(folder) if each > start), None)
 
 
 def _remove(path: str) -> None:

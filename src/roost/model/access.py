@@ -20,9 +20,8 @@ def is_machine_user(user_id: str) -> bool:
 
 def sees(actor: User, project: Project) -> bool:
     """No role sees into a private project."""
-    return not actor.removed and (
-        actor.id == project.owner_id or actor.organization_id == project.shared_with
-    )
+    is_theirs = actor.id == project.owner_id or actor.organization_id == project.shared_with
+    return is_theirs and not actor.removed and not project.forgotten
 
 
 def may(actor: User, action: Action, project: Project | None) -> bool:

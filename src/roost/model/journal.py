@@ -23,6 +23,7 @@ class Entry:
     | `typed`     | nothing: a person pressed a key. At most one for each burst of typing.     |
     | `finding`   | `id`, `finding`: something that bears on the status, from the transcript   |
     | `screen`    | `text`, `title`: the screen, once it has settled                           |
+    | `dropped`   | nothing: it was a `screen`, of a process that has ended since              |
     | `exit`      | `code`, `signal`, `stopped` (on request), `error` (why it could not start) |
 
     An `exit` also has `out_of_memory` if the process was killed, and its container had run out of that.

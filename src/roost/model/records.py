@@ -57,6 +57,7 @@ class Project:
     created_at: float
     task_prefix: str | None = None  # chosen with its first task
     shared_with: str | None = None  # an organization's id; None while it is private
+    forgotten: bool = False  # nobody sees it, until it is adopted again
 
 
 @dataclass(frozen=True)
@@ -236,6 +237,7 @@ class Process:
     chat: bool = False
     stopped_for: StopCause | None = None  # an intent, written before roost stops it of its own accord
     incarnation: int | None = None  # of its workspace, where those don't last
+    kept_output: int | None = None  # bytes, once it has ended and its record has been measured
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,14 @@ def short_time(seconds: float) -> str:
     return f"{max(0, int(seconds))}s"
 
 
+def short_size(size: float) -> str:
+    """Of bytes, in their largest unit, such as 1.5 GiB."""
+    for unit, worth in (("TiB", 2**40), ("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10)):
+        if size >= worth:
+            return f"{size / worth:.1f} {unit}"
+    return counted(int(size), "byte")
+
+
 def title_from(text: str, longest: int = 200) -> str:
     """The first line that says something."""
     line = next((line.strip() for line in text.splitlines() if line.strip()), "")

@@ -93,6 +93,18 @@ class StewardLink:
         """Make a new checkout like the one that the snapshot is of."""
         await self._ask("go_on_from", path, snapshot)
 
+    async def bring_back(
+        self, plan: CheckoutPlan, snapshot: Snapshot | None, environment: Mapping[str, str]
+    ) -> bool:
+        """A checkout whose folder was deleted. Returns whether it has the snapshot's files."""
+        return bool(await self._ask("bring_back", plan, snapshot, dict(environment)))
+
+    async def follow_repository(self, path: str, old: str, new: str) -> None:
+        await self._ask("follow_repository", path, old, new)
+
+    async def follow_from_trash(self, trash_path: str, old: str, new: str) -> None:
+        await self._ask("follow_from_trash", trash_path, old, new)
+
     async def plan_update(
         self,
         path: str,

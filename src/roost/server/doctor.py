@@ -3,11 +3,10 @@
 import asyncio
 import json
 import os
-from dataclasses import asdict
 
 from roost.home import Home
 from roost.workbench.doctor import examine
 
 if __name__ == "__main__":
     facts = asyncio.run(examine(Home(), os.getcwd(), dict(os.environ)))
-    print(json.dumps([asdict(fact) for fact in facts]))
+    print(json.dumps([fact.to_json() for fact in facts]))

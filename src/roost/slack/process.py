@@ -31,6 +31,7 @@ def command(*flags: str) -> list[str]:
 
 
 AT_LOGIN = Program("roost-slack", "roost in Slack", command("--at-login"), "roost slack start")
+_LARGEST_LOG = 5 * 2**20
 
 
 def require_extra() -> None:
@@ -47,6 +48,9 @@ def log_file(home: Home) -> str:
 
 
 def open_log(home: Home) -> int:
+    with suppress(FileNotFoundError):
+        if os.path.getsize(log_file(home)) > _LARGEST_LOG:
+            os.replace(log_file(home), f"{log_file(home)}.1")
     return os.open(log_file(home), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
 
 

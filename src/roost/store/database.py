@@ -15,6 +15,7 @@ from roost.store import schema
 from roost.store.queries import Queries
 
 _Found = TypeVar("_Found")
+_LARGEST_IDLE_LOG = 16 * 2**20  # or the write-ahead log stays as large as its largest burst
 
 
 class Store:
@@ -35,6 +36,7 @@ class Store:
             schema.upgrade(self._writer, path)
             for pragma in (
                 "journal_mode = WAL",
+                f"journal_size_limit = {_LARGEST_IDLE_LOG}",
                 "synchronous = FULL",
                 "foreign_keys = ON",
                 "secure_delete = ON",

@@ -13,6 +13,7 @@ from roost.store.tables.devices import Devices, Invitations
 from roost.store.tables.digest import LandingEvents, Visits
 from roost.store.tables.events import Events
 from roost.store.tables.exchanges import Marks, Messages, Questions, Requests, Tokens, ToolResults
+from roost.store.tables.holdings import Holdings
 from roost.store.tables.ideas import Favorites, QuickRequestLists
 from roost.store.tables.incarnations import Incarnations
 from roost.store.tables.landings import Landings, Trials
@@ -58,6 +59,7 @@ class Queries:
         self.processes = Processes(connection)
         self.services = Services(connection)
         self.checkpoints = Checkpoints(connection)
+        self.holdings = Holdings(connection)
         self.incarnations = Incarnations(connection)
         self.operations = Operations(connection)
         self.setups = Setups(connection)

@@ -95,3 +95,5 @@ class Fact(TypedDict):
     state: Literal["ok", "warning", "problem"]
     detail: str
     fix: str | None
+    bytes: NotRequired[int]  # of what takes space
+    is_whole: NotRequired[bool]  # false if there was no time to count all of those

@@ -10,6 +10,7 @@ from roost.wire.chains import Chained
 from roost.wire.conflicts import Conflict
 from roost.wire.persons import Person
 from roost.wire.pull_requests import PullRequest
+from roost.wire.server import Problem
 from roost.wire.shapes import request
 
 
@@ -23,6 +24,7 @@ class Project(TypedDict):
     origin: str | None
     ssh_key: str | None
     created_at: str
+    absence: Problem | None  # if its folder is gone
 
 
 @request
@@ -35,6 +37,7 @@ class AdoptRequest(TypedDict):
 
 class Adopted(Project):
     new: bool
+    moved_from: str | None  # where it was, if this has reconnected it
 
 
 class ChangeSize(TypedDict):
@@ -82,6 +85,7 @@ class Worktree(Chained):
     sessions: list[str]  # ids, newest first
     live: int  # how many of them are
     created_at: str
+    absence: Problem | None  # if its folder or its repository is gone
 
 
 class LeftOut(TypedDict):

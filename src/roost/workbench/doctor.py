@@ -1,34 +1,40 @@
-"""What `roost doctor` finds out. It changes nothing, so it uses neither the database nor a place."""
+"""What `roost doctor` finds out. It changes nothing, so it uses no place, and only peeks at the database."""
 
 import asyncio
 import os
 import shutil
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import roost
 from roost.agents.harness import Harness
 from roost.agents.registry import HARNESSES, adapter_of, configured_agents, harness_names
 from roost.git import program
 from roost.home import Home
+from roost.model.absences import project_gone, repository_gone, worktree_gone
 from roost.model.errors import NotFound, Refusal
 from roost.model.kubernetes_settings import POD_IMAGE, RUNTIME_IMAGE
 from roost.model.options import Options
 from roost.model.settings import KEEP_AWAKE, NOTIFY_DESKTOP, Settings
+from roost.model.text import as_unicode, short_size
 from roost.model.workspace_settings import SANDBOX_IMAGE
 from roost.places.runtime import emulator_library
 from roost.places.sandbox.trial import require_possible
 from roost.places.steward_link import StewardLink
 from roost.steward.commands import steward_command
+from roost.store.peeking import NamedFolders, folders_named
+from roost.workbench.disk.measuring import Size
+from roost.workbench.disk.space import Use, uses_of_space
 from roost.workbench.harnesses.surroundings import surroundings_for
 from roost.workbench.inbox.desktop import notifier
 from roost.workbench.keep_awake import inhibitor
 from roost.workbench.opening.apps import find_app
 from roost.workbench.opening.desk import Desk
 from roost.workbench.opening.terminals import find_terminal
+from roost.workbench.projects.find import is_within
 from roost.workbench.settings_catalogue import settings_file
 
 _GIB = 2**30
@@ -40,6 +46,11 @@ class Fact:
     state: Literal["ok", "warning", "problem"]
     detail: str
     fix: str | None = None
+    size: Size | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {"name": self.name, "state": self.state, "detail": as_unicode(self.detail), "fix": self.fix}
+        return {**fields, **asdict(self.size)} if self.size else fields
 
 
 async def examine(home: Home, folder: str, environment: Mapping[str, str]) -> list[Fact]:
@@ -68,7 +79,9 @@ async def examine(home: Home, folder: str, environment: Mapping[str, str]) -> li
         of_settings,
         *([_inhibitor()] if settings[KEEP_AWAKE] else []),
         *([_notifier(environment)] if settings[NOTIFY_DESKTOP] else []),
+        *await asyncio.to_thread(_absences, home, named := folders_named(home.database)),
         _disk(home),
+        *map(_space, await uses_of_space(home, settings, named.checkouts)),
     ]
 
 
@@ -170,3 +183,24 @@ def _disk(home: Home) -> Fact:
     return Fact(
         "disk", "warning" if free >= 0.05 else "problem", detail, "Free some space: checkpoints need it."
     )
+
+
+def _space(use: Use) -> Fact:
+    size = "at least " * (not use.size.is_whole) + short_size(use.size.bytes)
+    return Fact(f"space: {use.what}", "ok", f"{size}, {use.where}", use.remedy, use.size)
+
+
+def _absences(home: Home, named: NamedFolders) -> list[Fact]:
+    found = {
+        f"project {name}": project_gone(name, path)
+        for name, path in named.projects
+        if not os.path.isdir(path)
+    }
+    for project, name, path, git_dir in named.checkouts:
+        if f"project {project}" in found:
+            continue
+        if not os.path.isdir(git_dir):
+            found[f"worktree {project}:{name}"] = repository_gone(project, name, git_dir)
+        elif is_within(path, home.folder) and not os.path.isdir(path):
+            found[f"worktree {project}:{name}"] = worktree_gone(name, path, borrowed=False)
+    return [Fact(name, "warning", each.message, each.hint) for name, each in found.items()]

@@ -24,6 +24,7 @@ from roost.workbench.conflicts.hand_over import hand_over_what_was_cut_off
 from roost.workbench.conflicts.standing import recall
 from roost.workbench.conflicts.update import finish_update
 from roost.workbench.deadlines import meet_deadlines
+from roost.workbench.disk.tidying import keep_tidying
 from roost.workbench.homes.renewal import keep_logins_fresh
 from roost.workbench.inbox.banner import stir_banners
 from roost.workbench.inbox.notify import keep_notifying
@@ -92,6 +93,7 @@ async def recover(bench: Workbench) -> None:
     bench.in_background(keep_forecasting(bench))
     bench.in_background(hand_over_what_was_cut_off(bench, read.operations.in_state("doing")))
     bench.in_background(expire_hourly(bench))
+    bench.in_background(keep_tidying(bench))
     bench.in_background(poll_pull_requests(bench))
     bench.in_background(watch_clouds(bench))
     bench.in_background(keep_awake(bench))

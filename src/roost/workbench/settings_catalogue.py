@@ -7,6 +7,7 @@ from roost.model.autopilot_settings import AUTOPILOT
 from roost.model.chain_settings import CHAINS
 from roost.model.cloud_settings import CLOUD
 from roost.model.dashboard_settings import DASHBOARD
+from roost.model.disk_settings import DISK
 from roost.model.elsewhere_settings import ELSEWHERE
 from roost.model.incarnation_settings import INCARNATIONS
 from roost.model.kubernetes_settings import KUBERNETES
@@ -40,6 +41,7 @@ def settings_file(home: Home, inherited_by: Inheritance = lambda _: {}) -> Setti
             *(setting for cloud in CLOUDS.values() for setting in cloud.settings),
             *ELSEWHERE,
             *DASHBOARD,
+            *DISK,
             *map(command_setting, HARNESSES.values()),
         ],
         agent_settings,

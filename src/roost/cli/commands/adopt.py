@@ -26,6 +26,7 @@ def adopt(
     """Make a checkout or a git URL a project.
 
     A checkout is used where it is, and a launch in one adopts it too. A URL is cloned into roost's home.
+    Adopting the new place of a project that has moved reconnects it, with its worktrees and history.
 
     \b
     Examples:
@@ -64,6 +65,9 @@ def _adopt_project(source: str, name: str | None, ssh_key: str | None, *, as_jso
         project = connect().adopt(source if clones else absolute(source), name=name, ssh_key=ssh_key)
     if as_json:
         print_json(project)
+        return
+    if was := project["moved_from"]:
+        say(f"Reconnected the project {project['name']}, which was at {was}.")
         return
     what = project["origin"] if project["kind"] == "clone" else project["path"]
     say(

@@ -1,6 +1,7 @@
 import click
 
 from roost.cli import describe
+from roost.cli.absences import tell_of_absences
 from roost.cli.arguments import connect, json_option, worktree_argument, worktree_named
 from roost.cli.output import print_json
 from roost.cli.tables import print_table
@@ -29,7 +30,8 @@ def checkpoints(reference: str | None, as_json: bool) -> None:
       roost checkpoints login
     """
     client = connect()
-    found = client.checkpoints(worktree_named(client, reference)["id"])
+    worktree = worktree_named(client, reference)
+    found = client.checkpoints(worktree["id"])
     if as_json:
         print_json(found)
         return
@@ -44,3 +46,4 @@ def checkpoints(reference: str | None, as_json: bool) -> None:
         for checkpoint in found
     )
     print_table(["ID", "TIME", "TAKEN", "COMMIT", "LEFT OUT"], rows)
+    tell_of_absences([worktree])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from roost.cli.absences import tell_of_absences
 from roost.cli.arguments import connect, json_option, worktree_argument, worktree_named
 from roost.cli.output import note, print_json
 from roost.cli.patches import print_counts, print_patch
@@ -73,6 +74,7 @@ def diff(reference: str | None, stat: bool, file: str | None, as_json: bool, **s
         print_patch(patch)
     sys.stdout.flush()
     _explain(change, span)
+    tell_of_absences([worktree])
     if worktree["repos"] and not (is_of_all or path):
         members = listed(each["worktree"] for each in worktree["repos"][1:])
         note(f"That is without {members}, whose checkpoints are their own.")

@@ -29,6 +29,8 @@ _STYLES: dict[str, Style] = {"ok": "green", "warning": "yellow", "problem": "red
 def doctor(as_json: bool) -> int:
     """Check git, the harnesses, the server, the vaults and the disk. It changes nothing.
 
+    It lists what takes the space, largest first, each with what frees it.
+
     It exits 1 if it finds a problem; a warning, such as a harness that you don't have, is none. After
     `roost login`, it checks that login, and shows that server's findings.
 
@@ -42,6 +44,7 @@ def doctor(as_json: bool) -> int:
             if Home().uses_login()
             else [*_of_this_machine(), _of_the_server(), *_of_the_vaults()]
         )
+    facts.sort(key=lambda fact: "bytes" in fact)  # what takes the space comes last
     if as_json:
         print_json(facts)
     else:

@@ -3,6 +3,7 @@ import sys
 
 import click
 
+from roost.cli.absences import tell_of_absences
 from roost.cli.arguments import connect, json_option, worktree_argument, worktree_named
 from roost.cli.output import print_json, say
 
@@ -25,6 +26,7 @@ def path(reference: str | None, as_json: bool) -> None:
     client.require_local(
         f"{name} has no folder on this machine", f"Use `roost shell {name}` or `roost pull {name}`."
     )
+    tell_of_absences([worktree])
     if sys.stdout.isatty():
         say(worktree["path"])
     else:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from roost.cli import describe
+from roost.cli.absences import tell_of_absences
 from roost.cli.arguments import connect, json_option, project_option, worktree_argument, worktree_named
 from roost.cli.check_sheets import verdict
 from roost.cli.output import note, print_json, say
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 @json_option
 @click.pass_context
 def worktrees(context: click.Context, project: str | None, as_json: bool) -> None:
-    """List worktrees, or remove one.
+    """List worktrees, remove one, or bring one back.
 
     \b
     Examples:
@@ -28,7 +29,7 @@ def worktrees(context: click.Context, project: str | None, as_json: bool) -> Non
       roost worktrees rm login
     """
     if context.invoked_subcommand:
-        context.default_map = {"rm": {"as_json": as_json}}
+        context.default_map = {name: {"as_json": as_json} for name in ("rm", "recover")}
         return
     found = connect().worktrees(project=project)
     if as_json:
@@ -53,6 +54,7 @@ def worktrees(context: click.Context, project: str | None, as_json: bool) -> Non
             for worktree in found
         ]
         print_table(["NAME", "PROJECT", "BRANCH", "BASE", "LIVE", "CHECKS", "CONFLICTS", "PATH"], rows)
+        tell_of_absences(found)
 
 
 def _base(worktree: Worktree) -> str:
@@ -83,3 +85,26 @@ def rm(reference: str | None, force: bool, as_json: bool) -> None:
         say(f"Forgot the worktree {worktree['name']}. Your folder {worktree['path']} is as it was.")
     else:
         say(f"Removed the worktree {worktree['name']}. `roost undo` brings it back.")
+
+
+@worktrees.command()
+@worktree_argument
+@json_option
+def recover(reference: str | None, as_json: bool) -> None:
+    """Bring back a worktree whose folder was deleted by hand.
+
+    It gets its branch and the files of its latest checkpoint, and is set up again.
+
+    \b
+    Examples:
+      roost worktrees recover login
+    """
+    client = connect()
+    worktree = worktree_named(client, reference)
+    with progress(f"Bringing back {worktree['name']}"):
+        recovered = client.recover_worktree(worktree["id"])
+    if as_json:
+        print_json(recovered)
+        return
+    for notice in recovered["notices"]:
+        say(notice)

@@ -88,7 +88,7 @@ class FencedSteward(_Behind):
                 return await asyncio.to_thread(_OF_RECORDS[operation], path, *arguments[1:])
             except OSError as error:
                 raise refusal_for(error, path) from error
-        is_first = operation == "create" and not self._premises.has_worktree
+        is_first = operation in ("create", "bring_back") and not self._premises.has_worktree
         if operation in _MOVES or is_first:
             return await self._move(operation, arguments)
         self._busy += 1

@@ -9,6 +9,7 @@ from roost.workbench.access import visible_projects
 from roost.workbench.harnesses import models
 from roost.workbench.processes.environment import environment_of
 from roost.workbench.projects.adopt import adopt
+from roost.workbench.projects.reconnect import reconnect_if_moved
 
 router = api_router("projects")
 
@@ -21,6 +22,7 @@ async def list_projects(bench: Bench, actor: Actor, view: View) -> list[Project]
 @router.post("/projects")
 async def adopt_project(bench: Bench, actor: Actor, view: View, body: AdoptRequest) -> Adopted:
     environment = await environment_of(bench, actor.id, body.get("environment"))
+    moved_from = await reconnect_if_moved(bench, actor, body["source"], body.get("name"))
     adopted = await adopt(
         bench,
         actor,
@@ -29,7 +31,7 @@ async def adopt_project(bench: Bench, actor: Actor, view: View, body: AdoptReque
         ssh_key=body.get("ssh_key"),
         environment=environment,
     )
-    return {**view.project(adopted.project), "new": adopted.new}
+    return {**view.project(adopted.project), "new": adopted.new, "moved_from": moved_from}
 
 
 @router.post("/models")

@@ -1,9 +1,9 @@
 """The server's own status, the doctor's findings, and stopping it."""
 
 import os
+from typing import cast
 
 from roost import __version__
-from roost.model.text import as_unicode
 from roost.server.context import Actor, Bench, ThisServer
 from roost.server.routing import api_router
 from roost.wire.server import Fact, ServerStatus
@@ -42,7 +42,7 @@ async def list_vault_findings(bench: Bench, actor: Actor) -> list[Fact]:
 
 
 def _fact_view(fact: doctor.Fact) -> Fact:
-    return {"name": fact.name, "state": fact.state, "detail": as_unicode(fact.detail), "fix": fact.fix}
+    return cast(Fact, fact.to_json())
 
 
 @router.post("/server/stop", status_code=204)

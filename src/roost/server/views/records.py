@@ -10,6 +10,7 @@ from roost.model.comparisons import Entry
 from roost.model.exchanges import Message
 from roost.model.text import as_unicode
 from roost.model.usage import Usage
+from roost.server.problems import problem_view
 from roost.server.views.chains import chain_view
 from roost.server.views.cloud import cloud_view
 from roost.server.views.conflicts import conflict_view
@@ -29,6 +30,7 @@ from roost.workbench.bench import Workbench
 from roost.workbench.checks.standing import standing_of
 from roost.workbench.conflicts.standing import forecast_of, standing_in
 from roost.workbench.opening.whereabouts import app_of
+from roost.workbench.projects.absences import absence_of, missing_folder
 from roost.workbench.repos.members import members_of
 from roost.workbench.repos.standing import has_all_landed
 from roost.workbench.sessions.run import Started
@@ -210,6 +212,7 @@ class Views:
             "origin": first.origin if first else None,
             "ssh_key": first.ssh_key if first else None,
             "created_at": moment(project.created_at),
+            "absence": problem_view(missing_folder(project)),
         }
 
     def worktree(self, worktree: records.Worktree) -> worktrees.Worktree:
@@ -252,6 +255,7 @@ class Views:
             "sessions": [key for key, _ in its_sessions],
             "live": sum(is_live for _, is_live in its_sessions),
             "created_at": moment(worktree.created_at),
+            "absence": problem_view(absence_of(self.bench, self._project(worktree.project_id), worktree)),
         }
 
     def repo(self, worktree: records.Worktree) -> worktrees.Repo:

@@ -1,6 +1,6 @@
 """Projects and their repositories."""
 
-from sqlalchemy import Column, Float, Index, Integer, Table, Text, select
+from sqlalchemy import Boolean, Column, Float, Index, Integer, Table, Text, select
 
 from roost.model.records import Project, Repository
 from roost.store.columns import identifier, link, owner, required
@@ -17,6 +17,7 @@ projects = Table(
     required("created_at", Float),
     Column("task_prefix", Text),
     Column("shared_with", Text),
+    required("forgotten", Boolean),
     Index("projects_by_name", "owner_id", "name", unique=True),
 )
 

@@ -104,6 +104,7 @@ processes = Table(
     required("chat", Boolean),
     Column("stopped_for", Text),
     Column("incarnation", Integer),
+    Column("kept_output", Integer),
 )
 
 

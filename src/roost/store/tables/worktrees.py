@@ -111,6 +111,10 @@ class Checkouts(Rows[Checkout]):
         query = self._in_use(project_id).with_only_columns(checkouts.c.git_dir).distinct()
         return set(self._connection.execute(query).scalars())
 
+    def git_dirs(self) -> set[str]:
+        """All that any worktree has ever had."""
+        return set(self._connection.scalars(select(checkouts.c.git_dir).distinct()))
+
     def _in_use(self, project_id: str) -> Select[Any]:
         ready = select(worktrees.c.id).filter_by(project_id=project_id, state="ready")
         return select(checkouts).where(checkouts.c.worktree_id.in_(ready))

@@ -1,6 +1,7 @@
 """Taking a checkpoint: the steward makes the commits, and the server names them."""
 
 import asyncio
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypedDict
@@ -11,6 +12,7 @@ from roost.model.changes import FileChange, Snapshot
 from roost.model.errors import NotFound, Refusal, Unreachable
 from roost.model.records import Checkout, Checkpoint, CheckpointReason, User, Worktree
 from roost.model.settings import CHECKPOINT_FILE_MB, CHECKPOINT_NEW_FILES
+from roost.model.thinning import thinned_out
 from roost.workbench.access import authorize_in
 from roost.workbench.bench import Workbench
 from roost.workbench.checkpoints.forks import fork_points_to_keep
@@ -46,7 +48,7 @@ async def take_checkpoint(
 
     It `opens` a workspace if need be. One that `trusts_the_watch` is quicker, but may miss an edit.
     """
-    workspace.only_checkout()
+    workspace.checkout_in_reach()
     if opens:
         await workspace.require_open()
     since = bench.read.checkpoints.latest(workspace.worktree.id) if trusts_the_watch else None
@@ -164,6 +166,9 @@ def find_checkpoint(bench: Workbench, worktree: Worktree, reference: str) -> Che
     for checkpoint in checkpoints if len(reference) >= 7 else []:
         if any(snapshot.commit.startswith(reference) for snapshot in checkpoint.snapshots.values()):
             return checkpoint
+    numbered, kept = re.fullmatch(r"c?([0-9]{1,9})", reference), [each.number for each in checkpoints]
+    if numbered and (thinned := thinned_out(worktree.name, int(numbered[1]), kept)):
+        raise thinned
     raise NotFound(
         f"{worktree.name} has no checkpoint {reference}.",
         hint=f"`roost checkpoints {worktree.name}` lists them.",

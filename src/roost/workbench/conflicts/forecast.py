@@ -20,7 +20,10 @@ from roost.workbench.events import wait_at_most
 from roost.workbench.projects.find import project_ids
 from roost.workbench.worktrees.workspace import open_workspace
 
-_UNSETTLING = ("checkpoint.taken", "worktree.removed", "worktree.returned", "session.archived")
+_UNSETTLING = (
+    *("checkpoint.taken", "worktree.removed", "worktree.returned"),
+    *("session.archived", "project.moved"),
+)
 _PAGE = 500
 _SNAPSHOTS_AT_ONCE = 4
 

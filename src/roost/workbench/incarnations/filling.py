@@ -39,23 +39,30 @@ async def check_out(
     apart: Sequence[str] = (),
 ) -> None:
     """As its latest checkpoint has it, or as it was to begin. Safe to repeat."""
-    latest = bench.read.checkpoints.latest(worktree.id)
     for checkout in bench.read.checkouts.of(worktree.id):
-        snapshot = None
-        if latest:
-            snapshot = await asyncio.to_thread(_as_far_as_known, checkout, latest.snapshots[checkout.id])
-        branch, tip = _branch_of(bench, checkout, snapshot)
-        commits = [tip, *filter(None, (snapshot.commit, snapshot.merging) if snapshot else ())]
-        lent = await place.lend(checkout.git_dir, commits, checkout.id)
-        source = checkout.user_checkout
-        sparse = await asyncio.to_thread(_sparse_patterns, source) if source else None
-        plan = CheckoutPlan(checkout.path, lent, branch, tip, True, sparse=sparse, vacant=tuple(vacant))
-        await place.steward.create(replace(plan, goes_on=bool(snapshot)), place.environment(callers))
-        await place.lend(checkout.git_dir, [tip], checkout.id)  # now it can have the other branches
+        plan, snapshot = await plan_from_checkpoint(bench, place, checkout, vacant)
+        await place.steward.create(plan, place.environment(callers))
+        await place.lend(checkout.git_dir, [plan.start], checkout.id)  # now it can have the other branches
         if apart:
             await place.steward.set_apart(checkout.path, apart)
         if snapshot:
             await place.steward.go_on_from(checkout.path, snapshot)
+
+
+async def plan_from_checkpoint(
+    bench: Workbench, place: Place, checkout: Checkout, vacant: Sequence[str]
+) -> tuple[CheckoutPlan, Snapshot | None]:
+    """With the snapshot to go on from. The place is lent what both need."""
+    snapshot = None
+    if latest := bench.read.checkpoints.latest(checkout.worktree_id):
+        snapshot = await asyncio.to_thread(_as_far_as_known, checkout, latest.snapshots[checkout.id])
+    branch, tip = _branch_of(bench, checkout, snapshot)
+    commits = [tip, *filter(None, (snapshot.commit, snapshot.merging) if snapshot else ())]
+    lent = await place.lend(checkout.git_dir, commits, checkout.id)
+    source = checkout.user_checkout
+    sparse = await asyncio.to_thread(_sparse_patterns, source) if source else None
+    plan = CheckoutPlan(checkout.path, lent, branch, tip, True, sparse=sparse, vacant=tuple(vacant))
+    return replace(plan, goes_on=bool(snapshot)), snapshot
 
 
 def _branch_of(bench: Workbench, checkout: Checkout, latest: Snapshot | None) -> tuple[str, str]:

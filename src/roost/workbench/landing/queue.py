@@ -56,7 +56,7 @@ async def land(
     worktrees = list({each.id: each for each in worktrees}.values())
     for worktree in worktrees:
         bench.settings.checked(authorize_steering(bench, actor, worktree).name)
-        workspace_of(bench, worktree).only_checkout()
+        workspace_of(bench, worktree).checkout_in_reach()
     landings, new = [], []
     async with bench.store.write() as db:
         for worktree in worktrees:

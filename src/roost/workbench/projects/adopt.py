@@ -17,7 +17,8 @@ from roost.workbench.access import authorize, visible_projects
 from roost.workbench.accounts.git_access import require_within_reach
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce
-from roost.workbench.projects.find import project_at, project_with_origin
+from roost.workbench.projects.find import is_within, project_at, project_with_origin
+from roost.workbench.projects.moves import require_no_move
 
 _ADOPTING = "adopting"  # one lock for all: two adoptions may turn out to be of one project
 
@@ -72,9 +73,12 @@ async def adopt_folder(
     bench: Workbench, actor: User, folder: str, location: Location | None, name: str | None = None
 ) -> Adopted:
     async with bench.lock(_ADOPTING):
+        path = (location.main_checkout or location.top) if location else folder
+        if forgotten := next((each for each in _forgotten_by(bench, actor) if each.path == path), None):
+            await _remember(bench, actor, forgotten)
         if project := project_at(bench, actor, folder, location):
             return _already(project, name)
-        path = (location.main_checkout or location.top) if location else folder
+        await require_no_move(bench, actor, location)
         # A folder that has become a repository since is the same project, now with the git features.
         plain = project_at(bench, actor, path, None)
         project = plain or _new_project(bench, actor, name, os.path.basename(path) or "root", path)
@@ -94,6 +98,9 @@ async def _adopt_url(
     def adopted_meanwhile() -> Project | None:
         return project_with_origin(bench, visible_projects(bench, actor).values(), url)
 
+    clones = [each for each in _forgotten_by(bench, actor) if is_within(each.path, bench.home.path("clones"))]
+    if not adopted_meanwhile() and (forgotten := project_with_origin(bench, clones, url)):
+        await _remember(bench, actor, forgotten)
     if project := adopted_meanwhile():
         return _already(project, name)
     _new_project(bench, actor, name, name_from(url), "")  # refuse a taken name before a long clone
@@ -115,6 +122,16 @@ async def _adopt_url(
     finally:
         if not bench.read.projects.find(path=clone):
             await asyncio.to_thread(shutil.rmtree, clone, ignore_errors=True)
+
+
+def _forgotten_by(bench: Workbench, actor: User) -> list[Project]:
+    return bench.read.projects.find_all(owner_id=actor.id, forgotten=True)
+
+
+async def _remember(bench: Workbench, actor: User, project: Project) -> None:
+    async with bench.store.write() as db:
+        db.projects.change(project, forgotten=False)
+        announce(db, bench.now(), actor, "project.adopted", project, name=project.name)
 
 
 def _already(project: Project, name: str | None) -> Adopted:

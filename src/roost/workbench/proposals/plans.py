@@ -135,9 +135,10 @@ async def mark_read(bench: Workbench, actor: User, session: Session, reference: 
     if not steers(actor, session):
         return
     proposal = find_proposal(bench, actor, session).proposal
-    checkpoint = find_checkpoint(bench, bench.read.worktrees.get(id=session.worktree_id), reference)
-    if checkpoint.number != proposal.read:
+    worktree = bench.read.worktrees.get(id=session.worktree_id)
+    if find_checkpoint(bench, worktree, reference).number != proposal.read:
         async with bench.store.write() as db:
+            checkpoint = find_checkpoint(bench, worktree, reference)  # it may have been thinned meanwhile
             db.proposals.change(proposal, read=checkpoint.number)
             announce(db, bench.now(), actor, "proposal.read", session, checkpoint=checkpoint.id)
 

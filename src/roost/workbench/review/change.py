@@ -57,7 +57,7 @@ class Listing:
 
 async def compare(bench: Workbench, actor: User, worktree: Worktree, span: Span) -> Comparison:
     authorize_in(bench, actor, "see", worktree.project_id)
-    checkout = workspace_of(bench, worktree).only_checkout()
+    checkout = workspace_of(bench, worktree).checkout_in_reach()
     now = None if span.until else await catch_up(bench, actor, worktree, fresh=span.fresh)
     before = find_checkpoint(bench, worktree, span.since) if span.since else None
     after = now or find_checkpoint(bench, worktree, span.until or "")

@@ -15,8 +15,8 @@ from roost.workbench.review.change import Span, compare
 async def note_look(bench: Workbench, actor: User, worktree: Worktree, reference: str) -> Checkpoint:
     """What is unseen begins at that checkpoint from now on."""
     authorize_in(bench, actor, "see", worktree.project_id)
-    checkpoint = find_checkpoint(bench, worktree, reference)
     async with bench.store.write() as db:
+        checkpoint = find_checkpoint(bench, worktree, reference)  # in here, so it isn't thinned meanwhile
         look = db.looks.find(worktree_id=worktree.id, owner_id=actor.id)
         if look and look.checkpoint == checkpoint.number:
             return checkpoint

@@ -29,7 +29,7 @@ async def list_turns(
 ) -> list[tuple[Turn, Mapping[str, str | None]]]:
     """Oldest first, each with its `Trees.renames`."""
     authorize_in(bench, actor, "see", worktree.project_id)
-    checkout = workspace_of(bench, worktree).only_checkout()
+    checkout = workspace_of(bench, worktree).checkout_in_reach()
     await catch_up(bench, actor, worktree, fresh=fresh)
     return [(turn, await files_of(checkout, turn)) for turn in turns_of(bench, worktree)]
 
@@ -42,7 +42,7 @@ def turns_of(bench: Workbench, worktree: Worktree) -> list[Turn]:
         (session, run, before, after)
         for session in bench.read.sessions.of(worktree.id)
         if checkpoints and not session.course.reviews
-        for run, before, after in bounds_of(session.id, list(_runs(bench.read, session)), checkpoints, lag)
+        for run, before, after in bounds_of(session.id, list(runs_of(bench.read, session)), checkpoints, lag)
     ]
     found.sort(key=lambda each: each[1].began)
     return [Turn(number, *each) for number, each in enumerate(found, 1)]
@@ -82,7 +82,7 @@ async def turns_by_path(checkout: Checkout, turns: Sequence[Turn]) -> dict[str, 
     return numbers
 
 
-def _runs(db: Queries, session: Session) -> Iterator[Run]:
+def runs_of(db: Queries, session: Session) -> Iterator[Run]:
     messages = db.passages.last_of_kind(session.id, "user", None)[::-1]
     summaries = (passage.part for passage in db.passages.last_of_kind(session.id, "summary", None)[::-1])
     spans: list[tuple[float, float | None, bool]] = [

@@ -19,7 +19,7 @@ async def context_grant(bench: Workbench, project: Project) -> Grant:
     if not await asyncio.to_thread(os.path.isdir, project.path):
         raise NotFound(
             f"The folder of the project {project.name} is gone: {project.path}.",
-            hint="Put it back, or leave that project out.",
+            hint=f"If it has moved, run `roost adopt NEW_PATH --name {project.name}`. Or leave it out.",
         )
     if _bare_repository(bench, project):
         return Grant("project", project.name, _copy_of(bench, project), description="its default branch")

@@ -74,4 +74,4 @@ def _is_wanted(bench: Workbench, project: Project) -> bool:
     settings = bench.settings.usable(project.name)
     if not settings[SPARE] or is_a_team(bench) or not bench.read.repositories.of(project.id):
         return False
-    return settings[PLACE] == DEFAULT_PLACE
+    return settings[PLACE] == DEFAULT_PLACE and not project.forgotten

@@ -63,7 +63,8 @@ async def _let_go(bench: Workbench, operation: Operation) -> None:
                 key = trash_key(operation, checkout.id)
                 if is_at_hand(bench, workspace.worktree):
                     await workspace.steward.empty_trash(workspace.place.trash_path(key))
-                await asyncio.to_thread(refs.unpin, checkout.git_dir, refs_of(checkout))
+                if await asyncio.to_thread(Path(checkout.git_dir).is_dir):  # or its sandbox would never go
+                    await asyncio.to_thread(refs.unpin, checkout.git_dir, refs_of(checkout))
             if not workspace.worktree.parent_id:
                 await demolish(bench, workspace.worktree)
         is_a_deletion = operation.kind == "delete_session"

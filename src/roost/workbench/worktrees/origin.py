@@ -1,19 +1,20 @@
 """Where a launch comes from: its project, and the user's checkout of it."""
 
 import asyncio
-import os
 from dataclasses import dataclass, replace
 
 from roost.git.repository import Location, locate
-from roost.model.errors import Invalid, NotFound
+from roost.model.errors import Invalid
 from roost.model.far_checkouts import FarCheckout, far_checkout
 from roost.model.records import Project, Repository, User, Worktree
 from roost.model.remotes import without_credentials
 from roost.workbench.access import authorize, owns_the_machine
 from roost.workbench.bench import Workbench
+from roost.workbench.projects.absences import missing_folder
 from roost.workbench.projects.adopt import adopt_folder, look_at
 from roost.workbench.projects.by_remote import found_or_adopted
 from roost.workbench.projects.find import project_at, project_named, project_with_origin
+from roost.workbench.projects.moves import require_no_move
 from roost.workbench.repos.members import top_of
 from roost.workbench.worktrees.find import worktree_around
 
@@ -66,7 +67,9 @@ async def find_origin(
     project = project_at(bench, actor, folder, location)
     if named and project != named:
         return await _from_afar(bench, named)
-    if not project:
+    if project:
+        await require_no_move(bench, actor, location)
+    else:
         adopted = await adopt_folder(bench, actor, folder, location)
         project = adopted.project
         if adopted.new:
@@ -100,11 +103,8 @@ async def _from_another_machine(
 
 async def _from_afar(bench: Workbench, project: Project) -> Origin:
     repository = _repository(bench, project)
-    if not await asyncio.to_thread(os.path.isdir, project.path):
-        raise NotFound(
-            f"The folder of the project {project.name} is gone: {project.path}.",
-            hint="Put it back, or launch from inside a checkout of the project.",
-        )
+    if missing := await asyncio.to_thread(missing_folder, project):
+        raise missing
     if not repository or not repository.user_checkout:
         return Origin(project, repository, None)
     return Origin(project, repository, await asyncio.to_thread(locate, repository.user_checkout))

@@ -11,6 +11,7 @@ from roost.places.place import Place
 from roost.places.steward_link import StewardLink
 from roost.workbench.bench import Workbench
 from roost.workbench.incarnations.opening import require_open
+from roost.workbench.projects.absences import missing_repository, why_gone
 from roost.workbench.references import still_there
 from roost.workbench.repos.members import members_of
 
@@ -38,6 +39,15 @@ class Workspace:
             )
         return self.checkouts[0]
 
+    def checkout_in_reach(self) -> Checkout:
+        """For whatever is about to run git on it."""
+        self._require_repository()
+        return self.only_checkout()
+
+    def _require_repository(self) -> None:
+        if missing := missing_repository(self.project, self.worktree, self.checkouts):
+            raise missing
+
     async def require_open(self) -> None:
         """Before its place is asked for anything. One that has closed or was lost is followed by the next."""
         await require_open(self.bench, self.worktree)
@@ -51,13 +61,10 @@ class Workspace:
             await self.place.lend(checkout.git_dir, [commit], checkout.id)
 
     async def require_folder(self) -> None:
+        self._require_repository()
         await self.require_open()
         if not await self.steward.is_folder(self.worktree.path):
-            raise Refusal(
-                f"The folder of the worktree {self.worktree.name} is gone: {self.worktree.path}.",
-                hint=f"Put it back, or run `roost worktrees rm {self.worktree.name}`. "
-                f"`roost diff {self.worktree.name}` still prints its last checkpoint.",
-            )
+            raise why_gone(self.project, self.worktree)
 
 
 @asynccontextmanager
