@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from roost.client import Client, Refusal
-from roost.model.errors import NotFound
+from roost.model.errors import Invalid, NotFound
+from roost.model.input_limits import LARGEST_FILE
 from roost.model.text import one_line
 
 if TYPE_CHECKING:
@@ -64,9 +65,15 @@ def read_file(name: str) -> bytes:
     """A dash is stdin."""
     try:
         with open(0 if name == "-" else name, "rb", closefd=name != "-") as file:
-            return file.read()
+            content = file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise NotFound(f"Can't read {name}: {error.strerror}.", hint="Check the file's path.") from None
+    if len(content) > LARGEST_FILE:
+        raise Invalid(
+            f"{'The input' if name == '-' else name} is over the limit of {LARGEST_FILE >> 20} MB.",
+            hint="Check that it is the file that you meant, or give a part of it.",
+        )
+    return content
 
 
 def session_named(client: Client, reference: str | None) -> SessionDetail:

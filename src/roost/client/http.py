@@ -8,6 +8,8 @@ import socket
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
+from roost.model.input_limits import require_short_address
+
 T = TypeVar("T")
 
 _UNRESERVED = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.~"
@@ -94,6 +96,7 @@ def exchange(
     lines = [f"{method} {target} HTTP/1.1", *(f"{name}: {value}" for name, value in head.items()), "", ""]
     response = Response(connection)
     try:
+        require_short_address(len(target))  # here, since a far longer one would get no answer of roost's
         try:
             _on_the_line(connection.sendall, "\r\n".join(lines).encode())
             response.read_head()

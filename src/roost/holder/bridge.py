@@ -8,9 +8,11 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from typing import Any
 
+from roost.holder.frames import LARGEST_REQUEST
 from roost.holder.hook import connect, hand_over
 from roost.holder.record import Record
 from roost.model import mcp
+from roost.model.input_limits import too_large_a_body
 
 CATALOGUE = "mcp-catalogue.json"
 
@@ -21,6 +23,8 @@ def main(arguments: list[str]) -> None:
 
     def call(tool: mcp.ToolCall, client: str) -> mcp.Message:
         payload = json.dumps({"name": tool.name, "arguments": tool.arguments}).encode()
+        if len(payload) > LARGEST_REQUEST:
+            return mcp.tool_result(str(too_large_a_body()), is_error=True)
         try:
             with closing(connect(record, socket)) as holder:
                 result: mcp.Message = json.loads(hand_over(holder, b'{"role": "call"}', payload, waits=True))

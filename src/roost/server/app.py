@@ -3,6 +3,7 @@
 from fastapi import FastAPI
 
 from roost import __version__
+from roost.server.bounds import Bounds
 from roost.server.context import Serving
 from roost.server.gate import Gate
 from roost.server.problems import HANDLERS
@@ -60,6 +61,7 @@ from roost.server.routing import API
 def create_app(serving: Serving) -> FastAPI:
     app = create_api()
     app.state.serving = serving
+    app.add_middleware(Bounds)  # inside the gate, which passes previews by it
     app.add_middleware(Gate, bench=serving.bench)
     return app
 

@@ -4,13 +4,13 @@ import importlib
 import pkgutil
 import warnings
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from typing_extensions import is_typeddict
 
 from roost import wire
+from roost.server.bounds import Endpoint, bounded_json, with_bounded_body
 from roost.server.lazy_route import LazyRoute
 from roost.wire.server import Problem
 
@@ -18,16 +18,20 @@ API = "/api/v1"
 
 
 class _Route(LazyRoute):
-    """An environment is of use only on the machine that it comes from, so a device's is ignored."""
+    """Its body is held to the limits.
+
+    An environment is of use only on the machine that it comes from, so a device's is ignored.
+    """
+
+    def __init__(self, path: str, endpoint: Endpoint, **options: Any) -> None:
+        super().__init__(path, with_bounded_body(endpoint), **options)
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
         async def handle_without_environment(request: Request) -> Response:
-            if "device" in request.scope:
-                with suppress(ValueError, RecursionError):  # `handle` says what is wrong with it
-                    if isinstance(body := await request.json(), dict):
-                        body.pop("environment", None)  # the request keeps what it has parsed
+            if isinstance(body := await bounded_json(request), dict) and "device" in request.scope:
+                body.pop("environment", None)  # the request keeps what it has parsed
             return await handle(request)
 
         return handle_without_environment if self.body_field else handle

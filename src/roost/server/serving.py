@@ -16,6 +16,7 @@ from starlette.types import ASGIApp
 
 from roost import __version__
 from roost.home import Home
+from roost.model.input_limits import LARGEST_SOCKET_MESSAGE
 from roost.model.processes import Revival
 from roost.model.settings import LISTEN, MONITOR, PORT, RETRY_DELAY, SHUTDOWN_GRACE
 from roost.places.registry import PLACES, Places
@@ -82,7 +83,7 @@ async def _run(
         await recover(bench)
         app = create_app(serving)
         config = _config(monitor.counting(app) if for_monitors else app)
-        config.ws = PingingOnlyOnPorts
+        config.ws, config.ws_max_size = PingingOnlyOnPorts, LARGEST_SOCKET_MESSAGE
         config.timeout_graceful_shutdown = int(settings[SHUTDOWN_GRACE]) or 1
         http = _Http(config)
         listeners = [listen_locally(home), loopback, *listen_for_devices(bench, settings[LISTEN])]

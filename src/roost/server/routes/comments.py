@@ -3,7 +3,7 @@
 from typing import cast
 
 from roost.model.comments import CommentStep
-from roost.server.context import Actor, Bench, TheWorktree, View
+from roost.server.context import Actor, Bench, Number, TheWorktree, View
 from roost.server.routes.sessions import launch_request
 from roost.server.routes.terminals import connection_of
 from roost.server.routing import api_router
@@ -39,7 +39,7 @@ async def add_comment(
 
 
 @router.patch("/comments/{number}")
-async def edit_comment(bench: Bench, actor: Actor, number: int, body: wire.CommentEdit) -> wire.Comment:
+async def edit_comment(bench: Bench, actor: Actor, number: Number, body: wire.CommentEdit) -> wire.Comment:
     return comment_view(bench.read, await comments.edit_comment(bench, actor, number, body["text"]))
 
 

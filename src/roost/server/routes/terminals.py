@@ -9,7 +9,7 @@ from functools import partial
 from fastapi import WebSocket, WebSocketDisconnect
 
 from roost.holder import protocol
-from roost.model.errors import Refusal
+from roost.model.errors import Invalid, Refusal
 from roost.model.masking import Mask
 from roost.server.context import Actor, Bench, TheWorktree, View
 from roost.server.masked_terminal import MaskedTerminal
@@ -74,9 +74,9 @@ async def relay_terminal(bench: Bench, actor: Actor, client: WebSocket, process_
     await client.accept()
     with suppress(WebSocketDisconnect):
         try:
-            opening = await client.receive_bytes()
+            opening = await _next_chunk(client)
             while not protocol.is_terminal_opening(opening):
-                opening += await client.receive_bytes()
+                opening += await _next_chunk(client)
             reader, writer = await dial_terminal(bench, actor, process_id)
         except Refusal as refusal:
             await client.send_bytes(protocol.refused(refusal))
@@ -97,13 +97,26 @@ async def relay_terminal(bench: Bench, actor: Actor, client: WebSocket, process_
                     direction.cancel()
 
 
+async def _next_chunk(client: WebSocket) -> bytes:
+    message = await client.receive()
+    if message["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect(message["code"])
+    if not isinstance(chunk := message.get("bytes"), bytes):
+        raise Invalid(
+            "A terminal takes no text message.", hint="Send the holder's frames as binary messages."
+        )
+    return chunk
+
+
 async def _to_holder(client: WebSocket, holder: StreamWriter) -> None:
-    async for chunk in client.iter_bytes():
-        # A holder that has stopped listening may still have its last output on the way.
-        with suppress(ConnectionError):
-            if not holder.is_closing():
-                holder.write(chunk)
-                await holder.drain()
+    with suppress(WebSocketDisconnect, Invalid):  # a frame of its own would cut into one of the holder's
+        while True:
+            chunk = await _next_chunk(client)
+            # A holder that has stopped listening may still have its last output on the way.
+            with suppress(ConnectionError):
+                if not holder.is_closing():
+                    holder.write(chunk)
+                    await holder.drain()
 
 
 async def _to_client(holder: StreamReader, client: WebSocket) -> None:

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from roost.model import mcp
 from roost.model.errors import Invalid, NotFound, Refusal
+from roost.model.input_limits import require_within_limits
 from roost.model.text import as_unicode, listed
 from roost.workbench.access import authorize
 from roost.workbench.bench import log
@@ -60,6 +61,7 @@ async def make(call: Call, name: str, arguments: Mapping[str, Any]) -> Made:
         authorize(call.caller.user, "change", call.caller.project)
         if stored := call.bench.read.tool_results.find(call=call.id):
             return Made(json.loads(stored.text), wait)
+        require_within_limits(arguments)
         given = _checked(call, name, hidden_arguments(call.mask, arguments))
         return Made(await _BY_NAME[name](call, given), wait)
     except Refusal as refusal:
