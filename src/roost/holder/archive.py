@@ -33,7 +33,7 @@ def _replies_or_refusal(record: Record, client: socket.socket) -> Iterator[bytes
         yield protocol.refused(refusal)
     except OSError as error:
         yield protocol.refused(refusal_for(error, record.folder))
-    except (ValueError, KeyError, TypeError) as problem:
+    except protocol.MALFORMED as problem:
         yield protocol.refused(protocol.not_understood(repr(problem)))
 
 

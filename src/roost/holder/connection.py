@@ -85,7 +85,7 @@ class Connection:
             self._refuse(refusal)
         except OSError as error:
             self._refuse(refusal_for(error, "the process's record"))
-        except (ValueError, KeyError, TypeError, RecursionError) as problem:
+        except protocol.MALFORMED as problem:
             self._refuse(protocol.not_understood(repr(problem)))
 
     def _refuse(self, refusal: Refusal) -> None:

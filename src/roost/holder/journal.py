@@ -1,4 +1,7 @@
-"""The journal's file: a line for each entry, holding a CRC-32 in hex, a space, and the entry as JSON."""
+"""The journal's file: a line for each entry, holding a CRC-32 in hex, a space, and the entry as JSON.
+
+Readers skip a damaged line, and go on with the next.
+"""
 
 from __future__ import annotations
 
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
 ReadAt = Callable[[int, int], bytes]  # like `os.pread`: a size and a position
 
 _BATCH = 256 * 1024
+_OPENING = b'{"number":'  # of every entry
 
 
 class Journal:
@@ -68,26 +72,24 @@ def as_line(number: int, at: float, kind: str, data: dict[str, object]) -> bytes
 
 def entry_frames(read_at: ReadAt, after: int) -> Iterator[bytes]:
     """Batches of ENTRY frames. Empty whenever there is nothing more for now; over after the exit."""
-    number = 0
-    for batch in _bodies(read_at):
-        wanted = batch[max(0, after - number) :]
-        number += len(batch)
-        if wanted or not batch:
+    for lines in _lines(read_at):
+        bodies = list(filter(None, map(_checked, lines)))
+        wanted = [body for body in bodies if _number_of(body) > after] if after else bodies
+        if wanted or not lines:
             yield b"".join(frames.pack(frames.ENTRY, body) for body in wanted)
-        if batch and json.loads(batch[-1])["kind"] == "exit":
+        if bodies and _parsed(bodies[-1]).get("kind") == "exit":
             return
 
 
 def read_entries(path: str) -> Iterator[dict[str, Any]]:
     with open(path, "rb") as file:
         for line in file:
-            if not line.endswith(b"\n") or (body := _checked(line[:-1])) is None:
-                return
-            yield json.loads(body)
+            if line.endswith(b"\n") and (body := _checked(line[:-1])) and (entry := _parsed(body)):
+                yield entry
 
 
-def _bodies(read_at: ReadAt) -> Iterator[list[bytes]]:
-    """Nothing is read past a damaged line, so the numbers that readers see never have a gap."""
+def _lines(read_at: ReadAt) -> Iterator[list[bytes]]:
+    """Batches of whole lines. Empty whenever there are no more for now."""
     position = 0
     unfinished = bytearray()
     while True:
@@ -99,16 +101,25 @@ def _bodies(read_at: ReadAt) -> Iterator[list[bytes]]:
         end = unfinished.rfind(b"\n") + 1
         lines = bytes(unfinished[:end]).split(b"\n")[:-1]
         del unfinished[:end]
-        batch: list[bytes] = []
-        for line in lines:
-            if (body := _checked(line)) is None:
-                yield batch
-                while True:
-                    yield []
-            batch.append(body)
-        yield batch
+        yield lines
 
 
 def _checked(line: bytes) -> bytes | None:
-    checksum, _, body = line.partition(b" ")
-    return body if checksum == b"%08x" % zlib.crc32(body) else None
+    """The entry that ends the line, if it is whole. Damage can take the line break before a good one."""
+    start = line.rfind(b" " + _OPENING)  # inside a string, its quotes would be escaped
+    body = line[start + 1 :]
+    return body if start >= 8 and line[start - 8 : start] == b"%08x" % zlib.crc32(body) else None
+
+
+def _number_of(body: bytes) -> int:
+    """Without parsing the rest, which may be megabytes."""
+    digits = body[len(_OPENING) : len(_OPENING) + 20].partition(b",")[0]
+    return int(digits) if digits.isdigit() else 0
+
+
+def _parsed(body: bytes) -> dict[str, Any]:
+    with contextlib.suppress(ValueError, RecursionError):
+        entry: dict[str, Any] = json.loads(body)
+        if isinstance(entry.get("kind"), str) and isinstance(entry.get("data"), dict):
+            return entry
+    return {}

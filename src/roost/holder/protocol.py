@@ -54,6 +54,9 @@ STOP = "stop"
 HOOK = "hook"
 CALL = "call"
 
+# What comes of taking JSON of another shape for a request.
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+
 _TERMINAL_ROLES = (ATTACH, PASS_THROUGH, LEASH)
 _LONGEST_TERMINAL_OPENING = 4096
 
@@ -97,7 +100,7 @@ def takes_no_input() -> Refusal:
 
 def not_understood(problem: object) -> Invalid:
     return Invalid(
-        f"The process's holder did not understand the request: {problem}.",
+        f"The process's holder did not understand the request: {str(problem)[:200]}.",
         hint="If roost was upgraded since the launch, stop the session and resume it.",
     )
 
@@ -144,7 +147,7 @@ def is_terminal_opening(received: bytes) -> bool:
         kind, payload = decoded[0]
         if kind == frames.OPEN and json.loads(payload)["role"] in _TERMINAL_ROLES:
             return True
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except MALFORMED:
         pass
     raise Unauthorized(
         "A relayed connection can only attach to a process, pass it through, or hold its leash.",

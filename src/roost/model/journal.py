@@ -1,10 +1,24 @@
 """An entry of a holder's journal, as its readers see it."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from roost.model.activity import Ending
+
+_YEAR_9999 = 253_370_764_800
+_NUMBER_OR_NONE = (int, type(None))
+# Of each kind's data, what its readers take on trust.
+_RELIED_ON: dict[str, dict[str, tuple[type, ...]]] = {
+    "started": {"pid": (int,), "holder_pid": (int,)},
+    "call": {"payload": (str,)},
+    "answered": {"request": (int,)},
+    "abandoned": {"request": (int,)},
+    "sent": {"id": (str,)},
+    "screen": {"text": (str,)},
+    "exit": {"code": _NUMBER_OR_NONE, "signal": _NUMBER_OR_NONE},
+}
 
 
 @dataclass(frozen=True)
@@ -29,7 +43,7 @@ class Entry:
     An `exit` also has `out_of_memory` if the process was killed, and its container had run out of that.
     """
 
-    number: int  # rises from 1, without gaps
+    number: int  # rises from 1, with a gap only where the file is damaged
     at: float  # seconds since the epoch
     kind: str
     data: Mapping[str, Any]
@@ -42,3 +56,23 @@ class Entry:
         if self.data.get("stopped"):
             return Ending("stopped", code, signal)
         return Ending("killed" if signal else "exited", code, signal)
+
+
+def entry_in(body: bytes) -> Entry | None:
+    """None for what no holder would write. In a pod, whatever runs beside it can write to its file."""
+    try:
+        fields = json.loads(body)
+    except (ValueError, RecursionError):
+        return None
+    match fields:
+        case {"number": int(number), "at": int(at) | float(at), "kind": str(kind), "data": dict(data)} if (
+            0 < number < 2**53
+            and 0 <= at < _YEAR_9999
+            and all(_is_fit(data.get(name), types) for name, types in _RELIED_ON.get(kind, {}).items())
+        ):
+            return Entry(number, at, kind, data)
+    return None
+
+
+def _is_fit(value: object, types: tuple[type, ...]) -> bool:
+    return type(value) in types and not (isinstance(value, int) and abs(value) >= 2**53)

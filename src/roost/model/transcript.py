@@ -1,6 +1,7 @@
 """What was said and done in a session, in the same terms for every harness and mode."""
 
 import hashlib
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeAlias, assert_never
@@ -151,10 +152,10 @@ def closed(part: Part) -> Part:
 
 
 def storable(value: Any, depth: int = 0) -> Any:
-    """JSON from an agent can hold half a surrogate pair, or nest without end. UTF-8 and the API can't."""
+    """JSON from an agent can hold half a surrogate pair or NaN, or nest without end. The API's can't."""
     if isinstance(value, str):
         return as_unicode(value)
-    if depth > _DEEPEST:
+    if depth > _DEEPEST or (isinstance(value, float) and not math.isfinite(value)):
         return None
     if isinstance(value, Mapping):
         return {as_unicode(str(key)): storable(item, depth + 1) for key, item in value.items()}

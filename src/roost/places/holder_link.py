@@ -9,7 +9,7 @@ from roost.holder import frames, protocol
 from roost.holder.protocol import HolderLost, MovedOn, NeverStarted
 from roost.model.errors import Refusal, Unreachable
 from roost.model.intents import Delivery, Keys, Post, Reply, Write
-from roost.model.journal import Entry
+from roost.model.journal import Entry, entry_in
 from roost.model.processes import Revival
 from roost.model.usage import Finding
 
@@ -17,8 +17,8 @@ __all__ = ["HolderLink", "HolderLost", "MovedOn", "NeverStarted"]
 
 # Connections in a row that may break with nothing gained. Dialling again finds the holder or its record.
 _ATTEMPTS = 5
-# Room for the largest request as JSON. A holder in a pod could claim any size.
-_LARGEST_FRAME = 4 * frames.LARGEST_REQUEST
+# Room for the largest request as JSON, in which a byte can take six. A holder in a pod could claim any size.
+_LARGEST_FRAME = 7 * frames.LARGEST_REQUEST
 
 
 class _Call:
@@ -63,12 +63,14 @@ class HolderLink:
         An empty batch says that nothing more has happened so far.
         Raises `HolderLost` after the last entry of a journal that has no exit, or `NeverStarted`.
         """
-        failures = 0
+        failures, ends_badly = 0, False
         while failures < _ATTEMPTS:
             failures += 1
             async with self._follow(after, revival) as call:
                 while received := await call.hear():
-                    if entries := [Entry(**json.loads(p)) for kind, p in received if kind == frames.ENTRY]:
+                    read = [entry_in(body) for kind, body in received if kind == frames.ENTRY]
+                    ends_badly = read[-1] is None if read else ends_badly
+                    if entries := list(filter(None, read)):
                         after, failures = entries[-1].number, 0
                         try:
                             yield entries
@@ -81,6 +83,8 @@ class HolderLink:
                     if any(kind == frames.READY for kind, _ in received):
                         yield []
                     if _reply_among(received) is not None:
+                        if ends_badly:  # with an exit that can't be read
+                            raise protocol.holder_lost()
                         return
         raise _keeps_breaking()
 

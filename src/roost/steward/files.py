@@ -64,7 +64,7 @@ def write_new(path: str, content: bytes) -> None:
 def new_lines(patterns: Sequence[str], offsets: Mapping[str, int]) -> list[tuple[str, int, bytes]]:
     """For each matching file that has grown: its path, its next offset, and a batch of whole lines."""
     found = []
-    for path in sorted({path for pattern in patterns for path in glob.glob(pattern, recursive=True)}):
+    for path in sorted({path for pattern in patterns for path in _matching(pattern)}):
         try:
             size, offset = os.path.getsize(path), offsets.get(path, 0)
             if size == offset or not os.path.isfile(path):
@@ -77,3 +77,10 @@ def new_lines(patterns: Sequence[str], offsets: Mapping[str, int]) -> list[tuple
         if lines := text[: text.rfind(b"\n") + 1] or (text if len(text) > _MOST_BYTES else b""):
             found.append((path, offset + len(lines), lines))
     return found
+
+
+def _matching(pattern: str) -> list[str]:
+    try:
+        return glob.glob(pattern, recursive=True)
+    except ValueError:  # a hook named something that is no path, which must not hide the others
+        return []

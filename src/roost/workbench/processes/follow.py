@@ -190,7 +190,11 @@ class _Follower:
             followed.open_calls.discard(entry.data["request"])
             self.unanswered.pop(entry.data["request"], None)
         if followed.reader and entry.kind != "exit":
-            events = followed.reader.read(entry)
+            try:
+                events = followed.reader.read(entry)
+            except Exception:  # to start over would meet this entry again, and never get past it
+                log.exception("Skipped entry %d of %s", entry.number, self.process.id)
+                return []
             if any(isinstance(event, TurnEnded | Ready) for event in events):
                 followed.open_calls.clear()  # an interrupted harness leaves them open, and drops the results
             if self.records:

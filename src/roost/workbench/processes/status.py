@@ -9,6 +9,7 @@ from roost.model.happenings import MadeWay, ProcessShowed, Stirred, UserSpoke
 from roost.model.masking import Mask
 from roost.model.records import Process, Session
 from roost.model.text import as_unicode
+from roost.model.transcript import storable
 from roost.store.queries import Queries
 from roost.workbench.events import announce
 from roost.workbench.happenings import IN_ITS_TERMINAL, Grounds, answer_question, happen
@@ -31,7 +32,7 @@ def seen_to_end(at: float, ending: Ending, why: str) -> Seen:
 def apply_events(db: Queries, process: Process, sightings: Iterable[Seen], mask: Mask) -> None:
     session = db.sessions.find(id=process.session_id)
     for raw in sightings:
-        seen = hidden(mask, raw)
+        seen = storable(hidden(mask, raw))
         if isinstance(raw.event, Heard):  # a receipt is compared with the message as it was sent
             seen = replace(seen, event=raw.event)
         if isinstance(event := seen.event, Exited):

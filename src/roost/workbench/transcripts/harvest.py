@@ -71,7 +71,7 @@ class Harvest:
         if not self.has_usage:
             return
         if self._readings and session.process_id == process.id:  # or it may have another Agent by now
-            keep_readings(db, at, session, self._readings)
+            keep_readings(db, at, session, storable(self._readings))
         before = db.usage.of([session], 0)[session.id]
         if self._responses:
             db.usage.keep_responses(session.id, storable(self._responses))

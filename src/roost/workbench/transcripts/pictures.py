@@ -20,7 +20,9 @@ from roost.workbench.bench import Workbench
 # The strictest of the providers' limits. An image that one refuses would fail every later turn too.
 _LARGEST = 5 * 2**20 * 3 // 4
 _MOST_IN_A_MESSAGE = 10
-_AS_A_FILE = re.compile(r"\s*<attached-image>[^<]*/([0-9a-f]{32})\.(png|jpeg|gif|webp)</attached-image>")
+_AS_A_FILE = re.compile(
+    r"(?:(?<!\s)\s++)?<attached-image>[^<]*/([0-9a-f]{32})\.(png|jpeg|gif|webp)</attached-image>"
+)
 
 
 def decoded(encoded: Sequence[str]) -> list[PictureFile]:

@@ -63,7 +63,12 @@ class Records:
 
     def _parse(self, path: str, lines: bytes) -> list[Gleaning]:
         reader, process = self._readers[path], self._process
-        found = (each for line in json_lines(lines.decode(errors="replace")) for each in reader.read(line))
+        found: list[Gleaning] = []
+        for line in json_lines(lines.decode(errors="replace")):
+            try:
+                found += reader.read(line)
+            except Exception:  # or no later line would ever be read
+                log.exception("Skipped a line of %s", path)
         wanted = (each for each in found if not process.chat or isinstance(each, Response | Finding))
         return [each for each in wanted if each.at >= process.started_at]
 
