@@ -23,4 +23,4 @@ def with_block(body: str, text: str) -> str:
 def _harmless(text: str) -> str:
     """A comment could pass for a marker, and GitLab runs a line such as `/merge` as the user."""
     lines = shortened("\n".join(as_unicode(text).replace("\0", "").splitlines()), _LONGEST).strip()
-    return re.sub(r"(?m)^(\s*)/", rf"\1{_UNSEEN}/", lines.replace("<!--", f"<{_UNSEEN}!--"))
+    return re.sub(r"(?m)^([^\S\n]*+)/", rf"\1{_UNSEEN}/", lines.replace("<!--", f"<{_UNSEEN}!--"))

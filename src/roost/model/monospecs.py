@@ -13,6 +13,7 @@ from roost.model.names import slug
 from roost.model.project_text import child_folder, child_url
 from roost.model.repos import CHILD_NAME, MOST_CHILDREN, Child, clash_with
 from roost.model.text import one_line
+from roost.model.yaml_text import NotYaml, nodes_in, pairs_of, scalar_of
 
 if TYPE_CHECKING:
     from yaml import Node
@@ -32,15 +33,12 @@ class _Mistake(Exception):
 @lru_cache(maxsize=32)
 def children_in(text: str, name: str) -> tuple[Child, ...]:
     """`name` is the file's, for errors."""
-    import yaml  # slow to import, and few projects have the file
-
     try:
-        return _children(yaml.compose(text, yaml.SafeLoader))
+        return _children(nodes_in(text))
     except _Mistake as mistake:
         line, what, hint = mistake.line, mistake.what, mistake.hint
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        line = text.count("\n", 0, mark.index if mark else getattr(error, "position", 0)) + 1
+    except NotYaml as error:
+        line = error.line or 1
         what, hint = "this is not valid YAML", "Indent with spaces, and close each quote and bracket."
     raise Invalid(one_line(f"In {name}, line {line}: {what}."), hint)
 
@@ -75,10 +73,11 @@ def _path_and_url(entry: Node) -> tuple[str, str | None]:
 
 def _fields(node: Node | None) -> dict[str, Node]:
     fields: dict[str, Node] = {}
-    for key, value in node.value if node and getattr(node, "id", None) == "mapping" else ():
-        if str(key.value) in fields:
-            raise _Mistake(key, f"{key.value} is there twice", "Keep one, or begin a new entry with a dash.")
-        fields[str(key.value)] = value
+    for key, value in pairs_of(node):
+        if (name := scalar_of(key)) in fields:
+            raise _Mistake(key, f"{name} is there twice", "Keep one, or begin a new entry with a dash.")
+        if name is not None:
+            fields[name] = value
     return fields
 
 

@@ -6,6 +6,7 @@ from roost.model.errors import Invalid
 from roost.model.skills import Heading
 from roost.model.text import one_line
 from roost.model.toml_text import decoded
+from roost.model.yaml_text import NotYaml, nodes_in, pairs_of, scalar_of
 
 _FRONT_MATTER = re.compile(r"\s*?^---[ \t]*\r?$.*?(?=^---[ \t]*\r?$)", re.DOTALL | re.MULTILINE)
 _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
@@ -48,21 +49,18 @@ def _words(text: str) -> str:
     return one_line(" ".join(text.split()))
 
 
-def _front_matter(data: bytes, file: str) -> dict[str, tuple[object, int]] | None:
-    """Each key's value and line."""
-    import yaml
-
+def _front_matter(data: bytes, file: str) -> dict[str, tuple[str | None, int]] | None:
+    """Each key's value, if that is text, and its line."""
     if not (found := _FRONT_MATTER.match(decoded(data, file)[:_LONGEST_FRONT_MATTER])):
         return None
     try:
-        node = yaml.compose(found[0], yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        line = found[0].count("\n", 0, mark.index if mark else getattr(error, "position", 0)) + 1
+        node = nodes_in(found[0])
+    except NotYaml as error:
         hint = "Indent with spaces, and put a value that has a colon or begins with a sign in quotes."
-        raise _fault(file, line, "the front matter is not valid YAML", hint) from None
-    pairs = node.value if isinstance(node, yaml.MappingNode) else []
-    return {str(key.value): (value.value, key.start_mark.line + 1) for key, value in pairs}
+        raise _fault(file, error.line or 1, "the front matter is not valid YAML", hint) from None
+    return {
+        scalar_of(key) or "": (scalar_of(value), key.start_mark.line + 1) for key, value in pairs_of(node)
+    }
 
 
 def _fault(file: str, line: int, what: str, hint: str) -> Invalid:

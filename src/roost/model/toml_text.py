@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from roost.model.errors import Invalid
+from roost.model.input_limits import DEEPEST
 
 _MOST_TRIES = 40  # each parses the file again
 _MOST_LOOKED_AT = 500  # characters of a faulty line
@@ -47,7 +48,7 @@ def tables_in(text: str, name: str) -> dict[str, Any]:
         line = _line_at(text, endless.start())
         raise Invalid(f"{name} is nested too deeply (at line {line}).", hint="Use fewer dots in that key.")
     try:
-        return tomllib.loads(text)
+        tables = tomllib.loads(text)
     except RecursionError:
         raise Invalid(f"{name} is nested too deeply.", hint="Mend its brackets.") from None
     except ValueError as error:
@@ -55,6 +56,19 @@ def tables_in(text: str, name: str) -> dict[str, Any]:
         if _AT_THE_END in fault:
             fault = fault.replace(_AT_THE_END, f"at line {_unfinished_line(text)}")
         raise Invalid(f"{name} is not valid TOML: {fault}.", remedy) from None
+    _require_plain(tables, name, 1)
+    return tables
+
+
+def _require_plain(value: object, name: str, depth: int) -> None:
+    """Dotted keys nest further than Python can follow, and 0x makes numbers that it refuses to print."""
+    if isinstance(value, int) and value.bit_length() > 1024:
+        raise Invalid(f"{name} has a number of hundreds of digits.", hint="Shorten it, or put it in quotes.")
+    if isinstance(value, dict | list):
+        if depth > DEEPEST:
+            raise Invalid(f"{name} is nested too deeply: over {DEEPEST} levels.", hint="Mend its brackets.")
+        for inner in value.values() if isinstance(value, dict) else value:
+            _require_plain(inner, name, depth + 1)
 
 
 def line_of(text: str, keys: Sequence[str]) -> int | None:
@@ -79,7 +93,7 @@ def _tables_before(text: str, looks: re.Pattern[str]) -> Iterator[tuple[int, Any
     lines = text.split("\n")
     candidates = [index for index, line in enumerate(lines) if looks.search(line)]
     for index in reversed(candidates[-_MOST_TRIES:]):
-        with suppress(tomllib.TOMLDecodeError):
+        with suppress(tomllib.TOMLDecodeError, RecursionError):
             yield index + 1, tomllib.loads("\n".join(lines[:index]) + "\n")
 
 

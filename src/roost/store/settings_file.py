@@ -10,6 +10,9 @@ from roost.model.errors import Invalid
 from roost.model.settings import Setting, Settings, Value, setting_named
 from roost.model.toml_text import decoded, tables_in
 
+LARGEST_SETTINGS = 2**20  # bytes
+_USUAL_SIZE = 2**14
+
 # By a project's name, the values of its organization.
 Inheritance: TypeAlias = Callable[[str], Mapping[str, Value]]
 
@@ -82,7 +85,12 @@ class SettingsFile:
                     table[part] = tomlkit.table(is_super_table=depth < len(parts))
                 table = table[part]
             table[parts[-1]] = accepted
-        self._write(tomlkit.dumps(document))
+        if len((text := tomlkit.dumps(document)).encode()) > LARGEST_SETTINGS:
+            raise Invalid(
+                f"With that, {self.path} would be over the limit of {LARGEST_SETTINGS >> 20} MB.",
+                hint="Give a shorter value.",
+            )
+        self._write(text)
 
     def _write(self, text: str) -> None:
         target = self.path.resolve()  # dotfile managers link it
@@ -96,13 +104,22 @@ class SettingsFile:
 
     def _current_bytes(self) -> bytes:
         try:
-            return self.path.read_bytes()
+            with self.path.open("rb") as file:
+                # Not in one call, which would ask for a megabyte of memory at every look at a setting.
+                content = file.read(_USUAL_SIZE)
+                content += file.read(LARGEST_SETTINGS) if len(content) == _USUAL_SIZE else b""
         except FileNotFoundError:
             return b""
         except OSError as error:
             raise Invalid(
                 f"Can't read {self.path}: {error.strerror}.", hint="Mend it or remove it."
             ) from None
+        if len(content) > LARGEST_SETTINGS:
+            raise Invalid(
+                f"{self.path} is over the limit of {LARGEST_SETTINGS >> 20} MB.",
+                hint="Take out what is no setting.",
+            )
+        return content
 
     def _read(self) -> _Contents:
         try:

@@ -2,10 +2,12 @@
 
 import json
 import posixpath
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
+
+from roost.model.errors import Invalid
+from roost.model.toml_text import tables_in
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,9 @@ class Folder:
     def table(self, name: str, *keys: str) -> dict[str, Any]:
         """From JSON or TOML. It is empty if the file is broken, since a draft is only a guess."""
         try:
-            found = (json.loads if name.endswith(".json") else tomllib.loads)(self.text(name))
-        except (ValueError, RecursionError):
+            text = self.text(name)
+            found = json.loads(text) if name.endswith(".json") else tables_in(text, name)
+        except (ValueError, RecursionError, Invalid):
             return {}
         for key in keys:
             found = found.get(key) if isinstance(found, dict) else None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from roost.model.openspec.faults import Fault
+from roost.model.yaml_text import NotYaml, nodes_in, pairs_of, scalar_of
 
 if TYPE_CHECKING:
     from yaml import Node
@@ -25,17 +26,14 @@ def read_switches(path: str, files: Mapping[str, str]) -> tuple[Switches, list[F
     """OpenSpec honours them only if all the rest of the file is right."""
     if not any(name in files.get(path, "") for name in _NAMES):
         return Switches(), []
-    import yaml  # slow to import, and few changes have the file
-
     hint = "Write `schema: spec-driven`, and below it a switch such as `skip_specs: true`."
     try:
-        top = yaml.compose(files[path], yaml.SafeLoader)  # nodes keep their lines, and their quotes
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        return Switches(), [Fault(path, mark.line + 1 if mark else None, "This is not valid YAML.", hint)]
+        top = nodes_in(files[path])
+    except NotYaml as error:
+        return Switches(), [Fault(path, error.line, "This is not valid YAML.", hint)]
     given, faults = dict[str, "Node"](), list[Fault]()
-    for key, node in top.value if isinstance(top, yaml.MappingNode) else ():
-        name, line = key.value if key.id == "scalar" else "", key.start_mark.line + 1
+    for key, node in pairs_of(top):
+        name, line = scalar_of(key) or "", key.start_mark.line + 1
         if given.setdefault(name, node) is not node:
             faults.append(Fault(path, line, f"{name} is given twice.", "Remove one."))
         elif wanted := _unmet(name, node, files):
@@ -47,7 +45,7 @@ def read_switches(path: str, files: Mapping[str, str]) -> tuple[Switches, list[F
 
 def _unmet(name: str, node: "Node", files: Mapping[str, str]) -> str | None:
     """What that key wants, if its value is something else."""
-    kind, text = node.tag.rpartition(":")[2], node.value if isinstance(node.value, str) else ""
+    kind, text = node.tag.rpartition(":")[2], scalar_of(node) or ""
     is_a_schema = text == "spec-driven" or f"openspec/schemas/{text}/schema.yaml" in files
     rules: dict[str, tuple[object, str]] = {
         **dict.fromkeys(

@@ -27,7 +27,7 @@ from roost.workbench.trust.files import private_path, text_at
 from roost.workbench.trust.source import InFolder, Source, usual_source
 from roost.workbench.worktrees.origin import Origin, find_origin, origin_at
 
-_LISTS_ONE = re.compile(r"^[\s\[\"']*repo", re.MULTILINE | re.IGNORECASE)
+_LISTS_ONE = re.compile(r"^(?:[^\S\n]|[\[\"'])*+repo", re.MULTILINE | re.IGNORECASE)
 _LARGEST_LIST = 512 * 1024  # bytes
 
 

@@ -11,6 +11,7 @@ from typing import Literal
 from roost.model.errors import Invalid
 from roost.model.tasks import Draft
 from roost.workbench.tasks.importing import checklist, json_file, table
+from roost.workbench.tasks.importing.bounds import MOST_LINES, MOST_TASKS, require_at_most
 from roost.workbench.tasks.importing.dates import Order
 from roost.workbench.tasks.importing.decoding import decode
 from roost.workbench.tasks.importing.drafting import drafts_from
@@ -41,6 +42,7 @@ def read_tasks(
     notices = Notices()
     try:
         text = decode(content, notices)
+        require_at_most(text.count("\n"), MOST_LINES, "lines")
         suffix = PurePath(name).suffix.lower()
         if _FORMATS.get(suffix) != "checklist" and (fenced := _ALL_FENCED.fullmatch(text)):
             text = "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]
@@ -51,6 +53,7 @@ def read_tasks(
                 drafts = drafts_from(table.read(text, notices), dates, assignees, notices)
             case "json":
                 drafts = drafts_from(json_file.read(text, notices), dates, assignees, notices)
+        require_at_most(len(drafts), MOST_TASKS, "tasks")
         if not drafts:
             raise Invalid(
                 "There are no tasks in it.",

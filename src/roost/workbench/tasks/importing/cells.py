@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 
 from roost.model.errors import Invalid
+from roost.model.input_limits import is_too_deep
 from roost.model.tasks import Step
 from roost.model.text import as_unicode, one_line
 from roost.workbench.tasks.importing.columns import column_named, folded
@@ -95,7 +96,7 @@ def _as_array(value: object) -> list[object] | None:
             return nodes
         case str() if re.match(r'\s*\[\s*["{\]]', value):
             with suppress(ValueError, RecursionError):
-                return list(json.loads(value))
+                return None if is_too_deep(parts := json.loads(value)) else list(parts)
         case str() if re.fullmatch(r"\[('[^'\\]*'(, )?)+\]", value):  # as Python prints a list
             return list(re.findall(r"'([^']*)'", value))
     return None

@@ -27,6 +27,7 @@ _LABEL = re.compile(
 )
 _NEAREST_STATUSES: dict[str, TaskStatus] = {"-": "canceled", "~": "canceled", "/": "in_progress"}
 _LEAST_NESTING = 2  # spaces
+_LONGEST_STEP = 10_000  # characters; the lines after that go to the description
 
 
 @dataclass(frozen=True)
@@ -197,7 +198,7 @@ class _Body:
         elif last_item and line.text and not line.is_code and line.indent > last_item[0].indent:
             steps = last_item[1]
             steps[-1] = Step(f"{steps[-1].text} {one_line(line.text)}", steps[-1].done)
-            self._last_item = last_item
+            self._last_item = last_item if len(steps[-1].text) < _LONGEST_STEP else None
         elif line.text:
             self._label = None
             self.description.append(" " * line.indent + line.text)

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
+_LONGEST_NAME = 200  # characters
 # Where a file has several names for one field, the earlier wins.
 _NAMES = {
     "title": "title, task title, issue title, summary, task name, task, name, subject, card name, "
@@ -83,6 +84,8 @@ _COLUMNS = _columns()
 
 @lru_cache(maxsize=1024)
 def column_named(name: str) -> Column | None:
+    if len(name) > _LONGEST_NAME:  # any cell is tried as a header's
+        return None
     name = re.sub(r"(?i)^\s*custom field\s*\((.*)\)\s*$", r"\1", name)
     if column := _COLUMNS.get("number" if name == "#" else folded(name)):
         return column

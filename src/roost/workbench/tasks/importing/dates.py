@@ -27,6 +27,7 @@ _YEAR_LAST = re.compile(r"(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d\d)")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _SERIALS = range(36_526, 73_051)  # this century
 _FIRST = {"dmy": "day", "mdy": "month"}
+_LONGEST = 200  # characters; no spelling of a date comes near
 _ISO = "Write it as YYYY-MM-DD."
 
 
@@ -48,7 +49,7 @@ class Dates:
             self._notices.add("Kept a date as it is written, and left out its time of day", where)
         try:
             found = self._date(day, text, where)
-        except ValueError:
+        except (ValueError, OverflowError):
             found = None
         if found is None or not 1970 <= found.year < 2200:
             raise Invalid(f"{quoted(text)} is not a date with a day, a month and a year.", hint=_ISO)
@@ -114,6 +115,8 @@ class Dates:
 
 def _split(text: str) -> tuple[str, str]:
     """The day, and the time of day."""
+    if len(text) > _LONGEST:
+        return "", ""
     text = _WEEKDAY.sub("", " ".join(unicodedata.normalize("NFKC", text).lower().split()).removeprefix("'"))
     text = re.sub("[\u2010-\u2015\u2212]", "-", text)
     time = _TIME.search(text)

@@ -13,6 +13,7 @@ from roost.model.errors import Invalid
 from roost.model.tasks import THE_USER, Details, Draft, Priority, Step, TaskStatus
 from roost.model.text import listed, one_line
 from roost.workbench.tasks.importing import cells, vocabulary
+from roost.workbench.tasks.importing.bounds import MOST_TASKS, require_at_most
 from roost.workbench.tasks.importing.columns import DERIVED, LISTS, Column, Record, column_named, folded
 from roost.workbench.tasks.importing.dates import Dates, Order
 from roost.workbench.tasks.importing.notices import Notices, located, quoted
@@ -47,6 +48,7 @@ def drafts_from(
 ) -> list[Draft]:
     unused: dict[str, None] = {}
     rows = [row for record in records if (row := _sorted_out(record, unused, notices))]
+    require_at_most(len(rows), MOST_TASKS, "tasks")
     if unused:
         notices.add(f"Left out what roost has no field for: {listed(map(quoted, unused), 20)}")
     dates = Dates(

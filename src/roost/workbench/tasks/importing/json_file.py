@@ -7,14 +7,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from roost.model.errors import Invalid
+from roost.model.input_limits import is_too_deep
 from roost.workbench.tasks.importing.columns import Record, column_named, folded
 from roost.workbench.tasks.importing.notices import Notices, quoted
 
 _TASK_LISTS = ("tasks", "issues", "todos", "cards")
 _CONTAINERS = (*_TASK_LISTS, "items", "nodes", "data", "results", "records")
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
-_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
-_LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])", re.DOTALL)
+# What is never closed is taken to the end in one go, or each quote in it would be tried as an opening.
+_KEPT = r'"(?:[^"\\]|\\.)*+"?|/\*(?!.*?\*/).*'
+_COMMENT = re.compile(rf"({_KEPT})|//[^\n]*|/\*.*?\*/", re.DOTALL)
+_LAST_COMMA = re.compile(rf"({_KEPT})|,(?=\s*[\]}}])", re.DOTALL)
 _GAP = re.compile(r"[\s,:]*")
 
 
@@ -27,7 +30,10 @@ def read(text: str, notices: Notices) -> list[Record]:
     for allowance in (_COMMENT, _LAST_COMMA):
         text = allowance.sub(lambda found: found[1] or re.sub(r".", " ", found[0]), text)
     try:
-        tasks = [task for start, value in _values(text, 0) for task in _tasks(text, start, value, notices)]
+        values = list(_values(text, 0))
+        if is_too_deep([value for _, value in values]):
+            raise RecursionError
+        tasks = [task for start, value in values for task in _tasks(text, start, value, notices)]
     except json.JSONDecodeError as error:
         rest = quoted(text[error.pos :].strip().split("\n")[0])
         raise Invalid(

@@ -5,15 +5,16 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from roost.model.errors import Invalid
+from roost.workbench.tasks.importing.bounds import MOST_CELLS, require_at_most
 from roost.workbench.tasks.importing.columns import Record, column_named, folded
 from roost.workbench.tasks.importing.notices import Notices, quoted
 
 _DELIMITERS = ",;\t|"
-_DECLARED = re.compile(r'\A"?sep=(.)"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
+_DECLARED = re.compile(r'\A"?sep=([^"\n])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
 _MOST_ROWS_ABOVE = 50
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
 _FOOTER = re.compile(
@@ -59,6 +60,7 @@ def read(text: str, notices: Notices) -> list[Record]:
         )
     names = header.row.cells
     rows = list(_rows(text, header.delimiter))
+    require_at_most(len(rows) * len(names), MOST_CELLS, "cells")
     records = []
     for row in rows:
         where = f"line {row.line}"
@@ -97,7 +99,8 @@ def _record(row: _Row, header: _Header, notices: Notices) -> Record:
 
 
 def _spelled_alike(cells: list[str], names: list[str]) -> bool:
-    return [folded(cell) for cell in cells if cell] == [folded(name) for name in names if name]
+    pairs = zip_longest(filter(None, cells), filter(None, names))
+    return all(cell and name and folded(cell) == folded(name) for cell, name in pairs)
 
 
 def _is_remark(cells: list[str], width: int, *, is_near_end: bool) -> bool:
@@ -151,6 +154,11 @@ def _rows(text: str, delimiter: str) -> Iterator[_Row]:
                 yield _Row(line, cleaned)
             line = reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise Invalid(
+                f"Line {line} has a cell of over {csv.field_size_limit():,} characters, which is the limit.",
+                hint="Shorten it, or close its quote.",
+            ) from None
         start = quoted(text.split("\n")[line - 1])
         raise Invalid(
             f"Line {line}, {start}, is not valid CSV: {error}.",
