@@ -14,6 +14,7 @@ from roost.holder.journal import entry_frames, read_entries
 from roost.holder.output import OutputLog
 from roost.holder.record import Record
 from roost.holder.replay import output_frames, terminal_frames
+from roost.holder.shedding import drop_old_screens
 from roost.model.errors import Unauthorized
 from roost.model.journal import entry_in
 from roost.workbench.processes.witness import Witness
@@ -79,6 +80,13 @@ def test_every_whole_entry_of_a_damaged_journal_is_read_and_no_other(tmp_path, j
         assert {json.dumps(entry) for entry in read_entries(str(path))} == set(map(json.dumps, whole))
         numbers = {entry_in(body).number for body in followed(journal, after)}
     assert numbers == {entry["number"] for entry in whole if entry["number"] > after}
+
+
+def test_old_screens_are_dropped_by_their_numbers_in_a_damaged_journal(tmp_path):
+    screen = ENTRIES[6] | {"number": 1}
+    (tmp_path / "journal").write_bytes(b"junk\n" + b"".join(map(line_of, [screen, *ENTRIES[1:]])))
+    drop_old_screens(record := Record(str(tmp_path)))
+    assert list(read_entries(record.journal)) == [screen | {"kind": "dropped", "data": {}}, *ENTRIES[1:]]
 
 
 @fuzzed

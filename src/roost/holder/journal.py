@@ -88,6 +88,11 @@ def read_entries(path: str) -> Iterator[dict[str, Any]]:
                 yield entry
 
 
+def number_in(line: bytes) -> int:
+    """Of the entry in a line of the file, or 0 if that is damaged."""
+    return _number_of(_checked(line.removesuffix(b"\n")) or b"")
+
+
 def _lines(read_at: ReadAt) -> Iterator[list[bytes]]:
     """Batches of whole lines. Empty whenever there are no more for now."""
     position = 0

@@ -3,7 +3,7 @@
 import os
 
 from roost.holder import frames
-from roost.holder.journal import as_line, read_entries
+from roost.holder.journal import as_line, number_in, read_entries
 from roost.holder.output import segment_path, segments
 from roost.holder.record import Record
 
@@ -50,7 +50,8 @@ def drop_old_screens(record: Record) -> None:
     with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as copy:
         try:
             with open(record.journal, "rb") as journal:
-                for number, line in enumerate(journal, 1):
+                for line in journal:
+                    number = number_in(line)  # not its place in the file, which damage can shift
                     copy.write(as_line(number, old[number], "dropped", {}) if number in old else line)
             copy.flush()
             os.fsync(copy.fileno())
