@@ -32,6 +32,7 @@ LAST = (
     "delete_session",
     "remove_worktree",
     "undo_operation",
+    "forget_project",
 )
 
 # Without the second, the scripted agent would run what a line of a message tells it to.
