@@ -3,14 +3,13 @@ import { type CompareRequest, type Task, useListTasks } from "@/api/generated";
 import { useLaunchables } from "@/features/launch/launchables";
 import { ApprovalsField } from "@/features/launch/MoreFields";
 import { NoAgent } from "@/features/launch/NoAgent";
-import { LaunchSteps } from "@/features/setup/LaunchSteps";
+import { StartFooter } from "@/features/launch/StartFooter";
 import { isSettled } from "@/features/tasks/looks";
 import { ProjectField, useProjectMeant } from "@/features/tasks/ProjectField";
 import { useStored } from "@/lib/stored";
 import { Button, IconButton } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Select, Textarea } from "@/ui/Field";
-import { Keys } from "@/ui/Keys";
 import { ErrorNotice } from "@/ui/States";
 import styles from "./Compare.module.css";
 import { useStartComparison } from "./useStartComparison";
@@ -55,17 +54,7 @@ export function CompareDialog({ task: given, onClose }: { task?: Task; onClose: 
       onClose={onClose}
       onSubmit={() => isWhole && !start.busy && start.run(request)}
       footer={
-        <>
-          <LaunchSteps steps={start.steps} />
-          <span role="status" className={styles.progress}>
-            {start.busy && "Preparing the worktrees…"}
-          </span>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!isWhole} busy={start.busy}>
-            Start
-            <Keys keys="$mod+Enter" />
-          </Button>
-        </>
+        <StartFooter launch={start} doing="Preparing the worktrees…" disabled={!isWhole} onCancel={onClose} />
       }
     >
       {!given && (

@@ -6,17 +6,15 @@ import { agentRequest, BLANK, type Draft, type Mode, newSite } from "@/features/
 import { useLaunchables } from "@/features/launch/launchables";
 import { hasMore, MoreFields } from "@/features/launch/MoreFields";
 import { SiteFields } from "@/features/launch/SiteFields";
+import { StartFooter } from "@/features/launch/StartFooter";
 import { useLaunch } from "@/features/launch/useLaunch";
 import { OpenField } from "@/features/opening/OpenField";
 import { ScopePicker } from "@/features/scope/ScopePicker";
 import { scopeIn, scopeWords } from "@/features/scope/scope";
-import { LaunchSteps } from "@/features/setup/LaunchSteps";
 import { useStored } from "@/lib/stored";
-import { Button } from "@/ui/Button";
 import { Callout } from "@/ui/Callout";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Segmented, Textarea } from "@/ui/Field";
-import { Keys } from "@/ui/Keys";
 import { ErrorNotice } from "@/ui/States";
 import styles from "./StartDialog.module.css";
 
@@ -50,17 +48,7 @@ export function StartDialog({ task, onClose }: { task: Task; onClose: () => void
         chosen && !launch.busy && launch.run(agentRequest(draft, site, isInRoost ? mode : "terminal", chosen))
       }
       footer={
-        <>
-          <LaunchSteps steps={launch.steps} />
-          <span role="status" className={styles.progress}>
-            {launch.busy && "Preparing the worktree…"}
-          </span>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!chosen} busy={launch.busy}>
-            Start
-            <Keys keys="$mod+Enter" />
-          </Button>
-        </>
+        <StartFooter launch={launch} doing="Preparing the worktree…" disabled={!chosen} onCancel={onClose} />
       }
     >
       {task.blocked && <Callout icon={Hourglass} text={`It still waits for ${task.waits_for.join(", ")}.`} />}
