@@ -21,7 +21,7 @@ PAGES = [TOP / "README.md", TOP / "web/README.md", *sorted(DOCS.glob("*.md"))]
 ABOUT_OTHER_PROGRAMS = {"harnesses.md", "opencode.md", "pi.md", "containers.md", "development.md"}
 OTHER_PROGRAMS_FLAGS = {
     *("--approve-for-me", "--cloud", "--disable-slash-commands", "--force-with-lease", "--no-skills"),
-    "--tools",
+    *("--full", "--tools"),
 }
 
 settings = cache(lambda: {each.key: each for each in all_settings()})
