@@ -1,8 +1,12 @@
 import signal
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support")
+# Hypothesis times each example, and would fail a test whenever the machine is busy.
+settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("untimed")
 
 from tests.support.cli import Cli, path_without_agents  # noqa: E402 - after the line above
 from tests.support.cluster import Cluster  # noqa: E402

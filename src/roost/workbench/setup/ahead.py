@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from roost.model.errors import Refusal
 from roost.model.records import Project, User, Worktree, new_id
 from roost.model.workspace_settings import PLACE, SPARE
-from roost.places.registry import DEFAULT_PLACE
 from roost.workbench.access import is_a_team
 from roost.workbench.bench import Workbench, log
 from roost.workbench.processes.environment import environment_of
@@ -74,4 +73,7 @@ def _is_wanted(bench: Workbench, project: Project) -> bool:
     settings = bench.settings.usable(project.name)
     if not settings[SPARE] or is_a_team(bench) or not bench.read.repositories.of(project.id):
         return False
-    return settings[PLACE] == DEFAULT_PLACE and not project.forgotten
+    try:
+        return bench.place_kind(settings[PLACE]).local and not project.forgotten
+    except Refusal:  # the launch says what is wrong with that setting
+        return False
