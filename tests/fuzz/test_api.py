@@ -7,7 +7,6 @@ from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, Phase, given, seed, settings
-from hypothesis.errors import Unsatisfiable
 
 from tests.fuzz.api_scope import LAST, LEFT_OUT, Board
 from tests.fuzz.effort import FACTOR, IS_LONG
@@ -15,19 +14,29 @@ from tests.support.cli import PATIENCE
 from tests.support.devices import Visitor
 
 SECONDS = 100 * FACTOR  # after which no operation is begun
-CASES = 8  # of each operation in a round: half fit the schema, and half don't
+CASES = 4  # for each operation in a round, that fit the schema; and as many that don't
+
+
+def can_be_malformed(definition):
+    """Any text fits a name. Schemathesis would take seconds to find that out."""
+    schemas = [parameter["schema"] for parameter in definition.get("parameters", ())]
+    kinds = [kind for schema in schemas for kind in schema.get("anyOf", [schema])]
+    return "requestBody" in definition or any(
+        kind.get("type") not in ("string", "null") or "enum" in kind for kind in kinds
+    )
 
 
 def cases_of(operation, number):
     from schemathesis import GenerationMode
-    from schemathesis.core.control import SkipTest
 
-    cases = []
-    for mode in (GenerationMode.POSITIVE, GenerationMode.NEGATIVE):
+    cases, modes = [], [GenerationMode.POSITIVE]
+    if can_be_malformed(operation.definition.raw):
+        modes.append(GenerationMode.NEGATIVE)
+    for mode in modes:
 
         @seed(number)
         @settings(
-            max_examples=CASES // 2,
+            max_examples=CASES,
             phases=[Phase.generate],
             database=None,
             deadline=None,
@@ -37,10 +46,7 @@ def cases_of(operation, number):
         def collect(case):
             cases.append(case)
 
-        try:
-            collect()
-        except (Unsatisfiable, SkipTest):  # nothing can be wrong with a request that takes nothing
-            assert mode is GenerationMode.NEGATIVE, operation.label
+        collect()
     return cases
 
 
