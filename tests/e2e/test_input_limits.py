@@ -77,6 +77,13 @@ hint: Check that it is the file that you meant, or give a part of it.
 [exit 1]""")
     assert roost.json("task", "list") == []
 
+    for odd, cause in (({"id": "caf\udce9"}, "not UTF-8"), ({"project": "caf\udce9"}, "caf?")):
+        result = roost.client.call_tool(
+            **{"id": "1", "project": "app"} | odd, name="list_tasks", arguments={}
+        )
+        assert result["isError"]
+        assert cause in result["content"][0]["text"]
+
 
 def test_half_an_emoji_from_an_agent_stops_neither_its_status_nor_a_listing(roost):
     session = roost.agent("say hello")
@@ -87,3 +94,8 @@ def test_half_an_emoji_from_an_agent_stops_neither_its_status_nor_a_listing(roos
     roost.event(session, lambda event: "Cut ?" in json.dumps(event))
     assert "Cut ?" in roost.ok("sessions", "--json").stdout
     roost.ok("inbox")
+
+
+def test_a_stored_byte_that_is_not_utf8_breaks_no_listing(roost):
+    assert roost.agent("say hello", "--model", "caf\udce9")["model"] == "caf?"
+    assert [session["model"] for session in roost.json("sessions")] == ["caf?"]

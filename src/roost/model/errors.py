@@ -114,6 +114,10 @@ def disk_full(where: str) -> DiskFull:
     return DiskFull(f"The disk that holds {where} is full.", hint="Free some space, then try again.")
 
 
+def not_text(error: UnicodeEncodeError) -> Invalid:
+    return Invalid(f"{error.object[:200]!r} is not UTF-8 text.", hint="Rename it, or type it in UTF-8.")
+
+
 def refusal_for(error: OSError, where: str) -> Refusal:
     """Word a failed system call. `where` stands in when the error names no path."""
     path = str(error.filename or where)

@@ -19,6 +19,7 @@ from roost.model.errors import (
     TooOften,
     Unauthorized,
     Unreachable,
+    not_text,
     refusal_for,
 )
 from roost.model.text import as_unicode
@@ -68,9 +69,7 @@ async def _malformed(request: Request, error: RequestValidationError) -> Respons
 
 
 async def _not_text(request: Request, error: UnicodeEncodeError) -> Response:
-    return await _refused(
-        request, Invalid(f"{error.object[:200]!r} is not UTF-8 text.", hint="Rename it, or type it in UTF-8.")
-    )
+    return await _refused(request, not_text(error))
 
 
 async def _no_route(request: Request, error: HTTPException) -> Response:

@@ -12,6 +12,7 @@ from typing_extensions import is_typeddict
 from roost import wire
 from roost.server.bounds import Endpoint, bounded_json, with_bounded_body
 from roost.server.lazy_route import LazyRoute
+from roost.server.replies import replace_what_is_no_text
 from roost.wire.server import Problem
 
 API = "/api/v1"
@@ -27,6 +28,7 @@ class _Route(LazyRoute):
         super().__init__(path, with_bounded_body(endpoint), **options)
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        replace_what_is_no_text(self)
         handle = super().get_route_handler()
 
         async def handle_without_environment(request: Request) -> Response:

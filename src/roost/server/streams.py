@@ -1,6 +1,7 @@
 """Responses that go on for as long as something happens."""
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import suppress
 from typing import Any
@@ -31,7 +32,7 @@ async def stream_to_socket(client: WebSocket, messages: AsyncIterator[object]) -
         # A RuntimeError is Starlette's word for a socket that has closed meanwhile.
         with suppress(Refusal, WebSocketDisconnect, RuntimeError):
             async for message in messages:
-                await client.send_json(message)
+                await client.send_text(json.dumps(message))  # as ASCII, which a stray byte can't fail
 
     async def hear_goodbye() -> None:
         while (await client.receive())["type"] != "websocket.disconnect":

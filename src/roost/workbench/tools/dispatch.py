@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from roost.model import mcp
-from roost.model.errors import Invalid, NotFound, Refusal
+from roost.model.errors import Invalid, NotFound, Refusal, not_text
 from roost.model.input_limits import require_within_limits
 from roost.model.text import as_unicode, listed
 from roost.workbench.access import authorize
@@ -45,14 +45,14 @@ class Made:
 
     async def reply(self) -> mcp.Message:
         if isinstance(self.result, Refusal):
-            return mcp.tool_result(str(self.result), is_error=True)
+            return mcp.tool_result(as_unicode(str(self.result)), is_error=True)
         try:
             result = await self.wait(self.result) if self.wait else self.result
         except Refusal as refusal:
             return await Made(refusal).reply()
         except Exception:
             return await Made(_own_fault("A tool failed as it waited")).reply()
-        return mcp.tool_result(json.dumps(result, ensure_ascii=False))
+        return mcp.tool_result(as_unicode(json.dumps(result, ensure_ascii=False)))
 
 
 async def make(call: Call, name: str, arguments: Mapping[str, Any]) -> Made:
@@ -66,6 +66,8 @@ async def make(call: Call, name: str, arguments: Mapping[str, Any]) -> Made:
         return Made(await _BY_NAME[name](call, given), wait)
     except Refusal as refusal:
         return Made(refusal)
+    except UnicodeEncodeError as error:
+        return Made(not_text(error))
     except Exception:  # the agent must get a reply, and its journal must go on being read
         return Made(_own_fault(f"The tool {name} failed"))
 
