@@ -149,14 +149,20 @@ def test_members_come_back_with_their_parent_or_alone(roost):
 def test_a_forgotten_project_is_in_no_list_until_it_is_adopted_again(roost):
     worktree(roost, "w")
     roost.task()
-    assert roost.run("projects", "forget", "app").transcript == snapshot()
+    assert roost.run("projects", "forget", "app").transcript == snapshot("""\
+error: app still has worktrees: w.
+hint: Remove each with `roost worktrees rm WT`.
+[exit 1]\
+""")
     roost.ok("worktrees", "rm", "w", "--force")
 
     def counts():
         lists = ("projects", "sessions --all", "task list --project app", "undo --list")
         return [len(roost.run(*each.split(), "--json").stdout) > 3 for each in lists]
 
-    assert roost.ok("projects", "forget", "app").transcript == snapshot()
+    assert roost.ok("projects", "forget", "app").transcript == snapshot(
+        "Forgot the project app. Adopting …/app brings it back.\n"
+    )
     assert counts() == [False] * 4
     roost.ok("adopt")
     assert counts() == [True] * 4

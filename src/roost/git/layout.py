@@ -37,7 +37,8 @@ def open_checkout(path: str) -> Checkout:
     if git_dir is None:
         raise Refusal(
             f"{printable(path)} is no longer a git checkout: its .git is gone, or its repository has moved.",
-            hint="Put it back; if the repository has moved, run `roost adopt NEW_PATH`.",
+            hint="If the repository has moved, run `roost adopt NEW_PATH`. "
+            "Otherwise move the folder aside, and run `roost worktrees recover WT`.",
         )
     return Checkout(path, git_dir)
 

@@ -38,7 +38,8 @@ async def recover_worktree(
         if not lost:
             raise Refusal(
                 f"The folder of {worktree.name} is there: {worktree.path}.",
-                hint=f"For files that it lacks, run `roost restore {worktree.name} CHECKPOINT`.",
+                hint=f"For files that it lacks, run `roost restore {worktree.name} CHECKPOINT`. "
+                "If its .git is gone, move it aside and try again.",
             )
         await family[0].place.get_ready(environment)
         for each in lost:
