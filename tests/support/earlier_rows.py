@@ -21,15 +21,17 @@ _DEEPEST = 8
 
 
 def rows_as_of(revision):
-    """By table. A schema that the archive lacks gets the rows of the next, which may have more columns."""
-    kept = _archive()
-    later = [each for each in kept if each >= revision]
-    return kept[min(later)] if later else _todays_rows()
+    """By table, with the columns of later schemas too. A value is from the first roost since that had one."""
+    rows = {}
+    for since, tables in sorted(_archive().items(), reverse=True):
+        for name, its_rows in tables.items() if since >= revision else ():
+            rows[name] = [later | row for later, row in zip(rows.get(name, its_rows), its_rows, strict=True)]
+    return rows
 
 
 @cache
 def _archive():
-    return json.loads(lzma.decompress(ARCHIVE.read_bytes()))
+    return json.loads(lzma.decompress(ARCHIVE.read_bytes())) | {"today": _todays_rows()}  # which sorts last
 
 
 def _todays_rows():
