@@ -47,10 +47,10 @@ def test_thinning_keeps_what_is_named_and_tells_of_the_rest(roost):
     step("a check", "check", "w")
     step("a look", "diff", "w")
     step("a turn", "send", "1", 'write second.txt 2\ncall finish_task {"summary": "Done."}')
-    roost.event(session, lambda event: event["type"] == "session.reported")
-    roost.wait(session, "waiting")
+    reported = roost.event(session, lambda event: event["type"] == "session.reported")
+    roost.event(session, lambda event: event["data"].get("reason") == "turn", after=reported["number"])
     roost.ok("stop", "1")
-    surplus.append(edit(roost, path, "before a restore"))
+    edit(roost, path, "before a restore")  # no surplus, since the checkpoint of an exit may be what finds it
     named["a restore"] = edit(roost, path, "a restore")
     edit(roost, path, "overwritten")
     roost.ok("restore", "w", named["a restore"])
