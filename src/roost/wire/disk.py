@@ -16,7 +16,7 @@ class Tidied(TypedDict):
 
 
 @request
-class RecoveryRequest(TypedDict, total=False):
+class RecoverWorktree(TypedDict, total=False):
     environment: dict[str, str] | None
 
 

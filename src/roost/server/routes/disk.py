@@ -4,7 +4,7 @@ from roost.model.text import as_unicode
 from roost.server.context import Actor, Bench, TheWorktree, View
 from roost.server.problems import problem_view
 from roost.server.routing import api_router
-from roost.wire.disk import Recovered, RecoveryRequest, Tidied
+from roost.wire.disk import Recovered, RecoverWorktree, Tidied
 from roost.wire.worktrees import Project
 from roost.workbench.disk.tidying import tidy_now
 from roost.workbench.projects import forget
@@ -29,7 +29,7 @@ async def tidy(bench: Bench, actor: Actor) -> Tidied:
 
 @router.post("/worktrees/{worktree_id}/recover")
 async def recover_worktree(
-    bench: Bench, actor: Actor, view: View, worktree: TheWorktree, body: RecoveryRequest
+    bench: Bench, actor: Actor, view: View, worktree: TheWorktree, body: RecoverWorktree
 ) -> Recovered:
     """For one whose folder was deleted by hand. Answers once it is set up again."""
     notices = await recover.recover_worktree(bench, actor, worktree, body.get("environment"))
