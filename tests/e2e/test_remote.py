@@ -151,6 +151,7 @@ error: This folder has no origin that URL could fetch its code from.
 hint: Push it somewhere and add that as `origin`, or name a project with --project.
 [exit 1]\
 """)
+    assert "There is no session 99" in laptop.run("resume", "99").stderr
     assert laptop.ok("run", "--project", "app", "--", "true", cwd=laptop.user_home).stderr == ""
     assert not laptop.has_had_a_server
 
@@ -210,6 +211,10 @@ def test_pull_moves_only_a_branch_that_has_nothing_of_the_users(roost, laptop):
     tip = commit(folder)
     other = laptop.json("pull", "fix", "--branch", "other")
     assert (other["commit"], other["uncommitted"]) == (tip, False)
+    git(clone, "merge", "--ff-only", "other")
+    git(clone, "switch", "--detach")
+    laptop.ok("run", "--name", "unrelated", "--", "touch", "unrelated.txt")
+    assert "so it stays as it is" in laptop.run("pull", "unrelated", "--branch", "main").stderr
     assert "can't be a branch's name" in laptop.run("pull", "fix", "--branch", "a..b").stderr
     git(laptop.scratch, "init", "unrelated")
     assert "is no clone of app" in laptop.run("pull", "fix", cwd=laptop.scratch / "unrelated").stderr

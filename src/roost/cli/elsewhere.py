@@ -24,7 +24,7 @@ def session_or_adopted(client: Client, reference: str | None, task: str | None =
     try:
         return session_named(client, reference)
     except NotFound as no_session:
-        if not reference:
+        if not reference or client.remote:
             raise
         if task:
             client.task(task)  # so that a wrong key isn't taken for a wrong session

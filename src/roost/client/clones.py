@@ -4,6 +4,7 @@ import os
 import subprocess
 from dataclasses import dataclass
 
+from roost.client.ssh_aliases import without_alias
 from roost.model.errors import NotFound, Refusal
 from roost.model.far_checkouts import FarCheckout
 from roost.model.remotes import is_on_a_host, without_credentials
@@ -43,7 +44,7 @@ class Clone:
     def origin(self) -> str | None:
         """Only one that another machine could reach, and without a password or token."""
         url = self.ask("remote", "get-url", "origin")
-        return without_credentials(url) if url and is_on_a_host(url) else None
+        return without_alias(without_credentials(url)) if url and is_on_a_host(url) else None
 
     def from_afar(self) -> FarCheckout | None:
         origin = self.origin()

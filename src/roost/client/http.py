@@ -102,8 +102,10 @@ def exchange(
             response.read_head()
         except ConnectionError:
             raise NotTaken from None
-        if response.status == 100:
-            _on_the_line(connection.sendall, payload)
+        while response.status < 200:  # a proxy may ask for the body, and then pass on the server's asking
+            if response.status == 100 and payload:
+                _on_the_line(connection.sendall, payload)
+                payload = b""
             response.read_head()
     except BaseException:
         response.close()

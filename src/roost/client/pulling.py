@@ -42,7 +42,7 @@ def pull(line: Line, worktree: Worktree, folder: str, branch: str | None) -> Pul
     parcel: Parcel = line.json("POST", f"/worktrees/{quoted(worktree['id'])}/parcel", request)
     commit = _unpack(clone, parcel)
     previous = clone.ask("rev-parse", "--verify", "--quiet", f"refs/heads/{branch}")
-    is_ours = bool(previous and clone.ask("rev-parse", "--verify", "--quiet", _PULLED + previous))
+    is_ours = bool(previous and _is_as_pulled(clone, branch, previous))
     is_there = previous == commit or bool(previous and not is_ours and _contains(clone, previous, commit))
     if not is_there:
         if previous and not is_ours and not _contains(clone, commit, previous):
@@ -51,7 +51,7 @@ def pull(line: Line, worktree: Worktree, folder: str, branch: str | None) -> Pul
                 hint=f"The change is here as {commit[:12]}: merge that, or give another --branch.",
             )
         _require_unused(clone, branch, commit)
-        clone.run("branch", "--force", "--no-track", "--create-reflog", "--", branch, commit)
+        clone.run("branch", "--force", "--no-track", "--create-reflog", "--", branch, _PULLED + commit)
     return {
         "worktree": worktree["name"],
         "branch": branch,
@@ -83,6 +83,13 @@ def _unpack(clone: Clone, parcel: Parcel) -> str:
         clone.run(*is_whole)
     clone.run("update-ref", _PULLED + commit, commit)
     return commit
+
+
+def _is_as_pulled(clone: Clone, branch: str, tip: str) -> bool:
+    """A branch that the user has merged a pulled commit into may be at that commit too, and is theirs."""
+    moves = clone.ask("log", "--walk-reflogs", "--format=%gs", f"refs/heads/{branch}", "--") or ""
+    was_moved_by_a_pull = any(each.startswith("branch: ") and _PULLED in each for each in moves.splitlines())
+    return was_moved_by_a_pull and bool(clone.ask("rev-parse", "--verify", "--quiet", _PULLED + tip))
 
 
 def _contains(clone: Clone, tip: str, commit: str) -> bool:

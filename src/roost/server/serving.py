@@ -22,7 +22,7 @@ from roost.model.settings import LISTEN, MONITOR, PORT, RETRY_DELAY, SHUTDOWN_GR
 from roost.places.registry import PLACES, Places
 from roost.server.app import create_app
 from roost.server.context import Serving
-from roost.server.keepalive import PingingOnlyOnPorts
+from roost.server.keepalive import DroppingOnlySilentBrowsers
 from roost.server.listeners import listen_for_devices, listen_for_monitors, listen_locally, listen_on_loopback
 from roost.server.monitor import Monitor
 from roost.workbench.bench import Workbench, log
@@ -83,7 +83,7 @@ async def _run(
         await recover(bench)
         app = create_app(serving)
         config = _config(monitor.counting(app) if for_monitors else app)
-        config.ws, config.ws_max_size = PingingOnlyOnPorts, LARGEST_SOCKET_MESSAGE
+        config.ws, config.ws_max_size = DroppingOnlySilentBrowsers, LARGEST_SOCKET_MESSAGE
         config.timeout_graceful_shutdown = int(settings[SHUTDOWN_GRACE]) or 1
         http = _Http(config)
         listeners = [listen_locally(home), loopback, *listen_for_devices(bench, settings[LISTEN])]
