@@ -84,6 +84,16 @@ hint: Its neighbours are c4 and c6. checkpoints.keep_hours says how long all are
     assert Path(path, "file.txt").read_text() == "overwritten\n"
 
 
+def test_the_files_at_an_exit_stay_though_a_change_had_taken_them_first(roost):
+    roost.configure(f"{UNWATCHED}\n{KEEP_FEW}")
+    path = roost.json("run", "--name", "w", "--detach", "--", "cat")["path"]
+    surplus, at_exit = edit(roost, path, "early"), edit(roost, path, "generated")
+    roost.ok("stop", "1")
+    edit(roost, path, "thrown away")
+    roost.ok("tidy")
+    assert kept(roost) & {surplus, at_exit} == {at_exit}
+
+
 def test_a_proposal_keeps_the_plan_that_was_read(roost):
     roost.configure(f"{UNWATCHED}\n{KEEP_FEW}")
     proposed(roost, "drafted")

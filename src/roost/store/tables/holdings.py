@@ -47,9 +47,16 @@ class Holdings:
         of_reports = select(reports.c.checkpoint).join(sessions).where(sessions.c.worktree_id == worktree_id)
         of_looks = select(looks.c.checkpoint).filter_by(worktree_id=worktree_id)
         of_undo = select(*operations.c["before", "target", "after"]).filter_by(worktree_id=worktree_id)
-        yield from (
-            number for query in (of_reports, of_looks, of_undo) for row in ask(query) for number in row
+        # An exit that finds nothing new takes no checkpoint of its own.
+        by_then = checkpoints.c.worktree_id == worktree_id, checkpoints.c.created_at <= processes.c.ended_at
+        last = select(func.max(checkpoints.c.number)).where(*by_then).correlate(processes).scalar_subquery()
+        of_exits = (
+            select(last)
+            .select_from(processes)
+            .where(processes.c.worktree_id == worktree_id, processes.c.session_id.is_not(None))
         )
+        for each in (of_reports, of_looks, of_undo, of_exits):
+            yield from (number for row in ask(each) for number in row)
         parent_id = select(worktrees.c.parent_id).filter_by(id=worktree_id).scalar_subquery()
         query = select(proposals).where(proposals.c.worktree_id == func.coalesce(parent_id, worktree_id))
         for proposal in (Proposal(**row) for row in ask(query).mappings()):
