@@ -135,6 +135,26 @@ def test_every_command_names_the_way_back_for_a_deleted_worktree(roost, how):
     assert state.stdout == "## agent/w\n?? new.txt\nMine\n"
 
 
+def test_what_was_staged_after_the_last_checkpoint_is_named_and_kept(roost):
+    path = worktree(roost, "w")
+    roost.client.stop_server()
+    write(path, {"later.txt": "staged"})
+    git(path, "add", "later.txt")
+    shutil.rmtree(path)
+    assert "What was staged of later.txt differs" in roost.ok("worktrees", "recover", "w").transcript
+    git(path, "restore", "later.txt")
+    assert (path / "later.txt").read_text() == "staged"
+
+
+def test_a_worktree_that_was_removed_after_a_move_comes_back_to_its_repository(roost):
+    path = worktree(roost, "w")
+    move(roost)
+    roost.ok("worktrees", "rm", "w", "--force")
+    roost.ok("adopt")
+    roost.ok("undo")
+    assert git(path, "status", "--short", "--branch") == "## agent/w\n?? new.txt"
+
+
 def test_members_come_back_with_their_parent_or_alone(roost):
     with_children(roost)
     path = worktree(roost, "w")

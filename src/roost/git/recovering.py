@@ -42,6 +42,12 @@ def bring_back(plan: CheckoutPlan, snapshot: Snapshot | None, environment: Mappi
     return True
 
 
+def staged_otherwise(path: str) -> list[str]:
+    """The files whose staged content is neither in a commit nor on disk. It may be the newest."""
+    git, names = Git(path), ("diff", "--name-only", "--no-renames", "--ignore-submodules", "-z")
+    return sorted(map(printable, set(git.fields(*names, "--cached")).intersection(git.fields(*names))))
+
+
 def _rebuild(
     plan: CheckoutPlan, snapshot: Snapshot | None, draft: str, environment: Mapping[str, str]
 ) -> None:

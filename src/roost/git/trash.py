@@ -100,7 +100,11 @@ def take_back(path: str, trash_path: str) -> None:
 
 def follow(trash_path: str, old: str, new: str) -> None:
     """Its repository has moved. The folder learns of that when it comes back."""
-    if (receipt := _read(trash_path)) and receipt.repository == old:
+    if not (receipt := _read(trash_path)):
+        return
+    if not receipt.repository:  # it was removed after the move, so its git directory was never parked
+        _write(trash_path, replace(receipt, linked_to=receipt.linked_to or old, returned_git_dir=new))
+    elif receipt.repository == old:
         git_dir, linked_to = new + receipt.git_dir.removeprefix(old), receipt.linked_to or receipt.git_dir
         _write(trash_path, replace(receipt, repository=new, git_dir=git_dir, linked_to=linked_to))
 

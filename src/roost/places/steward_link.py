@@ -99,6 +99,9 @@ class StewardLink:
         """A checkout whose folder was deleted. Returns whether it has the snapshot's files."""
         return bool(await self._ask("bring_back", plan, snapshot, dict(environment)))
 
+    async def staged_otherwise(self, path: str) -> list[str]:
+        return list(await self._ask("staged_otherwise", path))
+
     async def follow_repository(self, path: str, old: str, new: str) -> None:
         await self._ask("follow_repository", path, old, new)
 

@@ -55,6 +55,7 @@ _IN_TURN: dict[str, Callable[..., object]] = {
     "restore": restoring.restore,
     "go_on_from": resuming.go_on_from,
     "bring_back": recovering.bring_back,
+    "staged_otherwise": recovering.staged_otherwise,
     "follow_repository": relocating.follow,
     "follow_from_trash": trash.follow,
     "plan_update": update_plans.make,

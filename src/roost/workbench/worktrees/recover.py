@@ -90,4 +90,10 @@ async def _bring_back(
             f"`roost restore {name} {latest.id}` puts back the files of that."
         ]
     lacking = listed(["ignored files", *(each.path for each in snapshot.left_out)])
-    return [f"{name} is back from its checkpoint {latest.id}, which doesn't hold {lacking}."]
+    notices = [f"{name} is back from its checkpoint {latest.id}, which doesn't hold {lacking}."]
+    if staged := await workspace.steward.staged_otherwise(checkout.path):
+        notices.append(
+            f"What was staged of {listed(staged)} differs from that, and is in no checkpoint. "
+            "If it is newer, run `git restore FILE` there before anything else is staged."
+        )
+    return notices
