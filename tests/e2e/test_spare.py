@@ -1,5 +1,6 @@
 """A project's spare worktree."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -61,3 +62,25 @@ def test_one_that_is_of_no_use_gives_way_to_an_ordinary_worktree(roost, spare):
     assert "The spare worktree was of no use. Since it was made, .gitattributes has changed." in said
     assert (folder.name, spare[0].exists()) == ("fix", False)
     assert spare[0].name not in git(roost.repo, "worktree", "list")
+
+
+def test_it_is_nobodys_to_work_in_and_goes_with_the_setting(roost, spare):
+    for refused in (
+        roost.run("run", "--here", "true", cwd=spare[0]),
+        roost.run("run", "--branch", spare[0], "true"),
+    ):
+        assert "which roost may delete at any time" in refused.stderr
+    roost.ok("config", "set", "worktrees.spare", "false", "--project", "app")
+    roost.ok("config", "set", "worktrees.spare", "true", "--project", "app")
+    assert (next_spare(roost, spare[1])[0].exists(), spare[0].exists()) == (True, False)
+
+
+def test_it_is_replaced_when_a_clone_stands_in_for_its_repository(roost, spare):
+    git(roost.scratch, "clone", "--quiet", roost.repo, clone := roost.scratch / "clone")
+    shutil.rmtree(roost.repo)
+    roost.repo = clone
+    roost.ok("adopt", "--name", "app")
+    assert launch(roost, "fix")[0].name == "fix"
+    folder, _ = next_spare(roost, next_spare(roost, spare[1])[1])  # the first set-up is the launch's own
+    assert git(folder, "rev-parse", "--git-common-dir") == f"{clone}/.git"
+    assert not spare[0].exists()

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -118,6 +119,19 @@ def test_a_removal_an_undo_and_a_restore_that_cannot_be_written_down_are_not_lef
     assert (path / "README.md").read_text() == "hello\n"
     client.undo()
     assert (path / "README.md").read_text() == "work\n"
+
+
+def test_a_failed_launch_is_not_taken_back_from_under_a_namesake_that_has_returned(stage):
+    client, path = stage.client, worked(stage.roost, "w", "echo work > README.md")
+    client.remove_worktree("w", force=True)
+    client.set_setting("timeouts.retry_seconds", 600)
+    launch = partial(client.launch, arguments=["true"], name="w", project="app")
+    with failing_after(stage, "read-tree --reset -u HEAD", launch) as outcome, pytest.raises(Refusal):
+        outcome.result()
+    client.undo()
+    kill(stage.servers())
+    stage.start_server()
+    assert (names(stage), (path / "README.md").read_text()) == (["w"], "work\n")
 
 
 def test_a_landing_and_its_undo_read_as_the_base_is_whatever_cuts_them_off(stage):

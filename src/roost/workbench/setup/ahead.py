@@ -33,18 +33,19 @@ def tend_spare(
         async with lock_of(bench, project.id):
             spare = spare_of(bench, project.id)
             try:
+                if spare and not _is_of_use(bench, project, spare):
+                    await discard_spare(bench, spare)
+                    spare = None
                 if _is_wanted(bench, project):
                     owner = bench.read.users.get(id=project.owner_id)
                     own = await environment_of(bench, owner.id, environment)
                     spare = spare or await _lay_out(bench, owner, project, own)
                     await set_up(bench, owner, spare, own, [], "never")  # the launch repeats one that fails
-                elif spare:
-                    await discard_spare(bench, spare)
             except Refusal as refusal:
                 log.warning("No spare worktree for %s: %s", project.name, refusal.message)
 
-    is_there = spare_of(bench, project.id) is not None
-    if _is_wanted(bench, project) != is_there or (anew and is_there):
+    there = spare_of(bench, project.id)
+    if (anew or not _is_of_use(bench, project, there)) if there else _is_wanted(bench, project):
         bench.in_background(tend())
 
 
@@ -67,6 +68,13 @@ async def _lay_out(
     except Refusal:
         await take_back_worktree(bench, spare)
         raise
+
+
+def _is_of_use(bench: Workbench, project: Project, spare: Worktree) -> bool:
+    """Not once another clone stands in for the one that it was made from."""
+    git_dir = bench.read.checkouts.of(spare.id)[0].git_dir
+    is_of_it = bench.read.repositories.find(project_id=project.id, git_dir=git_dir) is not None
+    return is_of_it and _is_wanted(bench, project)
 
 
 def _is_wanted(bench: Workbench, project: Project) -> bool:

@@ -171,6 +171,11 @@ class Choosing:
             if checkout and not self.bench.read.checkouts.of(found.id):
                 return await borrow_folder(self.bench, self.actor, origin, found, checkout, None), False
             return self._join(found)
+        if any(self.bench.read.worktrees.find(state=state, path=path) for state in ("spare", "creating")):
+            raise Refusal(
+                f"{path} is a spare or unfinished worktree, which roost may delete at any time.",
+                hint="Leave out --here and --branch, to get a worktree that is yours.",
+            )
         if not self.bench.place_kind(self._place).local:
             raise Refusal(
                 f"A folder of yours can't be used on {self._place}.",

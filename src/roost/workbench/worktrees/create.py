@@ -1,6 +1,7 @@
 """Making a worktree: all of it, or nothing."""
 
 import asyncio
+import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -48,11 +49,8 @@ async def create_worktrees(
     """One and its members, or members of one that exists."""
     first = makings[0].worktree
     is_to_be_opened = not first.parent_id and not bench.place_kind(first.place).lasts
-    namesake = bench.read.worktrees.find(
-        project_id=first.project_id, name=first.name, parent_id=None, state="creating"
-    )
-    if namesake and not first.parent_id:  # of a launch that failed on a full disk, and is now repeated
-        await discard_worktree(bench, namesake)
+    for each in makings:
+        await make_way_for(bench, each.worktree)
     if not first.parent_id and not is_to_be_opened:
         await _require_room(bench, first, "choose another name (--name)")
     async with bench.store.write() as db:  # the intent: a start takes back whatever stays `creating`
@@ -79,6 +77,15 @@ async def create_worktrees(
         for each in reversed(makings) if makings[0].worktree.parent_id else makings[:1]:
             await take_back_worktree(bench, each.worktree)
         raise
+
+
+async def make_way_for(bench: Workbench, worktree: Worktree) -> None:
+    """Discard a namesake that a full disk left half made. Later, this one's folder would go in its stead."""
+    for namesake in bench.read.worktrees.find_all(
+        state="creating", name=worktree.name, parent_id=worktree.parent_id
+    ):
+        if worktree.parent_id or namesake.project_id == worktree.project_id:
+            await discard_worktree(bench, namesake)
 
 
 async def set_members_apart(bench: Workbench, parent: Worktree, *coming: Worktree) -> None:
@@ -164,7 +171,8 @@ async def discard_worktree(bench: Workbench, worktree: Worktree, *, is_gone: boo
     for checkout in bench.read.checkouts.of(worktree.id):
         if not worktree.borrowed and not is_gone:
             await place.steward.discard(await _plan(bench, worktree, checkout))
-        await asyncio.to_thread(refs.unpin, checkout.git_dir, refs_of(checkout))
+        if await asyncio.to_thread(os.path.isdir, checkout.git_dir):
+            await asyncio.to_thread(refs.unpin, checkout.git_dir, refs_of(checkout))
     async with bench.store.write() as db:
         db.worktrees.remove(worktree)
         if worktree.state == "ready":

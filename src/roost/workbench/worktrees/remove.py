@@ -24,7 +24,7 @@ from roost.workbench.repos.audience import require_one_audience
 from roost.workbench.repos.members import members_of, top_of
 from roost.workbench.services.changes import stop_service
 from roost.workbench.sessions.archive import mark_archived
-from roost.workbench.worktrees.create import set_members_apart
+from roost.workbench.worktrees.create import make_way_for, set_members_apart
 from roost.workbench.worktrees.removable import require_idle, require_saved
 from roost.workbench.worktrees.workspace import Workspace, open_workspace, workspace_of
 
@@ -136,6 +136,7 @@ async def _bring_back(bench: Workbench, workspace: Workspace, operation: Operati
     worktree, returning = workspace.worktree, taken_by(bench, workspace, operation)
     async with bench.lock(worktree.parent_id) if worktree.parent_id else nullcontext():
         _require_its_place(bench, worktree, operation)
+        await make_way_for(bench, worktree)
         for member in (each.worktree for each in returning if each.worktree.parent_id):
             require_one_audience(bench, top_of(bench.read, member), member.project_id)
         async with bench.store.write() as db:

@@ -13,7 +13,7 @@ from roost.workbench.checkpoints.automatic import unwatch
 from roost.workbench.events import announce
 from roost.workbench.incarnations.copies import remove_record
 from roost.workbench.sessions.stop import stop_process
-from roost.workbench.worktrees.create import Making, checkout_for, plan_from, take_back_worktree
+from roost.workbench.worktrees.create import Making, checkout_for, make_way_for, plan_from, take_back_worktree
 from roost.workbench.worktrees.workspace import workspace_of
 
 
@@ -25,6 +25,7 @@ async def take_spare(
     if lock.locked() or not (spare := spare_of(bench, wanted.project_id)) or not _fits(bench, spare, making):
         return None
     async with lock, bench.lock(spare.id):
+        await make_way_for(bench, wanted)
         async with bench.store.write() as db:  # the intent: a start takes back whatever stays `creating`
             spare = db.worktrees.change(spare, name=wanted.name, state="creating", created_at=bench.now())
             checkout = db.checkouts.change(
@@ -69,7 +70,9 @@ async def discard_spare(bench: Workbench, spare: Worktree) -> None:
         await remove_record(bench, process)
     async with bench.store.write() as db:  # half of one must not be taken for a spare
         spare = db.worktrees.change(spare, state="creating")
-    await unwatch(workspace_of(bench, spare))
+    await unwatch(workspace := workspace_of(bench, spare))
+    if not await workspace.steward.is_folder(workspace.checkouts[0].git_dir):  # git can't vouch for it then
+        await workspace.steward.remove_folder(spare.path)
     await take_back_worktree(bench, spare)
 
 
