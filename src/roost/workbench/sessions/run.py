@@ -12,7 +12,7 @@ from roost.agents.registry import adapter_of
 from roost.agents.skills import copies, not_found_anyway
 from roost.git import repository
 from roost.holder.bridge import CATALOGUE
-from roost.model.access import LOCAL_USER_ID
+from roost.model.access import is_machine_user
 from roost.model.errors import Refusal
 from roost.model.happenings import PickupExpected
 from roost.model.opening import Way
@@ -117,7 +117,7 @@ async def prepare_run(
         chat=session.chat,
         grants=granted.grants,
         fenced=not place.local,
-        may_sign_in=session.owner_id != LOCAL_USER_ID and not (session.chat or prompt),
+        may_sign_in=not is_machine_user(session.owner_id) and not (session.chat or prompt),
     )
     around = await surroundings_for(
         harness, workspace.steward, workspace.settings, folder, environment, bench.masks.of_all
@@ -181,7 +181,7 @@ async def carry_setup(workspace: Workspace, harness: Harness) -> None:
     """Git brings the tracked files that set the agent up; these are the untracked ones."""
     for checkout in workspace.checkouts:
         source = checkout.user_checkout
-        if not source or workspace.worktree.owner_id != LOCAL_USER_ID:  # they are the machine user's
+        if not source or not is_machine_user(workspace.worktree.owner_id):  # they are the machine user's
             continue
         if await asyncio.to_thread(os.path.isdir, source):
             files = await asyncio.to_thread(repository.untracked_matching, source, harness.facts.setup_files)

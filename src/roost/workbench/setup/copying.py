@@ -7,7 +7,7 @@ from itertools import filterfalse
 
 from roost.git.carried import MOST_BYTES
 from roost.git.copy_lists import list_to_copy
-from roost.model.access import LOCAL_USER_ID
+from roost.model.access import is_machine_user
 from roost.model.checkouts import CarriedFile
 from roost.model.text import as_unicode, listed
 from roost.steward.copying import read_file
@@ -25,7 +25,7 @@ async def copy_in(
     source = checkout.path if worktree.borrowed else checkout.user_checkout
     if not globs or not source or not await asyncio.to_thread(os.path.isdir, source):
         return 0, tuple(globs)
-    if worktree.owner_id != LOCAL_USER_ID:
+    if not is_machine_user(worktree.owner_id):
         notices.append("Nothing of setup.copy was copied: those files are the server's own user's.")
         return 0, ()
     wanted = await asyncio.to_thread(list_to_copy, source, globs)
