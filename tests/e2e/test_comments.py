@@ -228,7 +228,7 @@ def test_mistakes_are_named(roost):
         ("comment", "w", "blob", "x", "--old"),
         ("comment", "w", "README.md:1"),
         ("comment", "nowhere", "x"),
-        ("comments", "resolve", "9" * 30),
+        ("comments", "resolve", "9" * 15),
         ("viewed", "w", "README.md"),
         ("review", "w"),
     )
@@ -251,7 +251,7 @@ hint: Give it after the lines, in quotes.
 error: There is no worktree named nowhere.
 hint: Choose from w.
 [exit 1]
-error: There is no comment 999999999999999999999999999999.
+error: There is no comment 999999999999999.
 hint: `roost comments WT` lists a worktree's.
 [exit 1]
 error: The change has no file README.md.

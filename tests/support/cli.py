@@ -166,6 +166,7 @@ class Cli:
         self._end_holders()
         with suppress(Refusal):
             self.client.stop_server()
+        self._end_holders()  # those that autopilot started in the seats that came free
         shutil.rmtree(self.home.sockets, ignore_errors=True)
         for log in (Path(self.home.log), *Path(self.home.folder).glob("records/*/holder.log")):
             text = log.read_text() if log.is_file() else ""
