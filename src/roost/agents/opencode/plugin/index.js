@@ -67,9 +67,16 @@ async function toolsHaveLoaded(opencode) {
   const deadline = Date.now() + TIME_TO_START;
   while (launch.has_tools && Date.now() < deadline) {
     const ours = (await opencode.mcp.list()).data.find(({ name }) => name === "roost");
-    if (ours && ours.status.status !== "pending") return;
+    const status = ours?.status.status ?? "pending";
+    if (status === "connected" ? await toolsAreOffered(opencode) : status !== "pending") return;
     await pause(BETWEEN_LOOKS);
   }
+}
+
+/** That comes a moment after their server has connected. A version that can't say is taken at its word. */
+async function toolsAreOffered(opencode) {
+  const tools = await opencode.tool.list?.();
+  return !tools || tools.some(({ options }) => options?.namespace === "roost");
 }
 
 async function message(opencode, text) {
