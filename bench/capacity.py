@@ -37,14 +37,16 @@ def measure(rig: Rig, steps: Sequence[int] = _STEPS, seconds: float = 30) -> lis
     probe = rig.json("run", "--detach", "--", "cat")
     loads = [_observe(client, probe["id"], 0, seconds)]
     for step in steps:
-        for _ in range(step - loads[-1].sessions):
-            rig.json("run", "--detach", "--", "sh", "-c", _BUSY)
+        if not all(_launches_in_time(rig) for _ in range(step - loads[-1].sessions)):
+            break
         loads.append(_observe(client, probe["id"], step, seconds))
         if not loads[-1].is_carried:
             break
     rig.stop_all()
-    idle, first, *later = loads
-    most = [first, *(load for load in later if load.is_carried)][-1]
+    idle, *later = loads
+    if not later:
+        raise SystemExit(f"A launch took over {_LATEST_SECONDS} s. Run this on an idle machine.")
+    most = [later[0], *(load for load in later if load.is_carried)][-1]
     return [
         Figure(f"{name}, {most.sessions} busy sessions", value, unit, "none", baseline, target, is_met)
         for name, unit, value, baseline, target, is_met in (
@@ -57,6 +59,12 @@ def measure(rig: Rig, steps: Sequence[int] = _STEPS, seconds: float = 30) -> lis
             ("Server's memory", "MiB", most.mebibytes, idle.mebibytes, "none", True),
         )
     ]
+
+
+def _launches_in_time(rig: Rig) -> bool:
+    """Past what a server carries, each launch takes longer than the last, and a step would never end."""
+    milliseconds = rig.milliseconds(rig.roost, "run", "--detach", "--", "sh", "-c", _BUSY)
+    return milliseconds <= _LATEST_SECONDS * 1000
 
 
 def _limit(value: float, most: float) -> tuple[str, bool]:
