@@ -44,8 +44,11 @@ def tend_spare(
             except Refusal as refusal:
                 log.warning("No spare worktree for %s: %s", project.name, refusal.message)
 
-    there = spare_of(bench, project.id)
-    if (anew or not _is_of_use(bench, project, there)) if there else _is_wanted(bench, project):
+    if there := spare_of(bench, project.id):
+        needs_tending = anew or not _is_of_use(bench, project, there)
+    else:
+        needs_tending = _is_wanted(bench, project)
+    if needs_tending:
         bench.in_background(tend())
 
 
