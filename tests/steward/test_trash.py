@@ -189,3 +189,20 @@ def test_a_crash_after_any_move_can_be_finished_or_reversed(repo, worktree, can,
     crash_in(take_back)
     take_back()
     assert (work_in(worktree), state_of(repo)) == (work, state)
+
+
+def test_a_crash_beside_the_receipt_leaves_nothing_in_the_trash(worktree, can, monkeypatch):
+    def crash(*_, **__):
+        raise Crash
+
+    work = work_in(worktree)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", crash)  # as the receipt is written
+        with pytest.raises(Crash):
+            trash.put(worktree, can, "k-1", "agent/fix", None)
+    trash.take_back(worktree, can)
+    assert (work_in(worktree), os.path.exists(can)) == (work, False)
+
+    os.mkdir(can)  # as if that had been cut off once the receipt was deleted
+    trash.take_back(worktree, can)
+    assert (work_in(worktree), os.path.exists(can)) == (work, False)

@@ -78,6 +78,7 @@ def take_back(path: str, trash_path: str) -> None:
                 f"The receipt in {printable(trash_path)} is gone, so roost can't put that folder back.",
                 hint=f"Copy what you need from {printable(_files(trash_path))}.",
             )
+        folders.remove(trash_path)  # `put` got no further than the folder, or `empty` all but that far
         return
     is_away = os.path.lexists(_files(trash_path))
     if is_away and os.path.lexists(path):
