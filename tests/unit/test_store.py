@@ -67,6 +67,7 @@ async def test_reads_in_a_snapshot_miss_a_commit_that_lands_between_them(tmp_pat
         with closing(sqlite3.connect(tmp_path / "db")) as other, other:
             other.execute("UPDATE users SET name = 'changed'")
         assert store.read.users.get(id="local") == before
+        assert store.read.users.with_ids(["local"]) == [before]  # which it has not been asked yet
     assert store.read.users.get(id="local").name == "changed"
     await store.close()
 

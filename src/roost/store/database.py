@@ -13,6 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from roost.model.errors import Refusal, disk_full
 from roost.store import schema
 from roost.store.queries import Queries
+from roost.store.rows import remembering_answers
 
 _Found = TypeVar("_Found")
 _LARGEST_IDLE_LOG = 16 * 2**20  # or the write-ahead log stays as large as its largest burst
@@ -89,7 +90,8 @@ class Store:
         """Reads inside it see one state, though a commit may land from its thread. Don't await inside it."""
         self._reader.exec_driver_sql("BEGIN")
         try:
-            yield
+            with remembering_answers(self._reader):
+                yield
         finally:
             self._reader.exec_driver_sql("ROLLBACK")
 

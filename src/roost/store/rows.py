@@ -1,6 +1,7 @@
 """What every table's queries share: rows in, records out."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
@@ -14,6 +15,18 @@ Record = TypeVar("Record", bound="DataclassInstance")
 
 # The number of a record that isn't stored yet: `add` gives it the next.
 UNNUMBERED = 0
+
+_ANSWERS = "answers"
+
+
+@contextmanager
+def remembering_answers(connection: Connection) -> Iterator[None]:
+    """Only for a time in which it can see no change. The parts of a listing ask much the same."""
+    connection.info[_ANSWERS] = {}
+    try:
+        yield
+    finally:
+        del connection.info[_ANSWERS]
 
 
 class Rows(Generic[Record]):
@@ -61,7 +74,12 @@ class Rows(Generic[Record]):
     ) -> list[Record]:
         """For what is asked very often. `only` and `order` are SQL, with nothing in them that varies."""
         columns = tuple((name, value is None) for name, value in equal.items())
-        return self._all(_selection(self.table, columns, only, order, limit), equal)
+        query = _selection(self.table, columns, only, order, limit)
+        if (answers := self._connection.info.get(_ANSWERS)) is None:
+            return self._all(query, equal)
+        if (question := (query, *equal.values())) not in answers:
+            answers[question] = self._all(query, equal)
+        return list(answers[question])
 
     def _first_matching(self, equal: dict[str, Any], *, only: str = "", order: str = "") -> Record | None:
         return next(iter(self._matching(equal, only=only, order=order, limit=1)), None)

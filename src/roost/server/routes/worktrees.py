@@ -20,7 +20,8 @@ async def list_worktrees(
     """Members follow their parents."""
     found = under_their_parents(bench.read, find.list_worktrees(bench, actor, project))
     await measure_parents(bench, found)
-    return list(map(view.worktree, found))
+    with bench.store.snapshot():
+        return list(map(view.worktree, found))
 
 
 @router.get("/lookup/worktree")

@@ -261,9 +261,8 @@ class Sessions(Rows[Session]):
 
     def ids_in(self, worktree_id: str) -> list[tuple[str, bool]]:
         """Newest first, each with whether it is live. It reads none of them whole."""
-        return [
-            (key, bool(is_live)) for key, is_live in self._connection.execute(_IDS_IN, {"id": worktree_id})
-        ]
+        rows = self._connection.execute(_IDS_IN, {"id": worktree_id}).all()
+        return [(key, bool(is_live)) for key, is_live in rows]
 
     def _within(self, project_ids: Collection[str] | Select[Any]) -> Select[Any]:
         return select(sessions).where(sessions.c.project_id.in_(project_ids), ~sessions.c.deleted)
