@@ -47,7 +47,7 @@ def side_by_side(ours: Callable[[], float], theirs: Callable[[], float], rounds:
 
 def as_table(figures: Iterable[Figure]) -> str:
     rows = [
-        f"| {f.name} | {f.value:.3g} {f.unit} | {f.baseline_name}: {f.baseline:.3g} {f.unit} "
+        f"| {f.name} | {_rounded(f.value)} {f.unit} | {f.baseline_name}: {_rounded(f.baseline)} {f.unit} "
         f"| {_ratio(f)} | {f.target} | {'yes' if f.is_met else 'NO'} |"
         for f in figures
     ]
@@ -56,3 +56,7 @@ def as_table(figures: Iterable[Figure]) -> str:
 
 def _ratio(figure: Figure) -> str:
     return f"{figure.value / figure.baseline:.2f}x" if figure.baseline else ""
+
+
+def _rounded(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"

@@ -43,9 +43,12 @@ class Rig:
         return Client(self.environment["ROOST_HOME"], starts_server=False)
 
     def run(self, *argv: str) -> bytes:
-        return subprocess.check_output(
-            argv, cwd=self.folder / "app", env=self.environment, stdin=subprocess.DEVNULL
+        done = subprocess.run(
+            argv, cwd=self.folder / "app", env=self.environment, stdin=subprocess.DEVNULL, capture_output=True
         )
+        if done.returncode:
+            raise RuntimeError(f"{argv} failed: {done.stderr.decode(errors='replace')}")
+        return done.stdout
 
     def json(self, command: str, *arguments: str) -> Any:
         return json.loads(self.run(self.roost, command, "--json", *arguments))

@@ -20,7 +20,7 @@ _RAW = "stty raw -echo; printf READY"
 def measure(rig: Rig) -> list[Figure]:
     bulk = _coloured_lines(rig.folder / "bulk.txt")
     flood = f"{_RAW}; head -c1 >/dev/null; cat {bulk}; exec cat"
-    return [echo(rig, "Keystroke echo"), _bulk(rig, flood, bulk), _attach(rig, flood)]
+    return [echo(rig, "Keystroke echo"), *_bulk(rig, flood, bulk), _attach(rig, flood)]
 
 
 def echo(rig: Rig, name: str) -> Figure:
@@ -40,7 +40,7 @@ def echo(rig: Rig, name: str) -> Figure:
     return Figure.at_most(1.5, name, "ms", "tmux", pair)
 
 
-def _bulk(rig: Rig, flood: str, bulk: Path) -> Figure:
+def _bulk(rig: Rig, flood: str, bulk: Path) -> list[Figure]:
     expected = hashlib.sha256(_READY + bulk.read_bytes()).digest()
 
     def ours() -> float:
@@ -57,7 +57,15 @@ def _bulk(rig: Rig, flood: str, bulk: Path) -> Figure:
         with _in_tmux(rig, flood) as window:
             return _rate(window)
 
-    return Figure.at_least(3, "Bulk output", "MB/s", "tmux", side_by_side(ours, theirs, 3))
+    def bare() -> float:
+        with closing(_ready(Window(["sh", "-c", flood], rig.environment))) as window:
+            return _rate(window)
+
+    rate, ceiling = side_by_side(ours, bare, 5)
+    return [
+        Figure.at_least(3, "Bulk output", "MB/s", "tmux", side_by_side(ours, theirs, 5)),
+        Figure("Bulk output", rate, "MB/s", "a bare terminal", ceiling, "none", True),
+    ]
 
 
 def _attach(rig: Rig, flood: str) -> Figure:
