@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from roost.model.errors import Refusal
 
 # Revisions are zero-padded numbers, so a database's is compared without loading Alembic.
-CURRENT = "0036"
+CURRENT = "0037"
 
 
 def require_known(path: str) -> None:

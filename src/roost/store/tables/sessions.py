@@ -79,6 +79,9 @@ sessions = Table(
     Index("sessions_unsettled", "project_id", sqlite_where=UNSETTLED),
     Index("sessions_at_hand", "updated_at", "worktree_id", sqlite_where=text("archived = 0")),
     Index("sessions_by_ending", text("json_extract(status, '$.ended.how')")),
+    Index(
+        "sessions_in_worktrees", "worktree_id", "deleted", text("json_extract(status, '$.ended.how')"), "id"
+    ),
     sqlite_autoincrement=True,
 )
 
@@ -112,10 +115,10 @@ processes = Table(
 _HOW_IT_ENDED = func.json_extract(sessions.c.status, literal_column("'$.ended.how'"))
 _IS_QUEUED = func.coalesce(func.json_extract(sessions.c.course, "$.queued"), 0) == 1
 _IS_LIVE = _HOW_IT_ENDED.is_(None) & ~sessions.c.outside & ~_IS_QUEUED
-_IDS_IN = (
-    select(sessions.c.id, _IS_LIVE)
-    .filter_by(worktree_id=bindparam("id"), deleted=False)
-    .order_by(sessions.c.number.desc())
+_ITS_IDS = select(sessions.c.id).filter_by(worktree_id=bindparam("id"), deleted=False)
+# Only the rows of those that have not ended are read: the index has the rest.
+_IDS_IN = _ITS_IDS.add_columns(sessions.c.id.in_(_ITS_IDS.where(_IS_LIVE).correlate(None))).order_by(
+    text("+number DESC")
 )
 
 
