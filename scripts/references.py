@@ -14,7 +14,7 @@ from roost.cli.main import roost
 from roost.cli.scope_flags import scope_flags
 from roost.client import Client
 from roost.home import Home
-from roost.model.settings import Setting, Value
+from roost.model.setting_types import Setting, Value
 from roost.workbench.settings_catalogue import settings_file
 from roost.workbench.tools.catalogue import catalogue
 

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 from roost.agents.registry import HARNESSES
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.workbench.opening import apps, terminals
 from roost.workbench.opening.desk import Desk as RealDesk
 from tests.support.desks import AWKWARD, Desk, link_parts, powershell_script

@@ -6,7 +6,7 @@ from roost.forges.sites import Site
 from roost.forges.tokens import Token, find_token
 from roost.model.errors import Denied, Refusal
 from roost.model.marked_block import BEGIN, END, with_block
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from tests.support.forges import TOKEN, GitHub, GitLab
 from tests.support.gitea import program
 from tests.support.repos import git_dir, make_repo, write

@@ -20,7 +20,7 @@ from roost.agents.registry import ARCHIVES, adapter_of
 from roost.model.errors import Refusal
 from roost.model.intents import Answer, Outgoing
 from roost.model.journal import Entry
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.model.transcript import PictureFile, Words, storable
 from roost.workbench.elsewhere.disk import UsersDisk
 from tests.fuzz.effort import fuzzed, promptly

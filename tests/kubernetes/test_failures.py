@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.places.kubernetes.manifest import Identity, identity_of, manifest
 from tests.support.containers import eventually
 

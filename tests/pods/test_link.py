@@ -18,7 +18,7 @@ from roost.holder.commands import holder_command
 from roost.holder.multiplex import Declined, Multiplexer
 from roost.model.errors import NotFound, Unreachable
 from roost.model.processes import Address, ProcessSpec
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.places.holder_link import HolderLink
 from roost.places.kubernetes.errands import start_holder
 from roost.places.kubernetes.link import Link

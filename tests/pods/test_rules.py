@@ -10,7 +10,7 @@ import pytest
 import roost
 from roost.model.errors import Invalid, Outdated, Refusal, Unauthorized
 from roost.model.kubernetes_settings import CPU_LIMIT, MEMORY_LIMIT, NAMESPACE, POD_USER, PULL_POLICY
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.model.workspaces import Condition
 from roost.places.kubernetes.manifest import Identity, identity_of, manifest
 from roost.places.kubernetes.status import condition_of
@@ -149,7 +149,7 @@ def test_the_extra_is_loaded_only_for_a_cluster_and_is_asked_for_where_it_is_mis
     program = """
 import asyncio, sys
 import roost.places.registry, roost.places.kubernetes.kind
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.places.kubernetes.trial import require_usable
 assert "kubernetes_asyncio" not in sys.modules
 sys.modules["kubernetes_asyncio"] = None

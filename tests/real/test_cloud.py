@@ -8,7 +8,7 @@ import pytest
 from roost.agents.harness import Output
 from roost.agents.registry import CLOUDS
 from roost.model.options import Options
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from tests.real.sessions import Session
 from tests.support.clouds import CloudCli, push_from_the_cloud, send
 from tests.support.models.steps import Call, Say

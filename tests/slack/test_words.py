@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from roost.model.errors import Invalid
 from roost.model.intents import Answer
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.model.slack import Aside
 from roost.model.slack_words import decision_in, split_options, with_context
 from roost.slack.account import account_from

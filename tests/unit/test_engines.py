@@ -10,7 +10,7 @@ import pytest
 
 from roost.home import Home
 from roost.model.errors import Refusal
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.places.sandbox.container import Container
 from roost.places.sandbox.engine import Engine
 from roost.places.sandbox.fence import HOME, Mount

@@ -30,7 +30,7 @@ from roost.model.next_step import (
 from roost.model.options import Options
 from roost.model.quotas import Limit, Quota, Reading, Window
 from roost.model.records import KeptEnvironment, Session
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 
 NOW = 1_000_000
 BUSY, LIMIT = Blocked("capacity", "Busy"), Blocked("limit", "Used up", NOW + 9000)

@@ -1,9 +1,10 @@
 import pytest
 
-from roost.model.settings import UNDO_DAYS, harness_command
+from roost.model.setting_types import harness_command_setting
+from roost.model.settings import UNDO_DAYS
 from roost.store.settings_file import SettingsFile
 
-COMMAND = harness_command("claude", ["claude"])
+COMMAND = harness_command_setting("claude", ["claude"])
 TEXT = '# Mine\n[undo]\ndays = 7.5\n\n[harness.claude]\ncommand = "café --verbose"\n'
 VARIANTS = {
     "a mark": TEXT.encode("utf-8-sig"),

@@ -8,7 +8,7 @@ from roost.agents.harness import Surroundings
 from roost.agents.probes import no_answer
 from roost.model.cloud import CloudState
 from roost.model.options import Options
-from roost.model.settings import Setting, Settings
+from roost.model.setting_types import Setting, Settings
 
 
 @dataclass(frozen=True)

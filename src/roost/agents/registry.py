@@ -20,7 +20,7 @@ from roost.agents.pi.archive import PiArchive
 from roost.agents.pi.harness import Pi
 from roost.agents.scripted.harness import Scripted
 from roost.model.errors import NotFound
-from roost.model.settings import Setting, Settings, harness_command, split_command
+from roost.model.setting_types import Setting, Settings, harness_command_setting, split_command
 
 _ALL: tuple[Harness, ...] = (ClaudeCode(), Codex(), Opencode(), Pi(), Scripted())
 _ACP_KEY = re.compile(r"acp\.([a-z0-9][a-z0-9_-]*)(\..*)?")
@@ -64,7 +64,7 @@ def configured_agents(settings: Settings) -> list[str]:
 def command_setting(harness: Harness) -> Setting[str]:
     name, program = harness.facts.name, harness.facts.program
     if name in HARNESSES:
-        return harness_command(name, program)
+        return harness_command_setting(name, program)
     about = f"The command that runs {name} as an ACP agent, split as a shell would."
     return Setting(f"acp.{name}.command", shlex.join(program), about, check=split_command, confidential=True)
 

@@ -21,7 +21,8 @@ from roost.git.personal import is_personal
 from roost.model.errors import Refusal, refusal_for
 from roost.model.forges import Kind
 from roost.model.remotes import host_and_path
-from roost.model.settings import FORGE_API, FORGE_KIND, FORGE_TIMEOUT, Settings
+from roost.model.setting_types import Settings
+from roost.model.settings import FORGE_API, FORGE_KIND, FORGE_TIMEOUT
 
 if TYPE_CHECKING:
     import httpx

@@ -1,6 +1,6 @@
 """The settings for the logins that the server holds."""
 
-from roost.model.settings import Setting, Value
+from roost.model.setting_types import Setting, Value
 
 CODEX_TOKEN_URL = Setting(
     "accounts.codex_token_url", "https://auth.openai.com/oauth/token", "Where a Codex login is renewed."

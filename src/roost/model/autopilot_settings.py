@@ -1,7 +1,7 @@
 """The settings by which autopilot starts work."""
 
 from roost.model.seats import seats_by_harness
-from roost.model.settings import Setting, Value
+from roost.model.setting_types import Setting, Value
 
 IS_ON = Setting(
     "autopilot.on", False, "Start the tasks that are marked for it.", per_project=True, delegated=True

@@ -1,7 +1,7 @@
 """The settings of chains, and of autopilot's landings."""
 
 from roost.model.errors import Invalid
-from roost.model.settings import Setting, Value
+from roost.model.setting_types import Setting, Value
 
 
 def _check_way(text: str) -> None:

@@ -1,6 +1,6 @@
 """The settings for work in an agent's cloud."""
 
-from roost.model.settings import Setting, Value
+from roost.model.setting_types import Setting, Value
 
 CLOUD_POLL = Setting(
     "cloud.poll_seconds", 30.0, "Pause between looks for a cloud session's branch and state.", least=0.01

@@ -1,6 +1,6 @@
 """The settings for the terminal dashboard."""
 
-from roost.model.settings import Setting, Value
+from roost.model.setting_types import Setting, Value
 
 PAGE = Setting("dashboard.page", 50, "Sessions that the dashboard loads at a time.", least=1, most=1000)
 SCREEN_LOOK, REFRESH, REREAD, RECONNECT, FORM_WAIT = (

@@ -1,6 +1,6 @@
 """The settings that bound what roost keeps on disk."""
 
-from roost.model.settings import Setting, Value
+from roost.model.setting_types import Setting, Value
 
 KEEP_HOURS = Setting(
     "checkpoints.keep_hours", 72.0, "Hours for which every checkpoint is kept.", per_project=True

@@ -1,6 +1,6 @@
 """The settings for conversations that were started without roost."""
 
-from roost.model.settings import Setting, Value
+from roost.model.setting_types import Setting, Value
 
 RECENT_DAYS = Setting("outside.days", 30.0, "Conversations from elsewhere are listed for this long.")
 MOST_LISTED = Setting("outside.most", 50, "How many conversations from elsewhere are listed.", least=1)

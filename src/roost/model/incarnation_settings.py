@@ -1,6 +1,6 @@
 """The settings for workspaces that don't last."""
 
-from roost.model.settings import Setting, Value
+from roost.model.setting_types import Setting, Value
 
 IDLE = Setting(
     "workspaces.idle_minutes",

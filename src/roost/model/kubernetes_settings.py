@@ -3,7 +3,7 @@
 import re
 
 from roost.model.errors import Invalid
-from roost.model.settings import Setting, Value
+from roost.model.setting_types import Setting, Value
 
 _QUANTITY = re.compile(r"([0-9]+(?:\.[0-9]+)?)(m|k|[MGT]|[KMGT]i)?")
 _UNITS: dict[str, float] = {

@@ -1,7 +1,7 @@
 """The settings by which roost sees agents through limits, errors and stalls."""
 
 from roost.model.errors import Invalid
-from roost.model.settings import Setting, Settings, Value
+from roost.model.setting_types import Setting, Settings, Value
 
 
 def _check_choice(text: str) -> None:

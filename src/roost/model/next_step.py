@@ -21,7 +21,8 @@ from roost.model.minding_settings import (
     STALL,
 )
 from roost.model.records import Session
-from roost.model.settings import NOTIFY_TYPING, RECEIPT_TIMEOUT, Settings
+from roost.model.setting_types import Settings
+from roost.model.settings import NOTIFY_TYPING, RECEIPT_TIMEOUT
 from roost.model.text import counted, short_time
 
 NEVER = math.inf

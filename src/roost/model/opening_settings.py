@@ -1,7 +1,7 @@
 """The settings for opening terminal windows and desktop apps."""
 
 from roost.model.errors import Invalid
-from roost.model.settings import Setting, Value, split_command
+from roost.model.setting_types import Setting, Value, split_command
 
 TERMINALS = ("auto", "terminal", "iterm", "windows-terminal", "command-prompt", "linux", "tmux")
 

@@ -1,7 +1,7 @@
 """The settings of the status bar and the trophies."""
 
 from roost.model.deeds import Kind
-from roost.model.settings import Setting, Value
+from roost.model.setting_types import Setting, Value
 
 SHOW_STATUS = Setting("progress.status", True, "Show harness health, live sessions and today's cost.")
 LOOK_MINUTES = Setting(

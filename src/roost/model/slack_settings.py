@@ -1,6 +1,6 @@
 """The settings for Slack."""
 
-from roost.model.settings import Setting, Value
+from roost.model.setting_types import Setting, Value
 
 LINK_LIFE = Setting(
     "slack.link_seconds", 900.0, "Time for which the link that a Slack user is sent works.", least=0.01

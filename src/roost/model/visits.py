@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta
 
 from roost.model.errors import Invalid
-from roost.model.settings import Setting
+from roost.model.setting_types import Setting
 
 VISIT_MINUTES = Setting(
     "digest.visit_minutes", 30.0, "Minutes within which another look at the digest shows the same span."

@@ -4,7 +4,7 @@ import posixpath
 
 from roost.model.errors import Invalid
 from roost.model.previews import addresses_in, secure_addresses_in
-from roost.model.settings import Setting, Value, split_command
+from roost.model.setting_types import Setting, Value, split_command
 from roost.model.variables import author_variables
 
 

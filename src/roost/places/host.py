@@ -9,7 +9,7 @@ from roost.holder.commands import bridge_command, holder_command, hook_command
 from roost.holder.dial import dial
 from roost.home import Home
 from roost.model.processes import Address, ProcessSpec
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.places.environments import for_this_machine
 from roost.places.holder_start import start_holder
 from roost.places.loopback import connect_to_loopback

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
 from roost.model.processes import Address, ProcessSpec
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.model.workspaces import Condition
 from roost.places.steward_link import StewardLink
 

@@ -18,7 +18,7 @@ from slack_sdk.socket_mode.response import SocketModeResponse
 from roost.client import Client, Refusal
 from roost.home import Home
 from roost.model.errors import Denied, NotFound, Unreachable
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.model.slack_settings import SLACK_PING, SLACK_RETRY
 from roost.slack import messages
 from roost.slack.account import Account

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from roost.client import Client
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.model.slack import in_order
 from roost.model.slack_settings import CATCH_UP_DAYS
 from roost.slack.blocks import Message, mark_on

@@ -12,7 +12,7 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.web import SlackResponse
 
 from roost.model.errors import Denied, Refusal, Unreachable
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.model.slack import in_order
 from roost.model.slack_settings import EDIT_PAUSE, POST_PAUSE, SLACK_TIMEOUT
 from roost.slack.account import Account

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from roost.model.errors import Invalid
-from roost.model.settings import Setting, Settings, Value, setting_named
+from roost.model.setting_types import Setting, Settings, Value, setting_named
 from roost.model.toml_text import decoded, tables_in
 
 LARGEST_SETTINGS = 2**20  # bytes

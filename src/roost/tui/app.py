@@ -11,7 +11,7 @@ from textual.screen import Screen
 
 from roost.client import Client, Refusal
 from roost.model.dashboard_settings import DASHBOARD, RECONNECT
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.tui.home.screen import Home
 from roost.tui.link import Link
 from roost.tui.ui.driver import Driver

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from roost.client import Client
 from roost.client.feeds import Feed
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 
 T = TypeVar("T")
 

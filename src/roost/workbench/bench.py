@@ -19,7 +19,7 @@ from roost.model.errors import NotFound, Unreachable
 from roost.model.health import Look
 from roost.model.processes import Revival
 from roost.model.records import Process, Worktree
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.model.workspaces import Incarnation
 from roost.places.holder_link import HolderLink
 from roost.places.place import Place, PlaceKind, Site, Stream

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from roost.model.access import may
 from roost.model.errors import Forbidden, Invalid
 from roost.model.records import Organization, Project, User
-from roost.model.settings import Setting, Value
+from roost.model.setting_types import Setting, Value
 from roost.store.queries import Queries
 from roost.workbench.access import authorize, is_a_team
 from roost.workbench.audit import audit

@@ -18,7 +18,8 @@ from roost.model.absences import project_gone, repository_gone, worktree_gone
 from roost.model.errors import NotFound, Refusal
 from roost.model.kubernetes_settings import POD_IMAGE, RUNTIME_IMAGE
 from roost.model.options import Options
-from roost.model.settings import KEEP_AWAKE, NOTIFY_DESKTOP, Settings
+from roost.model.setting_types import Settings
+from roost.model.settings import KEEP_AWAKE, NOTIFY_DESKTOP
 from roost.model.text import as_unicode, short_size
 from roost.model.workspace_settings import SANDBOX_IMAGE
 from roost.places.runtime import emulator_library

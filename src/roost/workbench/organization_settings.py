@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from roost.model.settings import Value
+from roost.model.setting_types import Value
 from roost.store.queries import Queries
 
 

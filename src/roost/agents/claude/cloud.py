@@ -10,7 +10,7 @@ from roost.agents.nesting import without_enclosing_agent
 from roost.model.cloud import CloudState
 from roost.model.errors import Refusal
 from roost.model.options import Options
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 
 _FLAG = re.compile(r"^\s+--cloud\b", re.M)
 _LINK = re.compile(r"https://claude\.ai/code/([\w-]+)(?:\?[\w=&%-]+)?", re.A)

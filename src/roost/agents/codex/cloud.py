@@ -15,7 +15,7 @@ from roost.agents.probes import no_answer
 from roost.model.cloud import CloudState
 from roost.model.errors import Invalid, Refusal
 from roost.model.options import Options
-from roost.model.settings import Setting, Settings
+from roost.model.setting_types import Setting, Settings
 
 ENVIRONMENT = Setting(
     "harness.codex.cloud_environment",

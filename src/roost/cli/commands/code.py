@@ -13,7 +13,7 @@ from roost.cli.output import print_json, say
 from roost.cli.progress import progress
 from roost.client import Client, Refusal
 from roost.model.errors import NotFound
-from roost.model.settings import split_command
+from roost.model.setting_types import split_command
 
 if TYPE_CHECKING:
     from roost.wire.worktrees import Worktree

@@ -14,7 +14,7 @@ from roost.cli.tables import print_table
 from roost.cli.terminal.hidden_input import read_hidden
 from roost.client import Refusal, login_service
 from roost.home import Home
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.slack import manifest as app
 from roost.slack import process
 from roost.slack.account import USUAL_API, account_file, account_from, is_set_up, load_account, save_account

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from roost.model.errors import Refusal
 from roost.model.kubernetes_settings import CLUSTER_TIMEOUT, CONTEXT, KUBECONFIG, NAMESPACE
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 
 
 @dataclass(frozen=True)

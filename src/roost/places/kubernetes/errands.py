@@ -11,7 +11,7 @@ from roost.holder.multiplex import Declined
 from roost.model.errors import Refusal, Unreachable
 from roost.model.kubernetes_settings import CLUSTER_TIMEOUT
 from roost.model.processes import ProcessSpec
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.places.kubernetes.layout import PYTHON, RUNTIME
 from roost.places.kubernetes.link import Link
 

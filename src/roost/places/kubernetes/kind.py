@@ -6,7 +6,7 @@ from collections.abc import Callable
 from roost.home import Home
 from roost.model.errors import Refusal
 from roost.model.kubernetes_settings import RUNTIME_IMAGE
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.places.kubernetes.cluster import Cluster, Clusters, Target
 from roost.places.kubernetes.layout import WORKSPACE
 from roost.places.kubernetes.ledger import Ledgers

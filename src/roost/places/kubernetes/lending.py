@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from roost.git import bundles, loans, repository, scratch
 from roost.model.checkouts import Loan
-from roost.model.settings import FETCH_TIMEOUT, Settings
+from roost.model.setting_types import Settings
+from roost.model.settings import FETCH_TIMEOUT
 from roost.places.kubernetes.layout import OURS
 from roost.places.kubernetes.tenancy import Pod
 

@@ -7,7 +7,7 @@ from contextlib import AbstractAsyncContextManager, suppress
 from roost.holder.multiplex import Declined, Multiplexer
 from roost.model.errors import Refusal, Unreachable
 from roost.model.kubernetes_settings import CLUSTER_TIMEOUT, POD_SILENCE
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.places.kubernetes.cluster import Exec
 from roost.places.kubernetes.shipment import Shipment
 from roost.places.kubernetes.status import sentence

@@ -8,7 +8,7 @@ from typing import Any
 
 from roost.model import kubernetes_settings as chosen
 from roost.model.errors import Refusal
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.places.kubernetes.layout import CONTAINER, HOME, PYTHON, TOOLS, WORKSPACE
 
 _SERVER, _WORKTREE, _INCARNATION = "roost/server", "roost/worktree", "roost/incarnation"

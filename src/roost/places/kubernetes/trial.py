@@ -2,7 +2,7 @@
 
 from roost.model.errors import Denied
 from roost.model.kubernetes_settings import POD_IMAGE, RUNTIME_IMAGE
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.places.kubernetes.cluster import Clusters, Target
 from roost.places.kubernetes.manifest import Identity, manifest
 

@@ -9,7 +9,7 @@ from dataclasses import asdict
 
 from roost.home import Home
 from roost.model.errors import Refusal
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.model.workspace_settings import SANDBOX_ENGINE, SANDBOX_READ, SANDBOX_START
 from roost.places.sandbox.bubblewrap import Bubblewrap
 from roost.places.sandbox.container import Container

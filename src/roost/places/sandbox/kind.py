@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from roost.home import Home
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.places.host import Host
 from roost.places.place import Site
 from roost.places.sandbox.place import Sandbox

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import roost
 from roost.home import Home
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.model.workspace_settings import SANDBOX_IMAGE, SANDBOX_START
 from roost.places.sandbox.fence import RUNTIME, Mount
 from roost.places.sandbox.fences import Fences

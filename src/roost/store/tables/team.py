@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Column, Float, Integer, Table, Text, select
 
 from roost.model.people import Admission, AuditEntry
-from roost.model.settings import Value
+from roost.model.setting_types import Value
 from roost.store.columns import Json, identifier, key_link, link, owner, required
 from roost.store.rows import Rows
 from roost.store.tables import metadata

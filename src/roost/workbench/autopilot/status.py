@@ -11,7 +11,7 @@ from roost.model.next_step import failed_start
 from roost.model.records import Project, Session, User
 from roost.model.scheduling import Schedule, Situation, in_order, schedule
 from roost.model.seats import Seats
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.model.tasks import THE_USER, Task
 from roost.model.text import short_time, title_from
 from roost.model.usage import Usage

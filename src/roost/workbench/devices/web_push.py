@@ -15,7 +15,8 @@ from roost.model.addresses import name_of, public_origin
 from roost.model.devices import Subscription
 from roost.model.errors import Invalid, NotFound, Refusal, Unreachable
 from roost.model.push import service_of
-from roost.model.settings import PUBLIC_URL, PUSH_LIFE, PUSH_SERVICES, WEB_PUSH_TIMEOUT, Settings
+from roost.model.setting_types import Settings
+from roost.model.settings import PUBLIC_URL, PUSH_LIFE, PUSH_SERVICES, WEB_PUSH_TIMEOUT
 
 _SIGNATURE_LIFE = 12 * 3600  # seconds; a service refuses more than a day, by its own clock
 _NO_CONTACT = "mailto:roost@example.org"  # one is required, and Apple refuses localhost

@@ -12,7 +12,8 @@ from functools import partial
 from roost.git import refs
 from roost.model.disk_settings import HOURLY_DAYS, KEEP_HOURS
 from roost.model.records import Checkout, Checkpoint, Worktree
-from roost.model.settings import CHECKPOINT_LONGEST, Settings
+from roost.model.setting_types import Settings
+from roost.model.settings import CHECKPOINT_LONGEST
 from roost.model.thinning import Mentioned, Retention, dispensable
 from roost.model.turns import bounds_of
 from roost.store.queries import Queries

@@ -10,7 +10,8 @@ from pathlib import Path
 from roost.git import packing
 from roost.home import Home
 from roost.model.disk_settings import CHECKOUT_DAYS, KEEP_HOURS, MEASURE_TIMEOUT, TOTAL_OUTPUT_MB
-from roost.model.settings import UNDO_DAYS, Setting, Settings, Value
+from roost.model.setting_types import Setting, Settings, Value
+from roost.model.settings import UNDO_DAYS
 from roost.model.text import short_size
 from roost.store.peeking import NamedCheckout
 from roost.workbench.disk.measuring import Size, measure

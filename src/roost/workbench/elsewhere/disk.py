@@ -15,7 +15,7 @@ import psutil
 from roost.agents.archives import File
 from roost.agents.documents import Document, parse_json
 from roost.model.elsewhere_settings import DATABASE_TIMEOUT, HISTORY_MB
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 
 _HEAD, _TAIL = 2**20, 2**16  # bytes; Codex writes some 80,000 before the first message
 _CLOCK_SLACK = 5  # seconds by which the kernel's time for a process's start may be off

@@ -7,7 +7,8 @@ from roost.agents.harness import Harness, Output
 from roost.agents.registry import command_setting
 from roost.model.errors import NotFound
 from roost.model.masking import NO_MASK, Mask
-from roost.model.settings import PROBE_TIMEOUT, Settings, split_command
+from roost.model.setting_types import Settings, split_command
+from roost.model.settings import PROBE_TIMEOUT
 from roost.places.steward_link import StewardLink
 
 

@@ -8,7 +8,7 @@ from roost.git.carried import LARGEST_FILE_BYTES, MOST_BYTES, MOST_FILES
 from roost.model.access import is_machine_user
 from roost.model.checkouts import CarriedFile
 from roost.model.errors import Refusal
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.model.workspace_settings import SANDBOX_DOTFILES, dotfiles_in
 from roost.workbench.bench import Workbench
 from roost.workbench.homes.packing import pack

@@ -12,6 +12,7 @@ from roost.model.access import LOCAL_USER_ID
 from roost.model.errors import Refusal
 from roost.model.inbox import Item, Mark
 from roost.model.push import notice_of
+from roost.model.setting_types import Settings
 from roost.model.settings import (
     NOTIFY_COMMAND,
     NOTIFY_DELAY,
@@ -20,7 +21,6 @@ from roost.model.settings import (
     NOTIFY_TIMEOUT,
     NOTIFY_TYPING,
     RETRY_DELAY,
-    Settings,
     muted_kinds,
 )
 from roost.workbench.bench import Workbench, log

@@ -15,7 +15,8 @@ from typing import Literal, TypeAlias
 from roost import wsl
 from roost.model.errors import Refusal
 from roost.model.opening_settings import OPEN_TIMEOUT
-from roost.model.settings import PROBE_TIMEOUT, Settings
+from roost.model.setting_types import Settings
+from roost.model.settings import PROBE_TIMEOUT
 from roost.model.text import one_line
 
 System: TypeAlias = Literal["macos", "wsl", "linux"]

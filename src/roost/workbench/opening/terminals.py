@@ -13,7 +13,7 @@ from functools import partial
 from roost import wsl
 from roost.model.errors import NotFound
 from roost.model.opening_settings import TERMINAL, TERMINAL_COMMAND
-from roost.model.settings import split_command
+from roost.model.setting_types import split_command
 from roost.workbench.opening.desk import Desk
 
 HOW_TO_CHOOSE = f"Choose one with the setting {TERMINAL.key}, or give its command as {TERMINAL_COMMAND.key}."

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from roost.agents.harness import Command
 from roost.model.errors import NotFound, Refusal
 from roost.model.records import Process, User, Worktree, new_id
-from roost.model.settings import split_command
+from roost.model.setting_types import split_command
 from roost.model.workspace_settings import (
     EDITOR_IDLE,
     EDITOR_READY,

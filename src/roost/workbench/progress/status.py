@@ -8,7 +8,7 @@ from roost.agents.registry import adapter_of, command_setting, harness_names
 from roost.model.health import Health, Look, Sighting, health_of, holdup_of
 from roost.model.progress_settings import LOOK_MINUTES, SHOW_STATUS
 from roost.model.records import Session, User
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.workbench.access import authorize, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.harnesses.installed import Sought, seek_harnesses

@@ -11,7 +11,8 @@ from roost.forges.sites import Site, host_of
 from roost.forges.tokens import Token, find_token, how_to_sign_in
 from roost.git.pushing import Remote
 from roost.model.errors import Denied, Refusal
-from roost.model.settings import FORGE_TIMEOUT, Settings
+from roost.model.setting_types import Settings
+from roost.model.settings import FORGE_TIMEOUT
 from roost.workbench.bench import Workbench
 from roost.workbench.processes.environment import login_environment
 

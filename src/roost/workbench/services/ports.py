@@ -7,7 +7,7 @@ from pathlib import Path
 
 from roost.model.errors import Refusal
 from roost.model.services import Definition, Service
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.model.workspace_settings import FIRST_PORT, LAST_PORT
 from roost.store.queries import Queries
 

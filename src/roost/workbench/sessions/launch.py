@@ -17,7 +17,8 @@ from roost.model.profiles import Profile
 from roost.model.proposals import Progress
 from roost.model.records import Session, User, Worktree, new_id
 from roost.model.scope import Scope
-from roost.model.settings import FOREGROUND, READONLY, Settings
+from roost.model.setting_types import Settings
+from roost.model.settings import FOREGROUND, READONLY
 from roost.model.shells import is_bare_shell
 from roost.model.tasks import Task
 from roost.model.text import as_unicode, title_from

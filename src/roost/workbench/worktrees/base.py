@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from roost.git import remote, repository
 from roost.model.errors import NotFound, Refusal
-from roost.model.settings import FETCH_TIMEOUT, Settings
+from roost.model.setting_types import Settings
+from roost.model.settings import FETCH_TIMEOUT
 from roost.workbench.worktrees.origin import Origin
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from roost.model.errors import Refusal
 from roost.model.records import Checkout, Project, Worktree
-from roost.model.settings import Settings
+from roost.model.setting_types import Settings
 from roost.places.place import Place
 from roost.places.steward_link import StewardLink
 from roost.workbench.bench import Workbench
