@@ -9,8 +9,9 @@ from roost.model.text import as_unicode, title_from
 from roost.server.views.cloud import cloud_view
 from roost.server.views.conflicts import conflict_view
 from roost.server.views.proposals import progress_view
-from roost.server.views.records import Views, badge_view
+from roost.server.views.records import Views
 from roost.server.views.repos import size_view
+from roost.server.views.sessions import badge_view
 from roost.server.views.tasks import item_views
 from roost.server.views.times import moment
 from roost.wire import board as wire
