@@ -42,8 +42,8 @@ from roost.workbench.pull_requests.poll import poll_pull_requests
 from roost.workbench.scope.watching import keep_watching
 from roost.workbench.services.running import take_up_services
 from roost.workbench.sessions.idling import tend_chats
-from roost.workbench.sessions.launch import forget_unstarted
 from roost.workbench.sessions.succession import give_up_on_successor
+from roost.workbench.sessions.unstarted import forget_unstarted
 from roost.workbench.setup.ahead import tend_spares
 from roost.workbench.setup.remedies import take_up
 from roost.workbench.trust.sightings import keep_looking

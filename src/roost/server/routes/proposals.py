@@ -17,7 +17,7 @@ from roost.workbench.bench import Workbench
 from roost.workbench.proposals import archiving, moves, notes, plans, splitting, standing, start
 from roost.workbench.references import find_session
 from roost.workbench.transcripts.pictures import decoded
-from roost.workbench.worktrees.choose import Wish
+from roost.workbench.worktrees.wish import Wish
 
 router = api_router("proposals")
 

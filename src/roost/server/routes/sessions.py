@@ -21,11 +21,12 @@ from roost.workbench.opening.window import resume_in_window
 from roost.workbench.processes.output import follow_screen, read_logs, read_screen
 from roost.workbench.references import find_session
 from roost.workbench.services.lifetime import keepers_of, stop_services_beside, stop_services_if_deserted
-from roost.workbench.sessions import delete, launch, listing, resume, stages, stop, titles
+from roost.workbench.sessions import delete, listing, resume, stages, stop, titles
 from roost.workbench.sessions.archive import set_archived
 from roost.workbench.sessions.changes import Change
+from roost.workbench.sessions.request import Request
 from roost.workbench.transcripts.pictures import decoded
-from roost.workbench.worktrees.choose import Wish
+from roost.workbench.worktrees.wish import Wish
 
 router = api_router("sessions")
 
@@ -44,7 +45,7 @@ async def launch_session(
     return view.started(await open_session(bench, actor, launch_request(body, at_desk=at_desk)))
 
 
-def launch_request(body: launches.LaunchRequest, *, at_desk: bool = False) -> launch.Request:
+def launch_request(body: launches.LaunchRequest, *, at_desk: bool = False) -> Request:
     options = Options(
         model=body.get("model"),
         effort=body.get("effort"),
@@ -63,7 +64,7 @@ def launch_request(body: launches.LaunchRequest, *, at_desk: bool = False) -> la
         pr=body.get("pr"),
         place=body.get("place"),
     )
-    return launch.Request(
+    return Request(
         harness=body.get("harness"),
         title=body.get("title"),
         prompt=body.get("prompt"),

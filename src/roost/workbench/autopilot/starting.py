@@ -22,9 +22,9 @@ from roost.workbench.minding.ledger import answer_for_its_process
 from roost.workbench.processes.environment import login_environment
 from roost.workbench.processes.start import Connection
 from roost.workbench.profiles import agent_named
-from roost.workbench.sessions.launch import Request
+from roost.workbench.sessions.request import Request
 from roost.workbench.tasks.start import start_task
-from roost.workbench.worktrees.choose import Wish
+from roost.workbench.worktrees.wish import Wish
 
 
 class _CalledOff(Exception):

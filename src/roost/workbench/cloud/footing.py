@@ -15,8 +15,8 @@ from roost.model.text import counted
 from roost.workbench.bench import Workbench
 from roost.workbench.pull_requests.reach import Reach, reach
 from roost.workbench.worktrees.base import find_base
-from roost.workbench.worktrees.choose import Wish
 from roost.workbench.worktrees.origin import Origin
+from roost.workbench.worktrees.wish import Wish
 
 
 @dataclass(frozen=True)

@@ -26,14 +26,17 @@ from roost.workbench.processes.environment import kept_part, login_environment
 from roost.workbench.processes.start import Connection, Run, start_process
 from roost.workbench.profiles import agent_named
 from roost.workbench.pull_requests.reach import Reach
-from roost.workbench.sessions.launch import Request, discard_if_unused, forget_unstarted, store_session
+from roost.workbench.sessions.beginning import store_session
+from roost.workbench.sessions.request import Request
 from roost.workbench.sessions.run import Started
 from roost.workbench.sessions.titles import checked_title
+from roost.workbench.sessions.unstarted import discard_if_unused, forget_unstarted
 from roost.workbench.steps import taking_step
 from roost.workbench.tasks.briefing import first_message, name_of
-from roost.workbench.worktrees.choose import Choosing, Wish
+from roost.workbench.worktrees.choose import Choosing
 from roost.workbench.worktrees.find import has_name
 from roost.workbench.worktrees.origin import Origin, find_origin
+from roost.workbench.worktrees.wish import Wish
 from roost.workbench.worktrees.workspace import open_workspace
 
 _COLUMNS = 500  # so that no link is wrapped

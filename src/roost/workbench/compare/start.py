@@ -23,7 +23,8 @@ from roost.workbench.happenings import case_of
 from roost.workbench.processes.environment import environment_of
 from roost.workbench.profiles import agent_named
 from roost.workbench.sessions.changes import runs_as_chat
-from roost.workbench.sessions.launch import Request, launch
+from roost.workbench.sessions.launch import launch
+from roost.workbench.sessions.request import Request
 from roost.workbench.sessions.run import Started
 from roost.workbench.sessions.titles import checked_title
 from roost.workbench.sessions.vetting import Vetting

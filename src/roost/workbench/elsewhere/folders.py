@@ -17,9 +17,10 @@ from roost.workbench.projects.adopt import look_at
 from roost.workbench.projects.find import is_within, project_at
 from roost.workbench.repos.members import top_of
 from roost.workbench.tasks.folder import in_its_folder
-from roost.workbench.worktrees.choose import Choosing, Wish
+from roost.workbench.worktrees.choose import Choosing
 from roost.workbench.worktrees.find import worktree_around
 from roost.workbench.worktrees.origin import Origin, find_origin
+from roost.workbench.worktrees.wish import Wish
 
 
 async def project_of(bench: Workbench, actor: User, folder: str) -> Project | None:

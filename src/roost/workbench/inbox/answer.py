@@ -24,12 +24,12 @@ from roost.workbench.messages.send import see_off, send
 from roost.workbench.minding.ledger import change_minding
 from roost.workbench.processes.start import Connection
 from roost.workbench.references import find_session
-from roost.workbench.sessions import launch
+from roost.workbench.sessions.request import Request as LaunchRequest
 from roost.workbench.tasks.review import Reply, send_back
 from roost.workbench.tasks.start import start_task
 from roost.workbench.tools.asking import is_awaited
 from roost.workbench.transcripts.outline import note_answer
-from roost.workbench.worktrees.choose import Wish
+from roost.workbench.worktrees.wish import Wish
 
 _ITEM_OF_A_SESSION = re.compile(r"(?P<session>\w+)-(?P<sort>[whnm])(?P<number>\d+)")
 
@@ -207,7 +207,7 @@ async def _decide(
             raise Refusal(f"That request has been {state}.", hint="See `roost inbox` again.")
         if given.decision == "allow" and request.kind == "start_session":
             wish = Wish(place=_fence_of_the_asker(bench, request))
-            wanted = launch.Request(
+            wanted = LaunchRequest(
                 *(request.harness, request.text or None, Options(), project.name, None, wish),
                 *(environment, Connection(), False),
                 why=f"An agent asked for {task.key} to be started, and that was allowed",

@@ -22,8 +22,11 @@ from roost.workbench.opening.asker import desk_of
 from roost.workbench.opening.desk import Desk
 from roost.workbench.opening.first_message import link_for
 from roost.workbench.profiles import agent_named
-from roost.workbench.sessions.launch import Request, forget_unstarted, launch, store_session
+from roost.workbench.sessions.beginning import store_session
+from roost.workbench.sessions.launch import launch
+from roost.workbench.sessions.request import Request
 from roost.workbench.sessions.run import Started, carry_setup, starting_folder
+from roost.workbench.sessions.unstarted import forget_unstarted
 from roost.workbench.worktrees.origin import Origin
 from roost.workbench.worktrees.workspace import Workspace, open_workspace
 

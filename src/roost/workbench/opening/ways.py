@@ -14,7 +14,8 @@ from roost.workbench.opening.app import has_app, launch_in_app
 from roost.workbench.opening.asker import desk_of
 from roost.workbench.opening.terminals import find_terminal
 from roost.workbench.opening.window import launch_in_window
-from roost.workbench.sessions.launch import Request, launch
+from roost.workbench.sessions.launch import launch
+from roost.workbench.sessions.request import Request
 from roost.workbench.sessions.run import Started
 from roost.workbench.worktrees.origin import Origin
 

@@ -18,7 +18,8 @@ from roost.workbench.opening.asker import desk_of
 from roost.workbench.opening.desk import Desk
 from roost.workbench.opening.terminals import HOW_TO_CHOOSE, Window, find_terminal
 from roost.workbench.processes.start import Connection
-from roost.workbench.sessions.launch import Request, launch
+from roost.workbench.sessions.launch import launch
+from roost.workbench.sessions.request import Request
 from roost.workbench.sessions.resume import Resumption, resume
 from roost.workbench.sessions.run import Started
 from roost.workbench.worktrees.origin import Origin

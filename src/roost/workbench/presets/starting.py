@@ -20,13 +20,13 @@ from roost.workbench.presets.needs import Need, needs_of
 from roost.workbench.proposals import start as proposals
 from roost.workbench.review import reviewer
 from roost.workbench.scope.grants import grants_of
-from roost.workbench.sessions.launch import Request
+from roost.workbench.sessions.request import Request
 from roost.workbench.sessions.run import Started
 from roost.workbench.vaults.find import vault_named
 from roost.workbench.worktrees.base import find_base
-from roost.workbench.worktrees.choose import Wish
 from roost.workbench.worktrees.find import has_name, no_such_worktree
 from roost.workbench.worktrees.origin import Origin, find_origin
+from roost.workbench.worktrees.wish import Wish
 
 _LONGEST_SUBJECT = 100
 

@@ -23,10 +23,11 @@ from roost.workbench.proposals.standing import Standing, standing_of
 from roost.workbench.proposals.texts import tidy_text
 from roost.workbench.repos.children import parts_of
 from roost.workbench.scope.grants import grants_of
-from roost.workbench.sessions.launch import Request, launch
-from roost.workbench.worktrees.choose import Wish
+from roost.workbench.sessions.launch import launch
+from roost.workbench.sessions.request import Request
 from roost.workbench.worktrees.find import has_name
 from roost.workbench.worktrees.origin import Origin, find_origin
+from roost.workbench.worktrees.wish import Wish
 
 _LONGEST_NAME = 200
 

@@ -14,11 +14,12 @@ from roost.workbench.bench import Workbench
 from roost.workbench.repos.members import top_of
 from roost.workbench.review.change import trees_by_folder
 from roost.workbench.review.recipients import authors_in
-from roost.workbench.sessions.launch import Request, launch
+from roost.workbench.sessions.launch import launch
+from roost.workbench.sessions.request import Request
 from roost.workbench.sessions.run import Started
 from roost.workbench.worktrees.base import find_base
-from roost.workbench.worktrees.choose import Wish
 from roost.workbench.worktrees.origin import Origin
+from roost.workbench.worktrees.wish import Wish
 
 _MOST_FILES_NAMED = 100
 _LONGEST_ASSIGNMENT = 8000  # characters

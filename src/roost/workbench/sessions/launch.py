@@ -2,97 +2,50 @@
 
 import shlex
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import TypeAlias
 
 from roost.agents.registry import adapter_of
 from roost.model.activity import Ending, Status
-from roost.model.comparisons import Entry
 from roost.model.course import Course, Evidence
-from roost.model.errors import Invalid, Refusal
-from roost.model.happenings import Closed
-from roost.model.opening import Connect, Way
+from roost.model.errors import Invalid
 from roost.model.options import Options
 from roost.model.profiles import Profile
-from roost.model.proposals import Progress
 from roost.model.records import Session, User, Worktree, new_id
-from roost.model.scope import Scope
 from roost.model.setting_types import Settings
 from roost.model.settings import FOREGROUND, READONLY
 from roost.model.shells import is_bare_shell
-from roost.model.tasks import Task
 from roost.model.text import as_unicode, title_from
-from roost.model.transcript import PictureFile
 from roost.model.workspaces import NoWorkspace
 from roost.places.registry import DEFAULT_PLACE
-from roost.store.queries import Queries
 from roost.store.rows import UNNUMBERED
 from roost.workbench.access import authorize, owns_the_machine, require_fence
 from roost.workbench.accounts.signing_in import require_account
-from roost.workbench.autopilot.charge import is_on
-from roost.workbench.autopilot.seating import holding_a_seat, obstacle_to
 from roost.workbench.bench import Workbench
-from roost.workbench.checkpoints.automatic import unwatch
-from roost.workbench.events import announce
-from roost.workbench.happenings import happen
 from roost.workbench.incarnations.changes import trouble
-from roost.workbench.incarnations.copies import remove_record
 from roost.workbench.incarnations.opening import require_open
-from roost.workbench.loose_ends import tie_up_later
 from roost.workbench.processes.environment import environment_of, kept_part
-from roost.workbench.processes.start import Connection
 from roost.workbench.profiles import agent_named
 from roost.workbench.repos.children import Children, gather_children
 from roost.workbench.repos.joining import add_lacking
 from roost.workbench.repos.members import members_of, part_of, top_of
 from roost.workbench.scope.grants import grants_of
 from roost.workbench.services.lifetime import autostart
+from roost.workbench.sessions.beginning import Beginning, store_session
 from roost.workbench.sessions.changes import runs_as_chat
-from roost.workbench.sessions.run import Started, expect_pickup, prepare_run, start_run
-from roost.workbench.sessions.stages import assign
+from roost.workbench.sessions.request import Request
+from roost.workbench.sessions.run import Started
 from roost.workbench.sessions.titles import checked_title
+from roost.workbench.sessions.unstarted import discard_if_unused
 from roost.workbench.sessions.vetting import Vetting, tell_of_the_sandbox
 from roost.workbench.setup.ahead import tend_spare
 from roost.workbench.setup.ready import make_ready
 from roost.workbench.steps import taking_step
-from roost.workbench.tasks.briefing import name_of
 from roost.workbench.transcripts.pictures import keep_pictures, remove_pictures
-from roost.workbench.worktrees.choose import Choosing, Wish
-from roost.workbench.worktrees.create import take_back_worktree
+from roost.workbench.worktrees.choose import Choosing
 from roost.workbench.worktrees.find import worktree_named
 from roost.workbench.worktrees.origin import Origin, find_origin
 from roost.workbench.worktrees.workspace import Workspace, open_workspace
-
-
-@dataclass(frozen=True)
-class Request:
-    harness: str | None  # or an Agent. None runs `options.arguments` as a command
-    prompt: str | None
-    options: Options
-    project: str | None
-    folder: str | None  # where the user stands
-    wish: Wish
-    environment: Mapping[str, str] | None
-    connection: Connection
-    foreground: bool | None  # None leaves it to the setting
-    task: Task | None = None
-    why: str | None = None  # for the session's first event
-    chat: bool | None = None
-    readonly: bool | None = None  # None leaves it to the Agent and the setting
-    images: tuple[PictureFile, ...] = ()
-    reviews: bool = False
-    title: str | None = None
-    scope: Scope = field(default_factory=Scope)
-    proposal: Progress | None = None
-    entry: Entry | None = None
-    with_session: Callable[[Queries, Session], None] | None = None  # more to store, in its transaction
-    open: Way | None = None  # for `open_session`
-    at_desk: bool = False  # the user sits at this machine, so something may open on it unasked
-    connect: Connect = "no"
-    now: bool = False  # past the limits on live agents
-    session_id: str | None = None  # of a seat that is held for it
-    with_start: Callable[[Queries], None] | None = None  # more to store with its first process
-
 
 # Takes over once the worktree is ready, for an agent on this machine that roost doesn't run itself.
 Handoff: TypeAlias = Callable[[Workspace, Session, list[str]], Awaitable[Started]]
@@ -193,9 +146,8 @@ async def launch(
             else:
                 workspace.is_as_checked_out = is_new and not new and _is_unused(bench, workspace)
                 request = replace(request, connection=connection)
-                started = await _begin_or_queue(
-                    bench, actor, workspace, session, request, environment, notices
-                )
+                beginning = Beginning(bench, actor, workspace, session, request, environment, notices)
+                started = await beginning.start_or_queue()
     except Exception:
         if not bench.read.sessions.find(id=session.id):
             await remove_pictures(bench, session.id)
@@ -210,38 +162,6 @@ async def launch(
     if not started.session.course.queued:
         autostart(bench, session, own)
     return started
-
-
-def store_session(bench: Workbench, db: Queries, actor: User, session: Session, request: Request) -> Session:
-    session = db.sessions.add(session)
-    why = request.why or f"It was launched {'with ' + session.harness if session.harness else 'as a command'}"
-    about = {"title": session.title, "harness": session.harness, "why": why}
-    announce(db, bench.now(), actor, "session.created", session, **about)
-    if request.with_session:
-        request.with_session(db, session)
-    return assign(bench, db, actor, session, request.task) if request.task else session
-
-
-async def forget_unstarted(bench: Workbench, session: Session) -> None:
-    """Take back a session whose first process never ran."""
-
-    async def forget_later() -> None:
-        if bench.read.sessions.find(id=session.id, process_id=None):  # with one, it reads `failed`
-            await _forget(bench, session)
-
-    try:
-        await _forget(bench, session)
-    except Refusal as refusal:
-        tie_up_later(bench, "forget a session that never started", refusal, forget_later, session.worktree_id)
-
-
-async def _forget(bench: Workbench, session: Session) -> None:
-    for process in bench.read.processes.of(session.id):
-        await remove_record(bench, process)
-    async with bench.store.write() as db:
-        happen(db, bench.now(), "roost", session.id, Closed())  # gives its task back
-        db.sessions.remove(session)
-        announce(db, bench.now(), "roost", "session.deleted", session)
 
 
 async def _open_its_workspace(
@@ -308,74 +228,3 @@ def _check_command(request: Request) -> None:
             f"`{shlex.join(command)}` is a bare shell, and `run` is for commands.",
             hint="Open a shell in a worktree with `roost shell WT`.",
         )
-
-
-async def _begin_or_queue(
-    bench: Workbench,
-    actor: User,
-    workspace: Workspace,
-    session: Session,
-    request: Request,
-    environment: Mapping[str, str],
-    notices: list[str],
-) -> Started:
-    """A proposal is never queued, since its stages take their agent for granted."""
-    if not session.harness:
-        return await _begin(bench, actor, workspace, session, request, environment, notices)
-    is_limited = is_on(bench, session.project_id) and not (request.now or request.proposal)
-    if not is_limited or not (obstacle := obstacle_to(bench, session.id, session.harness)):
-        with holding_a_seat(bench, session.id, session.harness):
-            return await _begin(bench, actor, workspace, session, request, environment, notices)
-    if request.connection.leashed:
-        raise Refusal(
-            f"{obstacle} A session in the foreground can't be queued.",
-            hint="Add --no-foreground to queue it, or --now to start it anyway.",
-        )
-    pictures = await keep_pictures(bench, session.id, request.images)
-    session = session.on_course(queued=True, first_pictures=pictures, evidence=Evidence("roost", obstacle))
-    async with bench.store.write() as db:
-        session = store_session(bench, db, actor, session, request)
-        announce(db, bench.now(), "roost", "session.queued", session, why=obstacle)
-    return Started(session, None, False, [*notices, obstacle])
-
-
-async def _begin(
-    bench: Workbench,
-    actor: User,
-    workspace: Workspace,
-    session: Session,
-    request: Request,
-    environment: Mapping[str, str],
-    notices: list[str],
-) -> Started:
-    task, name = request.task, name_of(request.task) if request.task else None
-    pictures = await keep_pictures(bench, session.id, request.images)
-    run = await prepare_run(
-        bench, workspace, session, request.prompt, environment, request.connection, notices, name, pictures
-    )
-
-    def with_start(db: Queries) -> None:
-        if task:
-            expect_pickup(bench, db, session)
-        if request.with_start:
-            request.with_start(db)
-
-    async with bench.store.write() as db:
-        session = store_session(bench, db, actor, session, request)
-    try:
-        return await start_run(bench, actor, workspace, session, replace(run, with_start=with_start), notices)
-    except Exception:
-        await forget_unstarted(bench, session)
-        raise
-
-
-async def discard_if_unused(bench: Workbench, worktree: Worktree) -> None:
-    async with bench.lock(worktree.project_id), open_workspace(bench, worktree.id) as workspace:
-        joined = bench.read.sessions.find(worktree_id=worktree.id)
-        if not joined and not bench.read.processes.live(worktree_id=worktree.id):
-            for member in members_of(bench.read, worktree.id):
-                async with open_workspace(bench, member.id) as inside:
-                    await unwatch(inside)
-                    await take_back_worktree(bench, member)
-            await unwatch(workspace)
-            await take_back_worktree(bench, workspace.worktree)

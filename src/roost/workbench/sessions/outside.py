@@ -9,8 +9,9 @@ from roost.store.rows import UNNUMBERED
 from roost.workbench.access import is_a_team
 from roost.workbench.bench import Workbench
 from roost.workbench.processes.environment import environment_of
-from roost.workbench.worktrees.choose import Choosing, Wish
+from roost.workbench.worktrees.choose import Choosing
 from roost.workbench.worktrees.origin import find_origin
+from roost.workbench.worktrees.wish import Wish
 
 
 def harness_of(client: str) -> str | None:

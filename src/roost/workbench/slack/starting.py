@@ -18,9 +18,10 @@ from roost.workbench.access import visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.processes.start import Connection
 from roost.workbench.projects.find import project_named
-from roost.workbench.sessions.launch import Request, launch
+from roost.workbench.sessions.launch import launch
+from roost.workbench.sessions.request import Request
 from roost.workbench.slack.threads import owner_of, session_of
-from roost.workbench.worktrees.choose import Wish
+from roost.workbench.worktrees.wish import Wish
 
 _USAGE = (
     "Say what to do, as in: Fix the login test. "

@@ -13,7 +13,7 @@ from roost.workbench.autopilot import charge
 from roost.workbench.bench import Workbench
 from roost.workbench.happenings import case_of
 from roost.workbench.opening.ways import open_session
-from roost.workbench.sessions.launch import Request
+from roost.workbench.sessions.request import Request
 from roost.workbench.sessions.run import Started
 from roost.workbench.tasks.briefing import first_message, missing_servers
 from roost.workbench.tasks.folder import in_its_folder

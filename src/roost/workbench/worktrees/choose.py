@@ -11,11 +11,10 @@ from roost.git.pushing import commits_beyond
 from roost.git.repository import Location
 from roost.model.access import steers
 from roost.model.chains import Chain
-from roost.model.errors import Invalid, NotFound, Refusal
+from roost.model.errors import NotFound, Refusal
 from roost.model.names import automatic_name, branch_for, free_name, slug
 from roost.model.records import Checkout, User, Worktree, new_id
 from roost.model.settings import BRANCH_PATTERN
-from roost.model.tasks import Task
 from roost.model.workspace_settings import PLACE
 from roost.places.registry import TEAM_PLACE
 from roost.workbench.access import authorize_steering, is_a_team, require_fence
@@ -29,33 +28,7 @@ from roost.workbench.worktrees.create import Making, Start, borrow_folder, creat
 from roost.workbench.worktrees.find import has_name, no_such_worktree
 from roost.workbench.worktrees.origin import Origin
 from roost.workbench.worktrees.spare import take_spare
-
-
-@dataclass(frozen=True)
-class Wish:
-    """The launch flags that concern the worktree."""
-
-    name: str | None = None
-    worktree: str | None = None
-    here: bool = False
-    base: str | None = None
-    branch: str | None = None
-    place: str | None = None
-    pr: int | None = None
-    copy_of: str | None = None  # a commit for a new worktree; all that it has beyond the base is the change
-    chained: Task | None = None  # a new worktree starts on that task's predecessors
-    is_apart: bool = False  # it joins no worktree: a `name` that is taken gets a number
-    beside: Checkout | None = None  # a new worktree starts exactly where that one did
-
-    def __post_init__(self) -> None:
-        given = {"--worktree": self.worktree, "--here": self.here, "--branch": self.branch, "--pr": self.pr}
-        flags = [flag for flag, value in given.items() if value] + ["--name"] * bool(
-            self.worktree and self.name
-        )
-        if len(flags) > 1:
-            raise Invalid(f"{' and '.join(flags)} each choose the worktree.", hint="Give only one of them.")
-        if self.pr and self.base:
-            raise Invalid("A pull request has its own base.", hint="Leave out --base.")
+from roost.workbench.worktrees.wish import Wish
 
 
 @dataclass(frozen=True)
