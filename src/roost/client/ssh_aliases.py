@@ -1,13 +1,13 @@
 """A remote's address as another machine would write it, which lacks this user's SSH configuration."""
 
 import re
-import subprocess
 
+from roost import ssh
 from roost.model.remotes import host_and_path
 
 # As in `work` or `github.com-work`. A real name stays, since a forge may have a second host for SSH alone.
 _ALIAS = re.compile(r"\w[\w-]*|\w[\w.-]*\.\w+-[\w-]+")
-_SECONDS = 5  # the configuration can run commands
+_SECONDS = 5
 
 
 def without_alias(url: str) -> str:
@@ -15,15 +15,7 @@ def without_alias(url: str) -> str:
     scheme, is_in_full, _ = url.partition("://")
     if (is_in_full and scheme != "ssh") or not _ALIAS.fullmatch(host):
         return url
-    target = url.removesuffix(path).removesuffix(":")
-    try:
-        asked = ["ssh", "-G", "--", target]
-        said = subprocess.check_output(
-            asked, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL, errors="replace", timeout=_SECONDS
-        )
-    except (OSError, subprocess.SubprocessError):
-        return url
-    settings = dict(line.partition(" ")[::2] for line in said.splitlines())
+    settings = ssh.settings_for(url.removesuffix(path).removesuffix(":"), _SECONDS)
     real, user, port = settings.get("hostname", host), settings.get("user"), settings.get("port")
     if real.lower() == host.lower() or ":" in real:
         return url

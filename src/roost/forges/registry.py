@@ -2,13 +2,12 @@
 
 import asyncio
 import ssl
-import subprocess
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, cast
 
-from roost import __version__
+from roost import __version__, ssh
 from roost.forges import sites
 from roost.forges.api import Allowance, Api
 from roost.forges.forge import Forge
@@ -127,14 +126,8 @@ def _behind_alias(address: str, environment: Mapping[str, str], timeout: float) 
         return None
     if is_personal(environment):  # ssh would read the machine user's configuration
         return None
-    with suppress(OSError, subprocess.TimeoutExpired):
-        asked = ["ssh", "-G", "--", host]
-        said = subprocess.run(
-            asked, env=environment, capture_output=True, timeout=timeout, check=False
-        ).stdout
-        lines = said.decode(errors="replace").splitlines()
-        real = next((line.removeprefix("hostname ") for line in lines if line.startswith("hostname ")), None)
-        # A company's forge may have a host for ssh alone, and then its name as written is the better guess.
-        if real and ("." not in host or sites.known_kind(sites.web_root(address, real), "")):
-            return real
+    real = ssh.settings_for(host, timeout, environment).get("hostname")
+    # A company's forge may have a host for ssh alone, and then its name as written is the better guess.
+    if real and ("." not in host or sites.known_kind(sites.web_root(address, real), "")):
+        return real
     return None
