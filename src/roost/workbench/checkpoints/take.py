@@ -1,6 +1,7 @@
 """Taking a checkpoint: the steward makes the commits, and the server names them."""
 
 import asyncio
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -33,6 +34,12 @@ def limits_of(workspace: Workspace) -> Limits:
 
 def refs_of(checkout: Checkout) -> str:
     return f"refs/roost/checkpoints/{checkout.id}/"
+
+
+async def drop_refs(checkout: Checkout) -> None:
+    """Its repository may have been deleted by hand, which must not keep the rest of it from going."""
+    if await asyncio.to_thread(os.path.isdir, checkout.git_dir):
+        await asyncio.to_thread(refs.unpin, checkout.git_dir, refs_of(checkout))
 
 
 async def take_checkpoint(

@@ -4,12 +4,11 @@ import asyncio
 from contextlib import suppress
 from pathlib import Path
 
-from roost.git import refs
 from roost.model.errors import Refusal
 from roost.model.records import Operation
 from roost.model.settings import UNDO_DAYS
 from roost.workbench.bench import Workbench, log
-from roost.workbench.checkpoints.take import refs_of
+from roost.workbench.checkpoints.take import drop_refs
 from roost.workbench.inbox.listing import all_items
 from roost.workbench.incarnations.closing import demolish
 from roost.workbench.incarnations.copies import remove_record
@@ -63,8 +62,7 @@ async def _let_go(bench: Workbench, operation: Operation) -> None:
                 key = trash_key(operation, checkout.id)
                 if is_at_hand(bench, workspace.worktree):
                     await workspace.steward.empty_trash(workspace.place.trash_path(key))
-                if await asyncio.to_thread(Path(checkout.git_dir).is_dir):  # or its sandbox would never go
-                    await asyncio.to_thread(refs.unpin, checkout.git_dir, refs_of(checkout))
+                await drop_refs(checkout)
             if not workspace.worktree.parent_id:
                 await demolish(bench, workspace.worktree)
         is_a_deletion = operation.kind == "delete_session"

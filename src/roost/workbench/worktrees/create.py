@@ -1,13 +1,12 @@
 """Making a worktree: all of it, or nothing."""
 
 import asyncio
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from roost.git import foundations, refs, repository
+from roost.git import foundations, repository
 from roost.git.repository import Location
 from roost.model.chains import Chain
 from roost.model.checkouts import CheckoutPlan
@@ -15,7 +14,7 @@ from roost.model.errors import Refusal
 from roost.model.records import Checkout, User, Worktree, new_id
 from roost.model.workspaces import Incarnation
 from roost.workbench.bench import Workbench
-from roost.workbench.checkpoints.take import refs_of
+from roost.workbench.checkpoints.take import drop_refs, refs_of
 from roost.workbench.events import announce
 from roost.workbench.incarnations.closing import demolish
 from roost.workbench.incarnations.standing import is_at_hand
@@ -171,8 +170,7 @@ async def discard_worktree(bench: Workbench, worktree: Worktree, *, is_gone: boo
     for checkout in bench.read.checkouts.of(worktree.id):
         if not worktree.borrowed and not is_gone:
             await place.steward.discard(await _plan(bench, worktree, checkout))
-        if await asyncio.to_thread(os.path.isdir, checkout.git_dir):
-            await asyncio.to_thread(refs.unpin, checkout.git_dir, refs_of(checkout))
+        await drop_refs(checkout)
     async with bench.store.write() as db:
         db.worktrees.remove(worktree)
         if worktree.state == "ready":
