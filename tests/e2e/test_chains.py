@@ -3,7 +3,7 @@
 import pytest
 from inline_snapshot import snapshot
 
-from tests.e2e.test_places import start_server
+from tests.support.apart import start_server
 from tests.support.chains import CHECK, Link, once, with_autopilot
 from tests.support.repos import commit, git, make_repo, numbered, write
 from tests.support.transcripts import Gate

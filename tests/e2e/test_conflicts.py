@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 from inline_snapshot import snapshot
 
-from tests.e2e.test_places import start_server
-from tests.support import apart
+from tests.support.apart import start_server
 from tests.support.repos import add_origin, commit, files_on_disk, git, numbered, script, write
 
 
@@ -194,17 +193,13 @@ def test_a_place_that_shares_no_git_directory(roost):
         return roost.ok("run", "--worktree", "far", "--", "sh", "-c", command).stdout
 
     start_server(roost)
-    try:
-        roost.ok("run", "--name", "far", "--place", "apart", "--", "sh", "-c", "echo far > README.md")
-        worktree(roost, "near", {"README.md": "near\n"})
-        assert [each["worktrees"] for each in roost.json("conflicts")] == [["far", "near"]]
-        commit(roost.repo, {"added": "added\n"})
-        assert roost.json("update", "far")["outcome"] == "updated"
-        commit(roost.repo, {"README.md": "main\n"})
-        assert roost.client.update("far")["files"] == ["README.md"]
-        assert inside("git status --porcelain") == "UU README.md\n"
-        roost.ok("undo")
-        assert inside("git status --porcelain; cat added README.md") == " M README.md\nadded\nfar\n"
-    finally:
-        roost.client.stop_server()
-        apart.tear_down(roost.home)
+    roost.ok("run", "--name", "far", "--place", "apart", "--", "sh", "-c", "echo far > README.md")
+    worktree(roost, "near", {"README.md": "near\n"})
+    assert [each["worktrees"] for each in roost.json("conflicts")] == [["far", "near"]]
+    commit(roost.repo, {"added": "added\n"})
+    assert roost.json("update", "far")["outcome"] == "updated"
+    commit(roost.repo, {"README.md": "main\n"})
+    assert roost.client.update("far")["files"] == ["README.md"]
+    assert inside("git status --porcelain") == "UU README.md\n"
+    roost.ok("undo")
+    assert inside("git status --porcelain; cat added README.md") == " M README.md\nadded\nfar\n"

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.apart import start_server
 from tests.support.containers import eventually
-from tests.support.fleeting import serving, start_server, until_copied
+from tests.support.fleeting import serving, until_copied
 from tests.support.landing import with_checks
 from tests.support.repos import commit, git, write
 from tests.support.shop import with_children

@@ -1,27 +1,16 @@
 """The same commands in every place, and in one that shares no path or git directory with the server."""
 
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support import apart
+from tests.support.apart import start_server
 from tests.support.cluster import KUBERNETES
 from tests.support.containers import CONTAINER, REMOTE
 from tests.support.landing import with_checks
 from tests.support.repos import commit, git, write
 from tests.support.vaults import folder_vault
-
-CHECKOUT = Path(__file__).parents[2]
-
-
-def start_server(roost):
-    command = [sys.executable, "-m", "tests.support.apart_server", "--detach", "roost-server"]
-    with open(roost.scratch / "server.err", "a") as errors:
-        told = subprocess.check_output(command, cwd=CHECKOUT, env=roost.environment, stderr=errors)
-    assert told == b"{}\n"
 
 
 @pytest.fixture(params=["host", "apart", "sandbox", CONTAINER, REMOTE, KUBERNETES])
@@ -34,8 +23,7 @@ def place(request, roost):
     roost.configure("timeouts.revive_seconds = 600\ncheckpoints.settle_seconds = 0.05")
     start_server(roost)
     yield "sandbox" if is_container else request.param
-    roost.client.stop_server()
-    apart.tear_down(roost.home)
+    roost.client.stop_server()  # while its engine or cluster is still there
 
 
 def test_a_sessions_whole_life(roost, place):

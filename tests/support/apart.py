@@ -6,7 +6,7 @@ on a tmpfs that only the namespace sees.
 
     roost.server.main.main(places={**PLACES, "apart": Apart})
 
-The namespace outlives the server, so a test must end with `tear_down(home)`.
+The namespace outlives the server, until `tear_down(home)`, which the `roost` fixture calls.
 """
 
 import asyncio
@@ -33,6 +33,8 @@ from roost.places.loopback import connect_to_loopback
 from roost.places.runtime import Runtime
 from roost.places.steward_link import StewardLink
 from roost.steward.commands import steward_command
+
+_CHECKOUT = Path(__file__).parents[2]
 
 # The sleep holds the namespace open; it ends by itself after a test that was killed.
 _SET_UP = """
@@ -170,6 +172,14 @@ class Apart:
 
     def _hide(self, git_dir):
         self.run("sh", "-c", _HIDE, "sh", *repository.checkouts(git_dir), git_dir)
+
+
+def start_server(roost):
+    """One that has this place, and `fleeting`."""
+    command = [sys.executable, "-m", "tests.support.apart_server", "--detach", "roost-server"]
+    with open(roost.scratch / "server.err", "a") as errors:
+        told = subprocess.check_output(command, cwd=_CHECKOUT, env=roost.environment, stderr=errors)
+    assert told == b"{}\n"
 
 
 def tear_down(home):

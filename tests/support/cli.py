@@ -16,6 +16,7 @@ import psutil
 
 from roost.client import Client, Refusal
 from roost.home import Home
+from tests.support import apart
 from tests.support.repos import make_repo
 from tests.support.terminal import Terminal
 from tests.support.tools import Tools
@@ -167,6 +168,7 @@ class Cli:
         with suppress(Refusal):
             self.client.stop_server()
         self._end_holders()  # those that autopilot started in the seats that came free
+        apart.tear_down(self.home)  # its holders' records are where only its own processes see them
         shutil.rmtree(self.home.sockets, ignore_errors=True)
         for log in (Path(self.home.log), *Path(self.home.folder).glob("records/*/holder.log")):
             text = log.read_text() if log.is_file() else ""

@@ -7,7 +7,6 @@ import asyncio
 import contextlib
 import json
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -20,8 +19,6 @@ from roost.places.steward_link import StewardLink
 from roost.steward.commands import steward_command
 from tests.support import apart
 from tests.support.containers import eventually
-
-_CHECKOUT = Path(__file__).parents[2]
 
 
 class Fates:
@@ -213,13 +210,6 @@ class _Tenancy:
         self._fates.leave_note(f"{self._name}.keeper", json.dumps([keeper, apart.namespace_of(keeper)]))
 
 
-def start_server(roost):
-    command = [sys.executable, "-m", "tests.support.apart_server", "--detach", "roost-server"]
-    with open(roost.scratch / "server.err", "a") as errors:
-        told = subprocess.check_output(command, cwd=_CHECKOUT, env=roost.environment, stderr=errors)
-    assert told == b"{}\n"
-
-
 @contextlib.contextmanager
 def serving(roost):
     """A server whose new worktrees are in this place."""
@@ -227,7 +217,7 @@ def serving(roost):
         'worktrees.place = "fleeting"\ntimeouts.revive_seconds = 600\ncheckpoints.settle_seconds = 0.05\n'
         "workspaces.look_seconds = 0.2\nworkspaces.sweep_seconds = 0.5"
     )
-    start_server(roost)
+    apart.start_server(roost)
     try:
         yield Fates(roost.home)
     finally:
