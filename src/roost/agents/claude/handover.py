@@ -2,12 +2,12 @@
 
 import json
 import re
-from datetime import UTC, datetime
 from uuid import uuid4
 
 from roost.agents.claude.settings import projects_folder
 from roost.agents.documents import Document
 from roost.agents.harness import Handover, Surroundings
+from roost.model.times import moment
 from roost.model.transcript import Remark
 
 _LONGEST_NAME = 200  # it cuts a longer one too, and finds a conversation in any project's folder
@@ -30,5 +30,5 @@ def _record_of(remark: Remark) -> Document:
     """It names no model, because a resume would go on with that one."""
     role = "user" if remark.by == "user" else "assistant"
     content = remark.text if remark.by == "user" else [{"type": "text", "text": remark.text}]
-    at = datetime.fromtimestamp(remark.at, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    at = moment(remark.at)
     return {"type": role, "timestamp": at, "message": {"role": role, "content": content}}

@@ -11,6 +11,7 @@ from roost.agents.codex.grammar import GRAMMAR
 from roost.agents.codex.home import rollout_folder, with_profile
 from roost.agents.documents import Document, text_at
 from roost.agents.harness import Handover, Surroundings
+from roost.model.times import moment
 from roost.model.transcript import Remark
 
 _Record = tuple[float, str, Document]
@@ -21,7 +22,7 @@ async def write_rollout(around: Surroundings, handover: Handover, version: str) 
     thread, began = str(uuid4()), handover.history[0].at
     meta = {
         "id": thread,
-        "timestamp": _stamp(began),
+        "timestamp": moment(began),
         "cwd": around.folder,
         "originator": "roost",
         "cli_version": version,
@@ -31,7 +32,7 @@ async def write_rollout(around: Surroundings, handover: Handover, version: str) 
     }
     records = [(began, "session_meta", meta), *_turns(thread, handover.history)]
     text = "".join(
-        json.dumps({"timestamp": _stamp(at), "ordinal": ordinal, "type": kind, "payload": payload}) + "\n"
+        json.dumps({"timestamp": moment(at), "ordinal": ordinal, "type": kind, "payload": payload}) + "\n"
         for ordinal, (at, kind, payload) in enumerate(records)
     )
     name = f"{datetime.fromtimestamp(began, UTC):%Y/%m/%d/rollout-%Y-%m-%dT%H-%M-%S}-{thread}.jsonl"
@@ -66,7 +67,3 @@ def _for_the_model(remark: Remark) -> Document:
 def _for_the_screen(remark: Remark) -> Document:
     item, kind = ("UserMessage", "text") if remark.by == "user" else ("AgentMessage", "Text")
     return {"type": item, "id": str(uuid4()), "content": [{"type": kind, "text": remark.text}]}
-
-
-def _stamp(at: float) -> str:
-    return datetime.fromtimestamp(at, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -1,13 +1,13 @@
 """Writes another harness's history as a conversation of pi's."""
 
 import json
-from datetime import UTC, datetime
 
 from roost.agents.documents import Document, text_at
 from roost.agents.harness import Handover, Surroundings
 from roost.agents.pi.grammar import arguments_of
 from roost.agents.pi.probes import new_conversation
 from roost.model.errors import Refusal
+from roost.model.times import moment
 from roost.model.transcript import Remark
 
 _FORMAT = 3
@@ -23,7 +23,7 @@ async def take_over(around: Surroundings, handover: Handover) -> str:
     conversation, path = text_at(state, "sessionId"), text_at(state, "sessionFile")
     if not conversation or not path:
         raise Refusal("pi doesn't say where it keeps conversations.", hint="See `roost doctor`.")
-    began = _time(handover.history[0].at)
+    began = moment(handover.history[0].at)
     header = {
         "type": "session",
         "version": _FORMAT,
@@ -49,10 +49,6 @@ def _entry(number: int, remark: Remark) -> Document:
         "type": "message",
         "id": f"{number:08x}",
         "parentId": f"{number - 1:08x}" if number else None,
-        "timestamp": _time(remark.at),
+        "timestamp": moment(remark.at),
         "message": message,
     }
-
-
-def _time(at: float) -> str:
-    return datetime.fromtimestamp(at, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -5,9 +5,9 @@ import base64
 from roost.model.accounts import PROVIDERS, Credential, provider_named
 from roost.model.checkouts import CarriedFile
 from roost.model.errors import Invalid
+from roost.model.times import moment
 from roost.server.context import Actor, Bench
 from roost.server.routing import api_router
-from roost.server.views.times import moment
 from roost.wire import accounts as wire
 from roost.workbench.accounts import dotfiles, git_access, providers
 from roost.workbench.accounts.overview import overview_for

@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import Query
 
 from roost.model.phrases import Phrase
+from roost.model.times import moment
 from roost.server.context import Actor, Bench, TheSession, TheWorktree
 from roost.server.routing import api_router
-from roost.server.views.times import moment
 from roost.wire import composing as wire
 from roost.workbench.messages import phrases
 from roost.workbench.messages.history import recent_messages

@@ -7,10 +7,10 @@ from typing import Annotated
 from fastapi import Header, Query, Response, WebSocket
 from fastapi.responses import FileResponse
 
+from roost.model.times import moment
 from roost.server.context import LARGEST_NUMBER, Actor, After, Bench, Number, TheSession, View
 from roost.server.routing import api_router
 from roost.server.streams import Stream, stream_to_socket
-from roost.server.views.times import moment
 from roost.server.views.transcripts import part_view
 from roost.wire import sessions as wire
 from roost.wire.transcripts import Hit, Part

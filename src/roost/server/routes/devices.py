@@ -4,11 +4,11 @@ from fastapi import Request
 
 from roost.model.devices import Device
 from roost.model.errors import Refusal
+from roost.model.times import moment
 from roost.server.context import Actor, Bench, CallingDevice
 from roost.server.credentials import bearer_token, is_at_the_desk, site_of
 from roost.server.problems import problem_view
 from roost.server.routing import api_router
-from roost.server.views.times import moment
 from roost.wire import devices as wire
 from roost.workbench.devices import pairing, roster
 from roost.workbench.devices.reach import outer_origin

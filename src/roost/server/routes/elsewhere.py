@@ -2,9 +2,9 @@
 
 from roost.agents.registry import adapter_of
 from roost.model.text import as_unicode
+from roost.model.times import moment
 from roost.server.context import Actor, Bench, View
 from roost.server.routing import api_router
-from roost.server.views.times import moment
 from roost.wire import elsewhere as wire
 from roost.workbench.elsewhere import adopt
 from roost.workbench.elsewhere.find import Found, list_found, users_disk

@@ -5,12 +5,12 @@ from fastapi import Response, WebSocket
 from roost.model import landings
 from roost.model.errors import Guarded
 from roost.model.text import as_unicode
+from roost.model.times import moment
 from roost.server.context import Actor, Bench, Number, TheWorktree, View
 from roost.server.routing import api_router
 from roost.server.streams import Stream, stream_to_socket
 from roost.server.views.records import Views
 from roost.server.views.reports import check_run_view
-from roost.server.views.times import moment
 from roost.wire.checks import CheckRequest, CheckRun
 from roost.wire.landings import Cleaned, CleanRequest, Landing, LandingOutlook, LandRequest
 from roost.workbench.checks import standing

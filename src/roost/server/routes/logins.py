@@ -2,11 +2,11 @@
 
 from fastapi import Request
 
+from roost.model.times import moment
 from roost.server.context import Actor, Bench, CallingDevice
 from roost.server.credentials import bearer_token
 from roost.server.routes.devices import shown
 from roost.server.routing import api_router
-from roost.server.views.times import moment
 from roost.wire import logins as wire
 from roost.wire.devices import Device
 from roost.workbench.devices import logins

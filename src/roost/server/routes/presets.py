@@ -9,11 +9,11 @@ from roost.model.presets.records import Preset, PresetSource
 from roost.model.presets.template import Template
 from roost.model.records import Project
 from roost.model.text import as_unicode
+from roost.model.times import moment
 from roost.server.context import Actor, AtDesk, Bench, View
 from roost.server.problems import problem_view
 from roost.server.routes.sessions import launch_request
 from roost.server.routing import api_router
-from roost.server.views.times import moment
 from roost.wire import presets as wire
 from roost.wire.launches import Started
 from roost.workbench.presets import arranging, finding, needs, own, sources, starting

@@ -7,10 +7,10 @@ from fastapi import Response, WebSocket
 
 from roost.model.records import User, Worktree
 from roost.model.text import as_unicode
+from roost.model.times import moment
 from roost.server.context import Actor, Bench, TheWorktree
 from roost.server.routing import api_router
 from roost.server.streams import Stream, stream_to_socket
-from roost.server.views.times import moment
 from roost.wire import setups as wire
 from roost.workbench.bench import Workbench
 from roost.workbench.setup import remedies

@@ -1,10 +1,10 @@
 """Vaults: named folders of reference material."""
 
+from roost.model.times import moment
 from roost.model.vaults import Sighted
 from roost.server.context import Actor, Bench
 from roost.server.problems import problem_view
 from roost.server.routing import api_router
-from roost.server.views.times import moment
 from roost.wire import vaults as wire
 from roost.workbench.processes.environment import environment_of
 from roost.workbench.vaults import add, upkeep

@@ -6,6 +6,7 @@ from roost.model.board import group_of, lane_of, type_of
 from roost.model.records import Session
 from roost.model.tasks import Step
 from roost.model.text import as_unicode, title_from
+from roost.model.times import moment
 from roost.server.views.cloud import cloud_view
 from roost.server.views.conflicts import conflict_view
 from roost.server.views.proposals import progress_view
@@ -13,7 +14,6 @@ from roost.server.views.records import Views
 from roost.server.views.repos import size_view
 from roost.server.views.sessions import badge_view
 from roost.server.views.tasks import item_views
-from roost.server.views.times import moment
 from roost.wire import board as wire
 from roost.wire.inbox import Item
 from roost.workbench.board.cards import Card, cards_of

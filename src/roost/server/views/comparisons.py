@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from roost.model.comparisons import Comparison, Contender
+from roost.model.times import moment
 from roost.server.views.records import Views
 from roost.server.views.reports import check_run_view
 from roost.server.views.review import changed_file_view
-from roost.server.views.times import moment
 from roost.wire import comparisons as wire
 from roost.workbench.compare.find import session_of
 from roost.workbench.compare.results import Difference, Findings

@@ -2,7 +2,7 @@
 
 from roost.model.records import Worktree
 from roost.model.text import as_unicode
-from roost.server.views.times import moment
+from roost.model.times import moment
 from roost.wire import conflicts as wire
 from roost.workbench.conflicts.standing import Standing
 from roost.workbench.conflicts.update import Updated

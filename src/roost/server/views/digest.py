@@ -5,11 +5,11 @@ import shlex
 from roost.model.board import badge_of
 from roost.model.digest import Entry, HandBack, Heading
 from roost.model.text import as_unicode
+from roost.model.times import moment
 from roost.server.views.records import Views
 from roost.server.views.repos import size_view
 from roost.server.views.sessions import badge_view
 from roost.server.views.tasks import item_views
-from roost.server.views.times import moment
 from roost.server.views.usage import total_view
 from roost.wire import digest as wire
 from roost.wire.inbox import Item

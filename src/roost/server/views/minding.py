@@ -4,7 +4,7 @@ from roost.model.minding import Halt
 from roost.model.next_step import Prod
 from roost.model.records import Session
 from roost.model.text import as_unicode
-from roost.server.views.times import moment
+from roost.model.times import moment
 from roost.wire import sessions as wire
 from roost.workbench.autopilot.seating import obstacle_to
 from roost.workbench.bench import Workbench

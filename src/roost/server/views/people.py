@@ -3,8 +3,8 @@
 from roost.model.errors import Refusal
 from roost.model.people import Admission, AuditEntry
 from roost.model.records import Organization, User
+from roost.model.times import moment
 from roost.server.problems import problem_view
-from roost.server.views.times import moment
 from roost.wire import people as wire
 from roost.workbench.access import is_a_team
 from roost.workbench.bench import Workbench

@@ -5,8 +5,8 @@ from collections import Counter
 from roost.model.deeds import Deed
 from roost.model.health import WORDS
 from roost.model.text import as_unicode, shortened
+from roost.model.times import moment
 from roost.server.views.records import Views
-from roost.server.views.times import moment
 from roost.server.views.usage import total_view
 from roost.wire import progress as wire
 from roost.workbench.bench import Workbench

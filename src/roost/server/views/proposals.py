@@ -3,8 +3,8 @@
 from roost.model import openspec
 from roost.model.proposals import Annotation, Progress, lacking_parts
 from roost.model.text import as_unicode
+from roost.model.times import moment
 from roost.server.views.scope import scope_view
-from roost.server.views.times import moment
 from roost.server.views.transcripts import picture_views
 from roost.wire import proposals as wire
 from roost.workbench.bench import Workbench

@@ -1,8 +1,8 @@
 """Records as the API shows them: the one object that a route asks."""
 
 from roost.model import records
+from roost.model.times import moment
 from roost.server.views.sessions import SessionViews
-from roost.server.views.times import moment
 from roost.server.views.worktrees import WorktreeViews
 from roost.wire import server, worktrees
 

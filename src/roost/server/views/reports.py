@@ -2,8 +2,8 @@
 
 from roost.model import changes, reports, tasks, usage
 from roost.model.text import as_unicode
+from roost.model.times import moment
 from roost.model.trials import Trial
-from roost.server.views.times import moment
 from roost.wire import reports as wire
 from roost.wire.checks import CheckRun
 from roost.wire.worktrees import FileChange

@@ -9,9 +9,9 @@ from roost.git.trees import ABSENT
 from roost.model.comments import Comment
 from roost.model.exchanges import Message
 from roost.model.text import title_from
+from roost.model.times import moment
 from roost.model.transcript import searchable_text
 from roost.model.turns import Turn
-from roost.server.views.times import moment
 from roost.server.views.worktrees import left_out_of
 from roost.store.queries import Queries
 from roost.wire import review as wire

@@ -1,8 +1,8 @@
 """A session's scope, to and from the API."""
 
 from roost.model.scope import Scope
+from roost.model.times import moment
 from roost.model.writes import Write
-from roost.server.views.times import moment
 from roost.wire import scope as wire
 
 

@@ -7,6 +7,7 @@ from roost.model.board import Badge, badge_of, lane_of
 from roost.model.comparisons import Entry
 from roost.model.exchanges import Message
 from roost.model.text import as_unicode
+from roost.model.times import moment
 from roost.model.usage import Usage
 from roost.server.views.chains import chain_view
 from roost.server.views.cloud import cloud_view
@@ -15,7 +16,6 @@ from roost.server.views.minding import halt_view, next_step_view
 from roost.server.views.proposals import progress_view
 from roost.server.views.reports import image_view, report_view, step_views, usage_view
 from roost.server.views.scope import scope_view, write_view
-from roost.server.views.times import moment
 from roost.server.views.transcripts import picture_views
 from roost.server.views.variables import received_view
 from roost.wire import launches

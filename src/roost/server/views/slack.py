@@ -5,10 +5,10 @@ from typing import cast
 
 from roost.model.records import Session
 from roost.model.slack import UNSETTLED, Member, SlackLink, Thread
+from roost.model.times import moment
 from roost.model.transcript import Notice, Passage, Plan, Summary, Words
 from roost.server.views.records import Views
 from roost.server.views.reports import step_views
-from roost.server.views.times import moment
 from roost.server.views.transcripts import part_view
 from roost.wire import slack as wire
 from roost.wire.transcripts import Ask

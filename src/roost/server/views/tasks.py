@@ -2,9 +2,9 @@
 
 from roost.model import inbox, tasks
 from roost.model.text import as_unicode
+from roost.model.times import moment
 from roost.server.views.records import Views
 from roost.server.views.reports import report_view, step_views, usage_view
-from roost.server.views.times import moment
 from roost.wire import tasks as wire
 from roost.wire.inbox import Item
 from roost.workbench.review.decisions import Decision

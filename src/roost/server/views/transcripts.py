@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import assert_never
 
+from roost.model.times import moment
 from roost.model.transcript import Ask, Notice, Passage, Picture, Plan, Summary, ToolCall, Words
 from roost.server.views.reports import step_views
-from roost.server.views.times import moment
 from roost.wire import transcripts as wire
 
 

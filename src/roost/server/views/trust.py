@@ -7,8 +7,8 @@ import os
 from roost.model.project_file import ProjectFile, merged
 from roost.model.remotes import without_credentials
 from roost.model.text import as_unicode
+from roost.model.times import moment
 from roost.server.problems import problem_view
-from roost.server.views.times import moment
 from roost.wire import trust as wire
 from roost.workbench.bench import Workbench
 from roost.workbench.services.find import declared_services

@@ -2,9 +2,9 @@
 
 from roost.model.quotas import Quota
 from roost.model.text import as_unicode
+from roost.model.times import moment
 from roost.server.views.records import Views
 from roost.server.views.reports import usage_view
-from roost.server.views.times import moment
 from roost.wire import reports, usage
 from roost.workbench.usage.totals import Total
 

@@ -1,8 +1,8 @@
 """Variables, secrets and what a session received, as the API shows them."""
 
 from roost.model.records import Project
+from roost.model.times import moment
 from roost.model.variables import Receipt, Variable
-from roost.server.views.times import moment
 from roost.wire import variables as wire
 from roost.workbench.bench import Workbench
 from roost.workbench.variables.editing import Changed

@@ -2,13 +2,13 @@
 
 from roost.model import changes, records
 from roost.model.text import as_unicode
+from roost.model.times import moment
 from roost.server.problems import problem_view
 from roost.server.views.chains import chain_view
 from roost.server.views.conflicts import conflict_view
 from roost.server.views.lookups import Lookups
 from roost.server.views.pull_requests import pull_request_view
 from roost.server.views.repos import repo_view
-from roost.server.views.times import moment
 from roost.wire import worktrees
 from roost.workbench.checks.standing import standing_of
 from roost.workbench.conflicts.standing import forecast_of

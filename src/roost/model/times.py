@@ -1,4 +1,4 @@
-"""Times as the API shows them."""
+"""Times as JSON has them, in the API and in the harnesses' histories."""
 
 from datetime import UTC, datetime
 
