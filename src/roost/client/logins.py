@@ -2,10 +2,10 @@
 
 import json
 import os
-import tempfile
 from dataclasses import asdict, dataclass
 from urllib.parse import urlsplit
 
+from roost.client.secret_files import save_secret_json
 from roost.home import Home
 from roost.model.addresses import is_loopback, name_of, public_origin
 from roost.model.errors import Invalid, Refusal, refusal_for
@@ -57,11 +57,6 @@ def load_login(home: Home) -> Login:
 def save_login(home: Home, login: Login) -> None:
     try:
         os.makedirs(home.folder, mode=0o700, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(prefix=".login-", dir=home.folder)  # only its user can read it
-        with open(descriptor, "w") as file:
-            json.dump(asdict(login), file, indent=2)
-            file.flush()
-            os.fsync(descriptor)
-        os.replace(draft, home.login)
+        save_secret_json(home.login, asdict(login))
     except OSError as error:
         raise refusal_for(error, home.login) from None

@@ -3,11 +3,11 @@
 import json
 import os
 import re
-import tempfile
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from urllib.parse import urlsplit
 
+from roost.client.secret_files import save_secret_json
 from roost.home import Home
 from roost.model.addresses import is_loopback, name_of
 from roost.model.errors import Invalid, NotFound, Refusal
@@ -70,8 +70,4 @@ def load_account(home: Home) -> Account:
 
 def save_account(home: Home, account: Account) -> None:
     home.make()
-    with tempfile.NamedTemporaryFile("w", dir=home.folder, prefix=".slack-", delete=False) as draft:
-        json.dump(asdict(account), draft)
-        draft.flush()
-        os.fsync(draft.fileno())
-    os.replace(draft.name, account_file(home))
+    save_secret_json(account_file(home), asdict(account))
