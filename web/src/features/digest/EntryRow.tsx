@@ -7,6 +7,7 @@ import { toComparison, toSession, toTask } from "@/lib/address";
 import { worded } from "@/lib/format";
 import { Badge } from "@/ui/Badge";
 import { buttonClass } from "@/ui/Button";
+import { Byline } from "@/ui/Byline";
 import { Sentence } from "@/ui/Sentence";
 import { Ago, Remaining } from "@/ui/Time";
 import { ChecksBadge, LineCounts } from "@/ui/Work";
@@ -52,13 +53,13 @@ export function EntryRow({ entry, heading, namesProject }: Props) {
             {entry.title}
           </Link>
         </h3>
-        <p className={styles.about}>
+        <Byline>
           {word && <b>{word}</b>}
           {namesProject && <span>{entry.project}</span>}
           {(entry.number || (entry.task && !item)) && <span>{entry.task ?? `#${entry.number}`}</span>}
           {entry.contender && <span>Contender {entry.contender}</span>}
           <Ago at={entry.at} />
-        </p>
+        </Byline>
         {why && (
           <p className={styles.why}>
             {item?.kind === "permission" ? <code>{why}</code> : <Sentence text={why} />}

@@ -4,6 +4,7 @@ import { useState } from "react";
 import type { DigestChange, LandingOrder } from "@/api/generated";
 import { toSession } from "@/lib/address";
 import { Button, IconButton } from "@/ui/Button";
+import { Byline } from "@/ui/Byline";
 import { copy } from "@/ui/copy";
 import { Rows, Section } from "@/ui/Page";
 import { Sentence } from "@/ui/Sentence";
@@ -74,10 +75,10 @@ function ChangeRow({ change, place }: { change: DigestChange; place?: number }) 
         <Link {...toSession(change.session, "change")} data-entry className={styles.name}>
           {change.title}
         </Link>
-        <p className={styles.about}>
+        <Byline>
           <span>{change.worktree}</span>
           {change.size && <LineCounts added={change.size.added} removed={change.size.removed} />}
-        </p>
+        </Byline>
         <p className="muted">
           <Sentence text={change.reason} />
         </p>

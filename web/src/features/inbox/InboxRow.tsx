@@ -6,6 +6,7 @@ import { useActions } from "@/lib/actions";
 import { toComparison, toSession, toSettings, useProject } from "@/lib/address";
 import { moment } from "@/lib/format";
 import { Badge } from "@/ui/Badge";
+import { Byline } from "@/ui/Byline";
 import { Sentence } from "@/ui/Sentence";
 import { Ago, Remaining } from "@/ui/Time";
 import styles from "./InboxRow.module.css";
@@ -71,7 +72,7 @@ export function InboxRow({ row: { item, isGone, moves }, isChosen, onChoose, onS
         <h2 id={name}>
           <Link {...destination}>{item.kind === "request" ? item.headline : item.title}</Link>
         </h2>
-        <p className={styles.about}>
+        <Byline>
           <b>{word}</b>
           {[
             ...(item.kind === "finished" ? item.headline.split(" is finished · ").slice(1, 2) : []),
@@ -84,7 +85,7 @@ export function InboxRow({ row: { item, isGone, moves }, isChosen, onChoose, onS
           <span>
             <Ago at={item.since} />
           </span>
-        </p>
+        </Byline>
       </header>
       <div className={styles.aside}>
         <PutAside item={item} keyed={keyed} onSettled={settle} />
