@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from roost.model.errors import Invalid
 from roost.model.names import slug
-from roost.model.project_text import child_folder, child_url
+from roost.model.project_values import child_folder, child_url
 from roost.model.repos import CHILD_NAME, MOST_CHILDREN, Child, clash_with
 from roost.model.text import one_line
 from roost.model.yaml_text import NotYaml, nodes_in, pairs_of, scalar_of

@@ -12,16 +12,8 @@ from typing import Any
 
 from roost.model.errors import Invalid
 from roost.model.project_file import Declared
-from roost.model.project_text import (
-    Mistake,
-    as_command,
-    as_folder,
-    as_seconds,
-    as_switch,
-    as_text,
-    declared_in,
-    values_in,
-)
+from roost.model.project_text import Mistake, declared_in, values_in
+from roost.model.project_values import as_command, as_folder, as_seconds, as_switch, as_text
 from roost.model.services import Definition, Protocol, port_variable, with_dependencies
 from roost.model.text import listed, one_line
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from roost.model.errors import Invalid
 from roost.model.presets.records import Field, Preset, Value
-from roost.model.project_text import UNSEEN
+from roost.model.project_values import UNSEEN
 from roost.model.text import as_unicode, listed, title_from
 
 LONGEST_LINE, LONGEST_TEXT = 500, 14_000  # characters

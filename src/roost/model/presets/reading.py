@@ -9,7 +9,7 @@ from typing import Any, get_args
 from roost.model.errors import Invalid
 from roost.model.presets.records import LARGEST, Field, FieldType, Icon, Needs, Preset, Starts
 from roost.model.presets.template import Slip, Template, template_of
-from roost.model.project_text import UNSEEN
+from roost.model.project_values import UNSEEN
 from roost.model.text import listed, one_line
 from roost.model.toml_text import decoded, line_of, tables_in
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from roost.model.errors import Invalid, Refusal
-from roost.model.project_text import child_folder
+from roost.model.project_values import child_folder
 from roost.model.records import Session, User, Worktree
 from roost.model.repos import Child, clash_with
 from roost.workbench.access import authorize_steering
