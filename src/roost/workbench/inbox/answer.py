@@ -6,30 +6,25 @@ from dataclasses import dataclass
 
 from roost.model.activity import Waiting
 from roost.model.errors import Invalid, Refusal
-from roost.model.exchanges import Question, Request
+from roost.model.exchanges import Question
 from roost.model.inbox_items import item_for_project_file
 from roost.model.intents import Answer, Keys
-from roost.model.options import Options
 from roost.model.records import Session, User
 from roost.model.settings import EFFECT_WAIT
 from roost.model.text import as_unicode, listed
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_in, authorize_steering, visible_projects
+from roost.workbench.access import authorize_steering, visible_projects
 from roost.workbench.bench import Workbench
 from roost.workbench.events import announce, until
 from roost.workbench.happenings import IN_ROOST, answer_question
+from roost.workbench.inbox.requests import decide
 from roost.workbench.messages.insist import insist
 from roost.workbench.messages.queueing import queue, stir
 from roost.workbench.messages.send import see_off, send
 from roost.workbench.minding.ledger import change_minding
-from roost.workbench.processes.start import Connection
 from roost.workbench.references import find_session
-from roost.workbench.sessions.request import Request as LaunchRequest
-from roost.workbench.tasks.review import Reply, send_back
-from roost.workbench.tasks.start import start_task
 from roost.workbench.tools.asking import is_awaited
 from roost.workbench.transcripts.outline import note_answer
-from roost.workbench.worktrees.wish import Wish
 
 _ITEM_OF_A_SESSION = re.compile(r"(?P<session>\w+)-(?P<sort>[whnm])(?P<number>\d+)")
 
@@ -53,7 +48,7 @@ async def answer(
         raise Invalid("There is no answer.", hint="Give its text, or --allow, --always or --deny.")
     request = bench.read.requests.find(id=reference)
     if request and request.project_id in visible_projects(bench, actor):
-        return await _decide(bench, actor, request, given, environment)
+        return Answered(*await decide(bench, actor, request, given, environment))
     _require_no_project_file(bench, actor, reference)
     session, is_its_wait = _session_meant(bench, actor, reference, folder)
     authorize_steering(bench, actor, session)
@@ -73,7 +68,7 @@ async def answer(
             raise Refusal(
                 f"{session.id} has several requests.", hint=f"Name one of {listed(r.id for r in requests)}."
             )
-        return await _decide(bench, actor, requests[0], given, environment)
+        return Answered(*await decide(bench, actor, requests[0], given, environment))
     elif waiting and kind in ("permission", "question") and not session.live and session.chat:
         text = _as_a_message(session, waiting, given)
 
@@ -182,45 +177,6 @@ async def _answer_the_harness(bench: Workbench, actor: User, session: Session, g
     await until(bench, has_moved_on, bench.settings.usable()[EFFECT_WAIT])
     verbs = {"allow": "Allowed", "always": "Always allowed", "deny": "Denied", None: "Answered"}
     return f"{verbs[given.decision]}: {waiting.reason}"
-
-
-def _fence_of_the_asker(bench: Workbench, request: Request) -> str | None:
-    """An agent that is fenced in can't have its words carried out on the host."""
-    asker = bench.read.sessions.find(id=request.session_id) if request.session_id else None
-    place = bench.read.worktrees.get(id=asker.worktree_id).place if asker else None
-    return place if place and not bench.place_kind(place).local else None
-
-
-async def _decide(
-    bench: Workbench, actor: User, request: Request, given: Answer, environment: Mapping[str, str] | None
-) -> Answered:
-    project = authorize_in(bench, actor, "change", request.project_id)
-    if asker := bench.read.sessions.find(id=request.session_id):
-        authorize_steering(bench, actor, asker)
-    if given.decision not in ("allow", "deny"):
-        raise Invalid(
-            "An agent's request is allowed or refused, one at a time.", hint="Give --allow or --deny."
-        )
-    task, session = bench.read.tasks.get(id=request.task_id), None
-    async with bench.lock(request.id):
-        if (state := bench.read.requests.get(id=request.id).state) != "pending":
-            raise Refusal(f"That request has been {state}.", hint="See `roost inbox` again.")
-        if given.decision == "allow" and request.kind == "start_session":
-            wish = Wish(place=_fence_of_the_asker(bench, request))
-            wanted = LaunchRequest(
-                *(request.harness, request.text or None, Options(), project.name, None, wish),
-                *(environment, Connection(), False),
-                why=f"An agent asked for {task.key} to be started, and that was allowed",
-            )
-            session = (await start_task(bench, actor, task, wanted)).session
-        elif given.decision == "allow":
-            sent = await send_back(bench, actor, task, Reply("changes", request.text, False, environment))
-            session = sent.session
-        async with bench.store.write() as db:
-            state = db.requests.change(request, state="allowed" if session else "refused").state
-            about = db.sessions.find(id=request.session_id) or task
-            announce(db, bench.now(), actor, f"request.{state}", about, request=request.id)
-    return Answered(f"{state.capitalize()} the request about {task.key}", session)
 
 
 def _nothing_to_answer(session: Session, given: Answer) -> Refusal:
