@@ -1,4 +1,4 @@
-"""The settings that exist: the general ones, and those that each harness brings."""
+"""The settings that exist: the general ones, and those of each part and each harness."""
 
 from roost.agents.registry import CLOUDS, HARNESSES, agent_settings, command_setting
 from roost.home import Home

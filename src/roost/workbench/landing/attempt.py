@@ -80,7 +80,7 @@ class Attempt:
 
     @property
     def workspace(self) -> Workspace:
-        """A landing may outlast one that doesn't last."""
+        """Looked up each time, since a pod may be replaced while the landing goes on."""
         return workspace_of(self.bench, self.worktree)
 
     @property

@@ -16,7 +16,7 @@ from roost.model.text import listed, one_line
 from roost.workbench.access import authorize
 from roost.workbench.accounts.git_access import require_within_reach
 from roost.workbench.bench import Workbench
-from roost.workbench.copies import address_file, make_clone
+from roost.workbench.kept_clones import address_file, make_clone
 from roost.workbench.presets.finding import clone_of, users_folder
 from roost.workbench.presets.folders import folders_in_clone
 from roost.workbench.projects.adopt import key_file

@@ -14,7 +14,7 @@ from roost.model.vaults import Sighted, Vault, require_apart, vault_description,
 from roost.workbench.access import authorize, visible_projects
 from roost.workbench.accounts.git_access import require_within_reach
 from roost.workbench.bench import Workbench
-from roost.workbench.copies import make_clone
+from roost.workbench.kept_clones import make_clone
 from roost.workbench.projects.adopt import key_file
 from roost.workbench.vaults.clones import discard_clone
 from roost.workbench.vaults.find import require_modest, sight, vaults_of

@@ -8,7 +8,7 @@ from roost.git import copies, folders
 from roost.model.errors import Refusal
 from roost.model.vaults import Vault
 from roost.workbench.bench import Workbench
-from roost.workbench.copies import address_file, make_clone
+from roost.workbench.kept_clones import address_file, make_clone
 from roost.workbench.scope.watching import written_by_roost
 
 
