@@ -174,8 +174,14 @@ def item_for_comparison(comparison: Comparison, sessions: Sequence[Session], tas
 def item_for_message(message: Message, session: Session, task: Task | None) -> Item:
     reason = f"{message.state.capitalize()}: {title_from(message.text)}"
     return Item(
-        *(f"{session.id}-m{message.number}", "message", _headline(session, task, "message"), reason),
-        *(message.sent_at or message.created_at, session.project_id, session, task),
+        id=f"{session.id}-m{message.number}",
+        kind="message",
+        headline=_headline(session, task, "message"),
+        reason=reason,
+        since=message.sent_at or message.created_at,
+        project_id=session.project_id,
+        session=session,
+        task=task,
     )
 
 

@@ -49,7 +49,15 @@ async def take_on(bench: Workbench, task: Task, session_id: str) -> None:
     try:
         environment = await _environment_for(bench, owner, task, agent)
         request = Request(
-            *(agent, None, Options(), None, None, Wish(), environment, Connection(), False),
+            harness=agent,
+            prompt=None,
+            options=Options(),
+            project=None,
+            folder=None,
+            wish=Wish(),
+            environment=environment,
+            connection=Connection(),
+            foreground=False,
             why=f"Autopilot started {task.key}",
             chat=True,
             open="roost",

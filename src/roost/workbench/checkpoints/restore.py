@@ -25,16 +25,14 @@ async def restore(bench: Workbench, actor: User, worktree: Worktree, reference: 
         async with bench.store.write() as db:
             operation = db.operations.add(
                 Operation(
-                    *(
-                        UNNUMBERED,
-                        actor.id,
-                        project.id,
-                        worktree.id,
-                        "restore",
-                        summary,
-                        "doing",
-                        bench.now(),
-                    ),
+                    number=UNNUMBERED,
+                    owner_id=actor.id,
+                    project_id=project.id,
+                    worktree_id=worktree.id,
+                    kind="restore",
+                    summary=summary,
+                    state="doing",
+                    created_at=bench.now(),
                     before=before.number,
                     target=target.number,
                 )

@@ -62,7 +62,14 @@ async def plan_trial(
     if verdict == "running" and file.setup.run:
         results.insert(0, Result(Check(SETUP, file.setup.run, file.setup.timeout)))
     return Trial(
-        *(UNNUMBERED, worktree.project_id, worktree.id, actor.id, purpose, commit, tree, verdict),
+        number=UNNUMBERED,
+        project_id=worktree.project_id,
+        worktree_id=worktree.id,
+        owner_id=actor.id,
+        purpose=purpose,
+        commit=commit,
+        tree=tree,
+        verdict=verdict,
         results=tuple(results),
         created_at=bench.now(),
         reason=None if verdict == "running" else reason,

@@ -133,7 +133,11 @@ class _Running:
         result = replace(self.trial.results[index], state="running", process_id=(key := new_id()))
         check, owner = result.check, self.bench.read.users.get(id=self.trial.owner_id)
         errand = Errand(
-            *(key, "check", in_a_shell(check.run, check.dir), self.folder, environment),
+            id=key,
+            kind="check",
+            argv=in_a_shell(check.run, check.dir),
+            folder=self.folder,
+            environment=environment,
             variables={"ROOST_CHECK": check.name},
             with_start=lambda db: self._store(db, index, result),
         )

@@ -105,9 +105,14 @@ def _decide(
     letter, subject = entry.letter if entry else None, task.key if task else title_from(comparison.title, 40)
     operation = db.operations.add(
         Operation(
-            *(UNNUMBERED, actor.id, comparison.project_id, (chosen or sessions[0]).worktree_id, "pick"),
-            f"pick {letter} for {subject}" if letter else f"drop the comparison for {subject}",
-            *("done", bench.now()),
+            number=UNNUMBERED,
+            owner_id=actor.id,
+            project_id=comparison.project_id,
+            worktree_id=(chosen or sessions[0]).worktree_id,
+            kind="pick",
+            summary=f"pick {letter} for {subject}" if letter else f"drop the comparison for {subject}",
+            state="done",
+            created_at=bench.now(),
             session_id=chosen.id if chosen else None,
         )
     )
@@ -121,10 +126,12 @@ def _decide(
     about = chosen or db.projects.get(id=comparison.project_id)
     announce(db, bench.now(), actor, what, about, comparison=comparison.id, letter=letter)
     choice = Choice(
-        *(letter, operation.number, bench.now()),
-        {each.id: before_a_choice(each) for each in sessions},
-        task.status if task else None,
-        task.details.assignee if task else None,
+        letter=letter,
+        operation=operation.number,
+        at=bench.now(),
+        sessions={each.id: before_a_choice(each) for each in sessions},
+        task_status=task.status if task else None,
+        assignee=task.details.assignee if task else None,
     )
     return db.comparisons.change(comparison, choice=choice)
 

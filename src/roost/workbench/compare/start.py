@@ -58,11 +58,13 @@ async def start_comparison(
     names = [await _vetted(bench, actor, origin, agent, task, request) for agent in agents]
     title = task.details.title if task else title_from(as_unicode(request.prompt or ""))
     comparison = Comparison(
-        *(new_id(), origin.project.id, actor.id),
-        title if request.title is None else checked_title(request.title),
-        task.id if task else None,
-        tuple(map(Contender, LETTERS, names)),
-        bench.now(),
+        id=new_id(),
+        project_id=origin.project.id,
+        owner_id=actor.id,
+        title=title if request.title is None else checked_title(request.title),
+        task_id=task.id if task else None,
+        contenders=tuple(map(Contender, LETTERS, names)),
+        created_at=bench.now(),
     )
     async with bench.store.write() as db:
         _tell(bench, db, actor, "comparison.started", db.comparisons.add(comparison))

@@ -103,7 +103,12 @@ def _works(bench: Workbench, project: Project) -> Iterator[Work]:
             snapshot = checkpoint.snapshots[checkout.id]
             start = checkpoint.fork_points.get(checkout.id)
             yield Work(
-                *(worktree.id, checkout.git_dir, snapshot, checkout.base, checkout.started_at, unwatched),
+                worktree_id=worktree.id,
+                git_dir=checkout.git_dir,
+                snapshot=snapshot,
+                base=checkout.base,
+                started_at=checkout.started_at,
+                may_be_behind=unwatched,
                 layers=checkout.chain.foundation_at(start).layers if checkout.chain else (),
                 own_start=start,
             )

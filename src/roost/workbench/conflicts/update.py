@@ -95,16 +95,14 @@ async def merge_in(
         before, commit, plan = prepared
         summary = f"update {worktree.name} from {tip.name}"
         intent = Operation(
-            *(
-                UNNUMBERED,
-                actor.id,
-                worktree.project_id,
-                worktree.id,
-                "update",
-                summary,
-                "doing",
-                bench.now(),
-            ),
+            number=UNNUMBERED,
+            owner_id=actor.id,
+            project_id=worktree.project_id,
+            worktree_id=worktree.id,
+            kind="update",
+            summary=summary,
+            state="doing",
+            created_at=bench.now(),
             before=before.number,
         )
         async with bench.store.write() as db:  # before any file moves, so a crash can be recovered from

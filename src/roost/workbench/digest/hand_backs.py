@@ -16,7 +16,11 @@ def hand_backs_of(bench: Workbench, sessions: Iterable[Session]) -> list[HandBac
     reports = bench.read.reports.latest_of_each([each.id for each in standing if each.course.has_report])
     found = [
         HandBack(
-            *(card.session, card.task, reports.get(key), _result(card), card.size),
+            session=card.session,
+            task=card.task,
+            report=reports.get(key),
+            checks=_result(card),
+            size=card.size,
             waits=_waits_for_review(card),
             landed=card.landed,
         )

@@ -93,8 +93,14 @@ async def start_proposal(
         setup.options if agents["optimizing"] == own else replace(setup.options, model=None, arguments=())
     )
     request = Request(
-        *(agents["optimizing"], prompt, options, idea.project, idea.folder, wish, setup.environment),
-        Connection(terminal=False),
+        harness=agents["optimizing"],
+        prompt=prompt,
+        options=options,
+        project=idea.project,
+        folder=idea.folder,
+        wish=wish,
+        environment=setup.environment,
+        connection=Connection(terminal=False),
         foreground=False,
         why="It was started as a proposal",
         chat=True,

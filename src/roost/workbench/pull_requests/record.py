@@ -36,7 +36,10 @@ def add(
     if known := db.pull_requests.find(worktree_id=worktree.id, remote=remote, number=pull.number):
         return keep_state(db, at, worktree, db.pull_requests.change(known, local_branch=branch), pull)
     added = PullRequest(
-        *(new_id(), worktree.id, remote, pull.number),
+        id=new_id(),
+        worktree_id=worktree.id,
+        remote=remote,
+        number=pull.number,
         local_branch=branch,
         created_at=at,
         fork=fork,

@@ -73,7 +73,11 @@ async def _in_place(bench: Workbench, actor: User, new: NewVault) -> Vault:
 async def _cloned(bench: Workbench, actor: User, new: NewVault, environment: Mapping[str, str]) -> Vault:
     key, name = new_id(), vault_name(new.name, name_from(new.source))
     vault = Vault(
-        *(key, actor.id, name, bench.home.path("vaults", key, name), vault_description(new.description)),
+        id=key,
+        owner_id=actor.id,
+        name=name,
+        path=bench.home.path("vaults", key, name),
+        description=vault_description(new.description),
         url=without_credentials(new.source),
         ssh_key=key_file(new.ssh_key, environment) if new.ssh_key else None,
         refreshed_at=bench.now(),
