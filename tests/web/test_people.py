@@ -98,3 +98,40 @@ def test_a_viewer_is_offered_only_reading_until_control_is_shared(roost, browser
     page.get_by_role("switch", name="ada has control").click()
     expect(offers).to_have_count(2)
     assert_accessible(page)
+
+
+@pytest.mark.full
+def test_a_viewer_is_offered_no_change_to_a_colleagues_task_or_comparison(roost, browsers):
+    roost.ok("adopt", f"file://{add_origin(roost.repo, roost.scratch / 'app.git')}")
+    with add_person(roost, "ada") as ada:
+        link = ada.ok("POST", "/devices/pairings")["url"]
+    roost.client.rename_me("grace")
+    roost.ok("share", "--project", "app")
+    free, marked, compared = (
+        roost.client.add_task(
+            project="app", title=title, add_subtasks=["First"], autopilot=title == "Marked"
+        )["key"]
+        for title in ("Free", "Marked", "Compared")
+    )
+    roost.ok("compare", compared, "--with", "scripted", "--with", "scripted", cwd=roost.scratch)
+
+    viewer = browsers.stranger()
+    viewer.goto(link)
+    expect(viewer.get_by_role("navigation").first).to_be_visible()
+    changes = viewer.get_by_role("button", name=re.compile("^(Edit|Status: |Remove First)"))
+    viewer.goto(f"/tasks/{free}")
+    expect(changes).to_have_count(3)
+    for key in (marked, compared):
+        viewer.goto(f"/tasks/{key}")
+        expect(viewer.get_by_text("grace has this task")).to_be_visible()
+        expect(changes).to_have_count(0)
+        expect(viewer.get_by_role("checkbox", name="First")).to_be_disabled()
+    assert_accessible(viewer)
+
+    viewer.get_by_role("link", name="Compare them").click()
+    expect(viewer.get_by_text("grace picks")).to_be_visible()
+    expect(viewer.get_by_role("button", name="Pick")).to_have_count(0)
+
+    viewer.goto("/autopilot")
+    expect(viewer.get_by_role("switch", name=f"Autopilot may start {marked}")).to_be_disabled()
+    expect(viewer.get_by_role("switch", name=f"Autopilot may start {free}")).to_be_enabled()

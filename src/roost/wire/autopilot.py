@@ -5,6 +5,7 @@ from typing import NotRequired
 from typing_extensions import TypedDict
 
 from roost.model.autopilot import TaskState
+from roost.wire.persons import Keepers
 from roost.wire.reports import Usage
 from roost.wire.sessions import Session
 from roost.wire.shapes import request
@@ -16,6 +17,7 @@ class AutopilotTask(TypedDict):
     state: TaskState
     reason: str
     session: str | None
+    keepers: Keepers | None  # None while anybody who sees it may change it
 
 
 class HarnessSeats(TypedDict):

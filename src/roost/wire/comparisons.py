@@ -8,6 +8,7 @@ from roost.model.comparisons import ComparisonState
 from roost.model.options import Approvals, Effort
 from roost.model.trials import Standing
 from roost.wire.checks import CheckRun
+from roost.wire.persons import Person
 from roost.wire.review import ChangedFile
 from roost.wire.scope import ScopeRequest
 from roost.wire.sessions import Session
@@ -18,6 +19,7 @@ from roost.wire.worktrees import ChangeSize
 class ListedComparison(TypedDict):
     id: str
     project: str
+    owner: Person  # who alone picks
     title: str
     task: str | None  # None for a prompt
     state: ComparisonState

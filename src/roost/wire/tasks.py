@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from roost.model.opening import Way
 from roost.model.tasks import Outcome, Priority, TaskStatus
+from roost.wire.persons import Keepers
 from roost.wire.reports import Report, Step, Usage
 from roost.wire.sessions import Session
 from roost.wire.shapes import request
@@ -49,6 +50,7 @@ class Task(TypedDict):
 
 
 class TaskDetail(Task):
+    keepers: Keepers | None  # None while anybody who sees it may change it
     sessions: list[Session]  # newest first
     report: Report | None  # the latest
     reports: list[Report]  # newest first

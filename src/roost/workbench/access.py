@@ -59,14 +59,12 @@ def authorize_steering(bench: Workbench, actor: User, subject: Session | Worktre
 
 def authorize_editing(bench: Workbench, actor: User, task: Task) -> None:
     """A task is anybody's until it steers an agent: its text is a prompt, and its commands are run."""
-    project = authorize_in(bench, actor, "change", task.project_id)
+    authorize_in(bench, actor, "change", task.project_id)
     if keeper := keeper_of(bench, task):
         authorize_steering(bench, actor, keeper)
-        return
-    owner = bench.read.users.get(id=task.owner_id)
-    if task.autopilot and owner.id != actor.id and sees(owner, project):
+    elif (marker := marker_of(bench, task)) and marker.id != actor.id:
         raise Forbidden(
-            f"{owner.name} has marked {task.key} for autopilot, which would run it with their login.",
+            f"{marker.name} has marked {task.key} for autopilot, which would run it with their login.",
             hint="Ask them to change it, or to take the mark off.",
         )
 
@@ -81,6 +79,14 @@ def keeper_of(bench: Workbench, task: Task) -> Session | None:
         if has_it and sees(read.users.get(id=session.owner_id), project):
             return session
     return None
+
+
+def marker_of(bench: Workbench, task: Task) -> User | None:
+    """Whose login autopilot would run the task with."""
+    if not task.autopilot:
+        return None
+    owner = bench.read.users.get(id=task.owner_id)
+    return owner if sees(owner, bench.read.projects.get(id=task.project_id)) else None
 
 
 def visible_projects(bench: Workbench, actor: User) -> dict[str, Project]:

@@ -6,6 +6,7 @@ from roost.server.context import Actor, Bench, View
 from roost.server.routing import api_router
 from roost.server.views.records import Views
 from roost.server.views.reports import usage_view
+from roost.server.views.tasks import keepers_view
 from roost.wire import autopilot as wire
 from roost.workbench.autopilot.status import Status, status_of
 from roost.workbench.autopilot.switch import turn_off, turn_on
@@ -62,6 +63,7 @@ def _autopilot_view(view: Views, status: Status, notices: list[str]) -> wire.Aut
                 "state": each.state,
                 "reason": as_unicode(each.reason),
                 "session": each.session.id if each.session else None,
+                "keepers": keepers_view(view, each.task),
             }
             for each in status.tasks
         ],

@@ -18,6 +18,7 @@ def listed_view(view: Views, comparison: Comparison) -> wire.ListedComparison:
     return {
         "id": comparison.id,
         "project": view.project_name(comparison.project_id),
+        "owner": view.person(comparison.owner_id),
         "title": comparison.title,
         "task": task.key if task else None,
         "state": state_of(view.bench.read, comparison),

@@ -7,6 +7,8 @@ from roost.server.views.records import Views
 from roost.server.views.reports import report_view, step_views, usage_view
 from roost.wire import tasks as wire
 from roost.wire.inbox import Item
+from roost.wire.persons import Keepers
+from roost.workbench.access import keeper_of, marker_of
 from roost.workbench.review.decisions import Decision
 from roost.workbench.tasks.review import Reviewed
 from roost.workbench.usage.totals import usage_of_task
@@ -70,11 +72,19 @@ def task_detail_view(view: Views, task: tasks.Task) -> wire.TaskDetail:
     reports = [report_view(bench, report) for report in bench.read.reports.of(task_id=task.id)]
     return {
         **task_view(view, task),
+        "keepers": keepers_view(view, task),
         "sessions": view.sessions(bench.read.sessions.of_task(task.id)),
         "report": reports[0] if reports else None,
         "reports": reports,
         "usage": usage_view(usage_of_task(bench, task)),
     }
+
+
+def keepers_view(view: Views, task: tasks.Task) -> Keepers | None:
+    if session := keeper_of(view.bench, task):
+        return {"owner": view.person(session.owner_id), "steerers": list(map(view.person, session.steerers))}
+    marker = marker_of(view.bench, task)
+    return {"owner": view.person(marker.id), "steerers": []} if marker else None
 
 
 def reviewed_view(view: Views, reviewed: Reviewed) -> wire.Reviewed:

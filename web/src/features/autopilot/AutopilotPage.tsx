@@ -83,7 +83,7 @@ function MainSwitch({ autopilot: { on, project } }: { autopilot: Autopilot }) {
     },
   );
   useActions("Autopilot", [
-    {
+    manages && {
       label: `Turn autopilot ${on ? "off" : "on"} for ${project}`,
       icon: Navigation,
       run: () => turn.run(!on),

@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { Activity, CircleCheck, CircleDashed, Hand, Hourglass, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Autopilot, AutopilotTask } from "@/api/generated";
+import { RightsTo } from "@/features/people/rights";
 import { toSession, toTask } from "@/lib/address";
 import { Badge, type Tone } from "@/ui/Badge";
 import { buttonClass } from "@/ui/Button";
@@ -25,9 +26,11 @@ export function Standings({ autopilot: { tasks, queued, project } }: { autopilot
       {queued.length > 0 && (
         <Section title="Queued launches">
           <Rows label="Queued launches">
-            {queued.map(({ id, number, title }) => (
+            {queued.map(({ id, number, title, owner, steerers }) => (
               <Row key={id} name={<Link {...toSession(id)}>{`#${number} ${title}`}</Link>}>
-                <StartNowButton sessionId={id} />
+                <RightsTo subject={{ owner, steerers }}>
+                  <StartNowButton sessionId={id} />
+                </RightsTo>
               </Row>
             ))}
           </Rows>
@@ -52,7 +55,7 @@ export function Standings({ autopilot: { tasks, queued, project } }: { autopilot
   );
 }
 
-function TaskRow({ task: { key, title, state, reason, session } }: { task: AutopilotTask }) {
+function TaskRow({ task: { key, title, state, reason, session, keepers } }: { task: AutopilotTask }) {
   const [tone, icon, word] = STATES[state];
   const name = (
     <Link {...(session ? toSession(session) : toTask(key))}>
@@ -64,7 +67,9 @@ function TaskRow({ task: { key, title, state, reason, session } }: { task: Autop
       <Badge tone={tone} icon={icon}>
         {word}
       </Badge>
-      <AutopilotMark taskKey={key} isMarked={state !== "unmarked"} />
+      <RightsTo subject={keepers}>
+        <AutopilotMark taskKey={key} isMarked={state !== "unmarked"} />
+      </RightsTo>
     </Row>
   );
 }

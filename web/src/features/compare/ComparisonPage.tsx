@@ -1,6 +1,7 @@
 import { Link, useNavigate } from "@tanstack/react-router";
 import { Archive, ChevronLeft, Columns3, FileDiff, Undo2 } from "lucide-react";
 import { type Comparison, undoOperation, useGetComparison } from "@/api/generated";
+import { useRightsTo } from "@/features/people/rights";
 import { useActions } from "@/lib/actions";
 import { toSession, toTask, useParam } from "@/lib/address";
 import { act } from "@/lib/useAct";
@@ -75,7 +76,8 @@ export function ComparisonPage({ reference }: { reference: string }) {
 }
 
 function Subject({ comparison }: { comparison: Comparison }) {
-  const { title, task, project, base, commit, contenders, picked } = comparison;
+  const { title, task, project, base, commit, contenders, picked, owner } = comparison;
+  const { owns } = useRightsTo(comparison);
   const chosen = contenders.find(({ letter }) => letter === picked)?.session;
   return (
     <div className={styles.subject}>
@@ -83,6 +85,7 @@ function Subject({ comparison }: { comparison: Comparison }) {
         <h2>{task ? <Link {...toTask(task)}>{title}</Link> : title}</h2>
         <p className="muted">
           {project}
+          {!owns && ` · ${owner.name} picks`}
           {commit && (
             <>
               {` · all from ${base} at `}
@@ -102,19 +105,22 @@ function Subject({ comparison }: { comparison: Comparison }) {
 
 function Decisions({ comparison }: { comparison: Comparison }) {
   const { operation, contenders, picked } = comparison;
-  const undo = operation !== null && {
-    label: picked ? "Undo the pick" : "Bring them back",
-    icon: Undo2,
-    run: () => act(() => undoOperation({ number: operation })),
-  };
-  const choices = isUndecided(comparison)
-    ? [
-        ...contenders
-          .filter(({ session }) => session)
-          .map((each) => ({ label: `Pick ${nameOf(each)}`, run: () => act(() => pick(comparison, each)) })),
-        { label: "Pick none…", icon: Archive, run: () => act(() => drop(comparison)) },
-      ]
-    : [];
+  const { owns } = useRightsTo(comparison);
+  const undo = owns &&
+    operation !== null && {
+      label: picked ? "Undo the pick" : "Bring them back",
+      icon: Undo2,
+      run: () => act(() => undoOperation({ number: operation })),
+    };
+  const choices =
+    owns && isUndecided(comparison)
+      ? [
+          ...contenders
+            .filter(({ session }) => session)
+            .map((each) => ({ label: `Pick ${nameOf(each)}`, run: () => act(() => pick(comparison, each)) })),
+          { label: "Pick none…", icon: Archive, run: () => act(() => drop(comparison)) },
+        ]
+      : [];
   useActions("Comparison", [undo, ...choices]);
   if (!undo) return choices.length > 0 && <Menu label="Pick" entries={choices} />;
   return (

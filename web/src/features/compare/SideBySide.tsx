@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { Check, CircleCheckBig } from "lucide-react";
 import type { Comparison, Contender } from "@/api/generated";
+import { useRightsTo } from "@/features/people/rights";
 import { toSession } from "@/lib/address";
 import { withoutFlags } from "@/lib/format";
 import { useIsPhone } from "@/lib/media";
@@ -116,6 +117,7 @@ function Absence({ problem }: { problem: string | null }) {
 
 function Heading({ comparison, contender }: OneProps) {
   const { session, letter } = contender;
+  const { owns } = useRightsTo(comparison);
   const picking = useAct(() => pick(comparison, contender));
   return (
     <div className={styles.heading}>
@@ -135,7 +137,7 @@ function Heading({ comparison, contender }: OneProps) {
           Picked
         </Badge>
       )}
-      {session && isUndecided(comparison) && (
+      {owns && session && isUndecided(comparison) && (
         <Button aria-label={`Pick ${letter}`} icon={Check} busy={picking.busy} onClick={() => picking.run()}>
           Pick
         </Button>

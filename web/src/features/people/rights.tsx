@@ -16,20 +16,19 @@ type Rights = {
 /** Outside a session, as in the inbox, all that is shown is the user's own. */
 const RightsHere = createContext<Rights>({ steers: true, owns: true, speaker: "You" });
 
-/** What is inside offers only what the user may do to this session or worktree. */
-export function RightsTo({
-  subject: { owner, steerers },
-  children,
-}: {
-  subject: Owned;
-  children: ReactNode;
-}) {
+/** What has no owner, such as a task that nobody has taken, is anybody's. */
+export function useRightsTo(subject: Owned | null | undefined): Rights {
   const { me } = useStanding();
-  const owns = !me || me.id === owner.id;
-  const steers = owns || Boolean(steerers?.some(({ id }) => id === me?.id));
-  const speaker = steerers?.length ? "User" : owns ? "You" : owner.name;
-  const rights = useMemo(() => ({ steers, owns, speaker }), [steers, owns, speaker]);
-  return <RightsHere value={rights}>{children}</RightsHere>;
+  const { owner, steerers = [] } = subject ?? {};
+  const owns = !me || !owner || me.id === owner.id;
+  const steers = owns || steerers.some(({ id }) => id === me.id);
+  const speaker = steerers.length ? "User" : owns ? "You" : owner.name;
+  return useMemo(() => ({ steers, owns, speaker }), [steers, owns, speaker]);
+}
+
+/** What is inside offers only what the user may do to this session, worktree, task or comparison. */
+export function RightsTo({ subject, children }: { subject: Owned | null; children: ReactNode }) {
+  return <RightsHere value={useRightsTo(subject)}>{children}</RightsHere>;
 }
 
 export function useRights(): Rights {

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { editTask, type Task, type TaskEdit } from "@/api/generated";
 import { AutopilotMark } from "@/features/autopilot/AutopilotMark";
 import { WAYS } from "@/features/opening/OpenField";
+import { useRights } from "@/features/people/rights";
 import { act } from "@/lib/useAct";
 import { Button } from "@/ui/Button";
 import { Menu } from "@/ui/Menu";
@@ -94,6 +95,13 @@ type ChoiceProps<Value extends string> = {
 
 function Choice<Value extends string>({ name, value, options, onChange, children }: ChoiceProps<Value>) {
   const { label } = options[value];
+  if (!useRights().steers)
+    return (
+      <span className={styles.fixed}>
+        {children}
+        {label}
+      </span>
+    );
   return (
     <Menu
       align="start"

@@ -2,8 +2,10 @@ import { Link, useNavigate } from "@tanstack/react-router";
 import { Hand, Hourglass, Navigation, Play, UserRound } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { VList, type VListHandle } from "virtua";
-import { type Item, type Task, useListInbox } from "@/api/generated";
-import { markForAutopilot } from "@/features/autopilot/AutopilotMark";
+import { type Item, type Task, useGetTask, useListInbox } from "@/api/generated";
+import { useStanding } from "@/api/me";
+import { markForAutopilot, mayChangeMark } from "@/features/autopilot/AutopilotMark";
+import { useRightsTo } from "@/features/people/rights";
 import { useActions } from "@/lib/actions";
 import { toTask } from "@/lib/address";
 import { worded } from "@/lib/format";
@@ -49,6 +51,9 @@ export function TaskList({ tasks, onStart }: { tasks: Task[]; onStart: (task: Ta
   const ordered = rows.filter((row) => "key" in row);
   const at = cursor.use();
   const current = ordered.find(({ key }) => key === at);
+  const { hasCompany } = useStanding();
+  const detail = useGetTask(at ?? "", { query: { enabled: hasCompany && Boolean(current) } });
+  const rights = useRightsTo(detail.data?.keepers);
 
   function step(by: number) {
     const next = ordered[ordered.findIndex(({ key }) => key === cursor.get()) + by] ?? current ?? ordered[0];
@@ -68,13 +73,20 @@ export function TaskList({ tasks, onStart }: { tasks: Task[]; onStart: (task: Ta
     { label: "Next task", keys: "j", keyOnly: true, run: () => step(1) },
     { label: "Previous task", keys: "k", keyOnly: true, run: () => step(-1) },
     current && { label: `Open ${current.key}`, keys: "Enter", run: () => navigate(toTask(current.key)) },
-    current && { label: `Start ${current.key} with…`, icon: Play, keys: "s", run: () => onStart(current) },
-    current && {
-      label: `${current.autopilot ? "Unmark" : "Mark"} ${current.key} for autopilot`,
-      icon: Navigation,
-      keys: "a",
-      run: () => markForAutopilot(current.key, !current.autopilot),
-    },
+    current &&
+      rights.steers && {
+        label: `Start ${current.key} with…`,
+        icon: Play,
+        keys: "s",
+        run: () => onStart(current),
+      },
+    current &&
+      mayChangeMark(rights, current.autopilot) && {
+        label: `${current.autopilot ? "Unmark" : "Mark"} ${current.key} for autopilot`,
+        icon: Navigation,
+        keys: "a",
+        run: () => markForAutopilot(current.key, !current.autopilot),
+      },
   ]);
 
   return (

@@ -1,9 +1,10 @@
 import { Link, useNavigate } from "@tanstack/react-router";
-import { Check, ChevronLeft, Link2, Pencil, Play, Scale } from "lucide-react";
+import { Check, ChevronLeft, Link2, Lock, Pencil, Play, Scale } from "lucide-react";
 import { editTask, type TaskDetail, useGetTask, useListTaskEvents } from "@/api/generated";
 import { CompareDialog } from "@/features/compare/CompareDialog";
 import { EventList } from "@/features/details/EventList";
 import { UsageFigures } from "@/features/details/UsageFigures";
+import { IfSteering, RightsTo, useRights, useRightsTo } from "@/features/people/rights";
 import { DecisionBar } from "@/features/report/DecisionBar";
 import { ReadyTasks } from "@/features/report/ReadyTasks";
 import { EarlierReports, ReportView } from "@/features/report/ReportView";
@@ -30,6 +31,7 @@ import { TaskSession } from "./TaskSession";
 export function TaskPage({ taskKey }: { taskKey: string }) {
   const query = useGetTask(taskKey);
   const navigate = useNavigate();
+  const { steers } = useRightsTo(query.data?.keepers);
   useActions("Task", [{ label: "Back to the tasks", keys: "Escape", run: () => navigate({ to: "/tasks" }) }]);
   return (
     <Page
@@ -43,10 +45,14 @@ export function TaskPage({ taskKey }: { taskKey: string }) {
           <ChevronLeft /> Tasks
         </Link>
       }
-      actions={query.data && <TaskActions task={query.data} />}
+      actions={steers && query.data && <TaskActions task={query.data} />}
     >
       <Loaded query={query} label="the task">
-        {(task) => <OpenTask task={task} />}
+        {(task) => (
+          <RightsTo subject={task.keepers}>
+            <OpenTask task={task} />
+          </RightsTo>
+        )}
       </Loaded>
     </Page>
   );
@@ -119,6 +125,7 @@ function OpenTask({ task }: { task: TaskDetail }) {
   const [, setDialog] = useParam("dialog");
   const reviewed = inReview(task);
   const comparison = openComparison(task);
+  const { steers } = useRights();
   usePageTitle(`${task.key} ${task.title}`, 1);
   return (
     <>
@@ -129,7 +136,14 @@ function OpenTask({ task }: { task: TaskDetail }) {
             <Properties task={task} />
           </aside>
           <div className={styles.main}>
-            {Object.keys(draft).length > 0 && (
+            {!steers && (
+              <Callout
+                icon={Lock}
+                tone="neutral"
+                text={`${task.keepers?.owner.name} has this task, so you can only read it.`}
+              />
+            )}
+            {steers && Object.keys(draft).length > 0 && (
               <Callout icon={Pencil} tone="neutral" text="You have an edit that is not saved.">
                 <Button small onClick={() => setDialog("edit")}>
                   Go on with it
@@ -154,7 +168,10 @@ function OpenTask({ task }: { task: TaskDetail }) {
             )}
             {task.report && (
               <Section title="Latest report">
-                <ReportView report={task.report} isAnswerable={reviewed?.id === task.report.session} />
+                <ReportView
+                  report={task.report}
+                  isAnswerable={steers && reviewed?.id === task.report.session}
+                />
               </Section>
             )}
             <EarlierReports reports={task.reports.slice(1)} />
@@ -175,7 +192,13 @@ function OpenTask({ task }: { task: TaskDetail }) {
           </div>
         </div>
       </Scroller>
-      {reviewed && <DecisionBar session={reviewed} />}
+      {reviewed && (
+        <RightsTo subject={reviewed}>
+          <IfSteering>
+            <DecisionBar session={reviewed} />
+          </IfSteering>
+        </RightsTo>
+      )}
     </>
   );
 }

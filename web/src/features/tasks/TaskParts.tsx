@@ -1,5 +1,6 @@
 import { Plus, X } from "lucide-react";
 import { editTask, type Task, type TaskEdit, useListTasks } from "@/api/generated";
+import { IfSteering, useRights } from "@/features/people/rights";
 import { useStored } from "@/lib/stored";
 import { act, useAct } from "@/lib/useAct";
 import { Badge } from "@/ui/Badge";
@@ -49,6 +50,8 @@ export function Subtasks({ task }: { task: Task }) {
     await editTask(task.key, { add_subtasks: [added] });
     setText((now) => (now.startsWith(added) ? now.slice(added.length) : now));
   });
+  const { steers } = useRights();
+  if (!steers && !subtasks.length) return null;
   return (
     <Section
       title="Sub-tasks"
@@ -68,39 +71,44 @@ export function Subtasks({ task }: { task: Task }) {
             <Checkbox
               label={text}
               checked={done}
+              disabled={!steers}
               onChange={(ticks) => change(task, { [ticks ? "tick" : "untick"]: [place + 1] })}
             />
-            <IconButton
-              small
-              label={`Remove ${text}`}
-              icon={X}
-              // The second click of a double one would hit the row that has moved up.
-              onClick={({ detail }) =>
-                detail < 2 &&
-                changeWithUndo(task, { remove_subtasks: [place + 1] }, `Removed “${text}”`, {
-                  add_subtasks: [text],
-                  tick: done ? [text] : [],
-                })
-              }
-            />
+            <IfSteering>
+              <IconButton
+                small
+                label={`Remove ${text}`}
+                icon={X}
+                // The second click of a double one would hit the row that has moved up.
+                onClick={({ detail }) =>
+                  detail < 2 &&
+                  changeWithUndo(task, { remove_subtasks: [place + 1] }, `Removed “${text}”`, {
+                    add_subtasks: [text],
+                    tick: done ? [text] : [],
+                  })
+                }
+              />
+            </IfSteering>
           </li>
         ))}
-        <li>
-          <form
-            onSubmit={(event) => {
-              event.preventDefault();
-              if (text.trim() && !add.busy) add.run(text);
-            }}
-          >
-            <Plus />
-            <Input
-              aria-label="Add a sub-task"
-              placeholder="Add a sub-task"
-              value={text}
-              onChange={({ target }) => setText(target.value)}
-            />
-          </form>
-        </li>
+        <IfSteering>
+          <li>
+            <form
+              onSubmit={(event) => {
+                event.preventDefault();
+                if (text.trim() && !add.busy) add.run(text);
+              }}
+            >
+              <Plus />
+              <Input
+                aria-label="Add a sub-task"
+                placeholder="Add a sub-task"
+                value={text}
+                onChange={({ target }) => setText(target.value)}
+              />
+            </form>
+          </li>
+        </IfSteering>
       </ul>
     </Section>
   );
@@ -109,15 +117,19 @@ export function Subtasks({ task }: { task: Task }) {
 export function Dependencies({ task }: { task: Task }) {
   const { data: all = [] } = useListTasks();
   const linked = withNeighbours([task], all);
+  const { steers } = useRights();
+  if (!steers && linked.length < 2) return null;
   return (
     <Section
       title="Dependencies"
       actions={
-        <TaskPicker
-          project={task.project}
-          except={[task.key, ...task.after, ...task.before]}
-          onPick={(key) => change(task, { after: [key] })}
-        />
+        steers && (
+          <TaskPicker
+            project={task.project}
+            except={[task.key, ...task.after, ...task.before]}
+            onPick={(key) => change(task, { after: [key] })}
+          />
+        )
       }
     >
       {linked.length > 1 && <LazyGraph tasks={linked} current={task.key} className={styles.graph} />}
@@ -129,21 +141,23 @@ export function Dependencies({ task }: { task: Task }) {
               <span className="muted">After</span>
               <TaskLink task={earlier} />
               {task.waits_for.includes(earlier.key) && <Badge>Holds it up</Badge>}
-              <IconButton
-                small
-                label={`Don't wait for ${earlier.key}`}
-                icon={X}
-                onClick={() =>
-                  changeWithUndo(
-                    task,
-                    { not_after: [earlier.key] },
-                    `${task.key} no longer waits for ${earlier.key}`,
-                    {
-                      after: [earlier.key],
-                    },
-                  )
-                }
-              />
+              <IfSteering>
+                <IconButton
+                  small
+                  label={`Don't wait for ${earlier.key}`}
+                  icon={X}
+                  onClick={() =>
+                    changeWithUndo(
+                      task,
+                      { not_after: [earlier.key] },
+                      `${task.key} no longer waits for ${earlier.key}`,
+                      {
+                        after: [earlier.key],
+                      },
+                    )
+                  }
+                />
+              </IfSteering>
             </li>
           ))}
       </Rows>
