@@ -301,3 +301,16 @@ def test_contenders_stand_on_a_predecessor_and_the_next_task_stands_on_the_pick(
     roost.ok("compare", "pick", compared, "A")
     path = Path(roost.json("task", "start", last, *agents[3], "--detach")["path"])
     assert [(path / f"{name}.txt").exists() for name in ("one", "a", "b")] == [True, True, False]
+
+
+@pytest.mark.full
+def test_a_claim_does_not_stand_once_the_work_is_sent_back(roost):
+    with_checks(roost, ANSWER)
+    key = roost.task("Answer", "--done-when", "It is right")
+    wrong = contender(roost, "Wrong", "call start_task {}\nwrite answer.txt 41\nfinish It is 41.", "hang")
+    roost.ok("compare", key, *wrong, *contender(roost, "Slow", "hang"), "--chat")
+    once(roost, key, lambda now: (one := sessions_in(now)[0])["report"] and one["stage"] == "open")
+
+    shown = steady(roost.ok("compare", "show", key).stdout)
+    assert "roost's checks | failed | none\nAgent's claim | sent back | -\nDone when 1 | - | -\n" in shown
+    assert "Said before it was sent back: It is 41.\n  Failed: answer exited 1" in shown

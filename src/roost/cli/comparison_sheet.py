@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from roost.wire.comparisons import Comparison, Contender, ListedComparison
+    from roost.wire.reports import Report
     from roost.wire.sessions import Session
 
 _NOTHING: Cell = ("-", "dim")
@@ -41,7 +42,7 @@ def print_comparison(comparison: Comparison) -> None:
         ["", *((f"{each['letter']} {each['agent']}", "bold") for each in contenders)],
         row("Status", lambda _, session: _status(session), ("no session", "red")),
         row("roost's checks", lambda contender, _: check_sheets.verdict(contender["checks"])),
-        row("Agent's claim", lambda _, s: s["report"]["outcome"] if s["report"] else _NOTHING),
+        row("Agent's claim", lambda _, session: _claim(session)),
         *(item_row(number, text) for number, text in items),
         row("Change", lambda contender, _: _size(contender)),
         row("Time", lambda _, s: _figure(s["usage"]["working_seconds"], describe.duration)),
@@ -66,9 +67,21 @@ def _status(session: Session) -> Cell:
     return describe.activity(session) if is_cut_short else describe.standing(session)
 
 
+def _standing_report(session: Session) -> Report | None:
+    """Once its work is back with the agent, the last report tells of other files than these."""
+    return session["report"] if session["stage"] != "open" else None
+
+
+def _claim(session: Session) -> Cell:
+    if report := _standing_report(session):
+        return report["outcome"]
+    return ("sent back", "dim") if session["report"] else _NOTHING
+
+
 def _item(contender: Contender, session: Session, text: str) -> Cell:
     """The agent's verdict, and then roost's, if the item has a command."""
-    criteria, run = session["report"]["criteria"] if session["report"] else [], contender["check_run"]
+    report, run = _standing_report(session), contender["check_run"]
+    criteria = report["criteria"] if report else []
     claim = next((VERDICTS[each["verdict"]][0] for each in criteria if each["text"] == text), None)
     said = [f"says {claim}"] if claim else []
     for result in run["results"] if run else ():
@@ -93,7 +106,8 @@ def _remarks(contender: Contender) -> list[str]:
     session, run = contender["session"], contender["check_run"]
     if not session:
         return [contender["problem"] or ""]
-    said = [f"Says: {title_from(session['report']['summary'])}"] if session["report"] else []
+    lead = "Says" if _standing_report(session) else "Said before it was sent back"
+    said = [f"{lead}: {title_from(session['report']['summary'])}"] if session["report"] else []
     if not run:
         return said
     failed = [f"Failed: {each['name']} {each['why']}" for each in run["results"] if each["state"] == "failed"]

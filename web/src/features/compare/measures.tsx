@@ -44,20 +44,26 @@ function checks({ checks, check_run }: Started) {
   );
 }
 
-function claim({ session: { id, report } }: Started) {
-  if (!report) return muted("No report");
+/** Once its work is back with the agent, the last report tells of other files than these. */
+function standingReport({ report, stage }: Session) {
+  return stage === "open" ? null : report;
+}
+
+function claim({ session }: Started) {
+  const report = standingReport(session);
+  if (!report) return muted(session.report ? "Sent back, and no new report" : "No report");
   return (
     <>
       <ClaimBadge claim={report.outcome} bare />
-      <Link {...toSession(id, "report")} className={styles.said}>
+      <Link {...toSession(session.id, "report")} className={styles.said}>
         {report.summary}
       </Link>
     </>
   );
 }
 
-function item(text: string, { session: { report }, checks, check_run }: Started) {
-  const verdict = report?.criteria.find((each) => each.text === text)?.verdict;
+function item(text: string, { session, checks, check_run }: Started) {
+  const verdict = standingReport(session)?.criteria.find((each) => each.text === text)?.verdict;
   const proof = check_run?.results.find((result) => result.item === text)?.state;
   if (!verdict && !proof) return muted("No verdict");
   return (
