@@ -1,4 +1,8 @@
-"""Keeping the logins of fenced agents fresh. They have no refresh token, so they can't do it themselves."""
+"""Keeping the logins of fenced agents fresh. They have no refresh token, so they can't do it themselves.
+
+The login file can't be shared instead. Both harnesses replace it by a rename, so a mount of the file would go
+stale, and a mount of its folder would let an agent plant hooks that run outside.
+"""
 
 import asyncio
 from collections.abc import Mapping
