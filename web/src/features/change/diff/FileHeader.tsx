@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronRight, Copy, Download, MessageSquare, MessageSquarePlus } from "lucide-react";
+import { Copy, Download, MessageSquare, MessageSquarePlus } from "lucide-react";
 import type { ChangedFile } from "@/api/generated";
 import { Badge } from "@/ui/Badge";
 import { IconButton } from "@/ui/Button";
@@ -6,21 +6,10 @@ import { copy } from "@/ui/copy";
 import { Checkbox } from "@/ui/Field";
 import { Menu } from "@/ui/Menu";
 import { LineCounts } from "@/ui/Work";
-import { StatusIcon } from "../StatusIcon";
 import styles from "./FileCard.module.css";
+import { FileName } from "./FileName";
 import { downloadSide } from "./OtherFile";
 import type { Trees } from "./useFileDiff";
-
-const EXECUTABLE = "100755";
-
-export function peculiarityOf({ kind, old_mode, new_mode }: ChangedFile): string | undefined {
-  if (kind === "symlink") return "Symbolic link";
-  if (kind === "submodule") return "Submodule";
-  if (!new_mode || old_mode === new_mode) return undefined;
-  if (new_mode === EXECUTABLE) return old_mode ? "Now executable" : "Executable";
-  if (old_mode === EXECUTABLE) return "No longer executable";
-  return old_mode ? "Now a plain file" : undefined;
-}
 
 type Props = {
   trees: Trees;
@@ -44,19 +33,9 @@ export function FileHeader({
   onComment,
 }: Props) {
   const { path, status } = file;
-  const cut = path.lastIndexOf("/") + 1;
-  const peculiarity = peculiarityOf(file);
   return (
     <header className={styles.header}>
-      <button type="button" className={styles.name} title={path} aria-expanded={isOpen} onClick={onToggle}>
-        {isOpen ? <ChevronDown /> : <ChevronRight />}
-        <StatusIcon status={status} />
-        <span className={styles.path}>
-          <span className="truncate">{path.slice(0, cut)}</span>
-          <b className="truncate">{path.slice(cut)}</b>
-        </span>
-      </button>
-      {peculiarity && <Badge>{peculiarity}</Badge>}
+      <FileName file={file} path={path} isOpen={isOpen} onToggle={onToggle} />
       {!isOpen && comments > 0 && (
         <Badge bare icon={MessageSquare} title="Comments">
           {comments}

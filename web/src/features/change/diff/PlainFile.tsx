@@ -1,13 +1,10 @@
-import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import type { ChangedFile } from "@/api/generated";
-import { Badge } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/States";
 import { LineCounts } from "@/ui/Work";
-import { StatusIcon } from "../StatusIcon";
 import styles from "./FileCard.module.css";
-import { peculiarityOf } from "./FileHeader";
+import { FileName } from "./FileName";
 import { OtherFile } from "./OtherFile";
 import { PlainLines } from "./PlainLines";
 import { type Trees, useFileDiff } from "./useFileDiff";
@@ -19,21 +16,11 @@ type Props = Shown & { folder: string; isOpen: boolean; onToggle: () => void };
 export function PlainFile({ folder, isOpen, onToggle, ...shown }: Props) {
   const { trees, file } = shown;
   const path = folder + file.path;
-  const cut = path.lastIndexOf("/") + 1;
-  const peculiarity = peculiarityOf(file);
   const hasLines = (file.kind === "text" || file.kind === "symlink") && Boolean(file.added || file.removed);
   return (
     <section aria-label={path}>
       <header className={styles.header}>
-        <button type="button" className={styles.name} title={path} aria-expanded={isOpen} onClick={onToggle}>
-          {isOpen ? <ChevronDown /> : <ChevronRight />}
-          <StatusIcon status={file.status} />
-          <span className={styles.path}>
-            <span className="truncate">{path.slice(0, cut)}</span>
-            <b className="truncate">{path.slice(cut)}</b>
-          </span>
-        </button>
-        {peculiarity && <Badge>{peculiarity}</Badge>}
+        <FileName file={file} path={path} isOpen={isOpen} onToggle={onToggle} />
         {hasLines && <LineCounts added={file.added} removed={file.removed} />}
       </header>
       {isOpen && (
