@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.agents.claude_lines import PNG
+from tests.real.parts import calls, parts, said
 from tests.support.models.steps import (
     Ask,
     Call,
@@ -24,18 +25,6 @@ from tests.support.models.steps import (
 from tests.support.repos import write
 
 pytestmark = pytest.mark.full
-
-
-def parts(roost, session, *kinds):
-    return [part for part in roost.json("transcript", session.id) if part["kind"] in kinds]
-
-
-def said(roost, session, *kinds):
-    return [part["text"] for part in parts(roost, session, *kinds)]
-
-
-def calls(roost, session):
-    return [(part["action"], part["state"]) for part in parts(roost, session, "tool")]
 
 
 def turn(roost, session, claude, message, *steps):

@@ -5,23 +5,12 @@ import time
 
 import pytest
 
+from tests.real.parts import calls, parts, said
 from tests.support.models import mcp_server
 from tests.support.models.steps import Ask, Call, Delegate, Fail, Hold, OverLimit, Overloaded, Run, Say, Write
 from tests.support.pictures import PNG
 
 pytestmark = pytest.mark.full
-
-
-def parts(roost, session, *kinds):
-    return [part for part in roost.json("transcript", session.id) if part["kind"] in kinds]
-
-
-def said(roost, session, *kinds):
-    return [part["text"] for part in parts(roost, session, *kinds)]
-
-
-def calls(roost, session):
-    return [(part["action"], part["state"]) for part in parts(roost, session, "tool")]
 
 
 def outcomes(roost, session):

@@ -6,6 +6,7 @@ import httpx
 import psutil
 import pytest
 
+from tests.real.parts import parts
 from tests.support.models.steps import Ask, Call, Delegate, Fail, Hold, Run, Say, Write
 
 pytestmark = pytest.mark.full
@@ -13,10 +14,6 @@ pytestmark = pytest.mark.full
 
 def is_asked(session, reason):
     return session.until(lambda shown: shown["waiting"] and reason in shown["waiting"]["reason"])["waiting"]
-
-
-def parts(roost, session, *kinds):
-    return [part for part in roost.json("transcript", session.id) if part["kind"] in kinds]
 
 
 def test_permissions_questions_steering_and_failures(roost, sessions, opencode):
