@@ -28,7 +28,7 @@ const ASKED_ONCE = /^\/api\/v1\/(harnesses|models|doctor)\b/;
 const OF_ONE = /^\/api\/v1\/(sessions|worktrees)\/([^/]+)/;
 
 /** A member's events name its parent, and those of a session name the member whose checks they tell of. */
-export function isAbout({ worktree_id, data }: Event, worktreeId: string | undefined): boolean {
+function isAbout({ worktree_id, data }: Event, worktreeId: string | undefined): boolean {
   return [worktree_id, data.parent, data.member].includes(worktreeId);
 }
 

@@ -26,7 +26,7 @@ function system(): string | undefined {
   return said === "macOS" && navigator.maxTouchPoints > 1 ? "iPad" : said;
 }
 
-export function isInstalled(): boolean {
+function isInstalled(): boolean {
   return matchMedia("(display-mode: standalone)").matches;
 }
 

@@ -3,7 +3,7 @@ import { duration } from "@/lib/format";
 import styles from "./Commands.module.css";
 
 /** Characters that hide or reorder text are spelled out, so that what is read is what would run. */
-export function spelledOut(text: string): string {
+function spelledOut(text: string): string {
   return text.replace(
     /(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
     (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,

@@ -1,7 +1,7 @@
 import { BookMarked, Folder, Gem, GitBranch, type LucideIcon } from "lucide-react";
 import type { Scope, Vault } from "@/api/generated";
 
-export const NO_SCOPE: Scope = { vaults: [], editable: [], projects: [], repos: [] };
+const NO_SCOPE: Scope = { vaults: [], editable: [], projects: [], repos: [] };
 
 export const VAULT_KINDS: Record<Vault["kind"], { word: string; icon: LucideIcon }> = {
   folder: { word: "Folder", icon: Folder },

@@ -9,7 +9,7 @@ export type Line = {
 };
 
 /** Unchanged lines before a hunk, or after the last. `lines` is empty if the file's text is not at hand. */
-export type Gap = { count: number; lines: Line[]; heading: string };
+type Gap = { count: number; lines: Line[]; heading: string };
 
 /** Each hunk has a gap before it, and one more gap ends the file. */
 export type FileDiff = { hunks: Line[][]; gaps: Gap[] };
