@@ -22,6 +22,10 @@ def test_the_escape_key_is_not_held_back():
     assert WholePastes().feed("\x1b") == "\x1b"
 
 
+def test_the_gap_above_a_message_box_does_not_push_the_answer_out_of_sight():
+    assert in_its_colors("● Done\nAll pass" + "\n  " * 20 + "\n> Type").plain == "● Done\nAll pass\n\n> Type"
+
+
 def test_only_a_screens_styles_take_effect():
     text = in_its_colors("\n\x1b[1m\x1b[58;5;5mone  \n\ntwo\x1b[0m \x1b]8;;x\x1b\\\u202e\n\x1b[0m\n")
     assert text.plain == "one\n\ntwo \\x1b]8;;x\\x1b\\\\u202e"

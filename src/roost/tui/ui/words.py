@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from itertools import groupby
 
 from rich.ansi import AnsiDecoder
 from rich.text import Text
@@ -32,7 +33,11 @@ def block(text: str, style: str = "") -> Text:
 
 
 def in_its_colors(screen: str) -> Text:
-    """Of its escape sequences only the styles have an effect. The blank rows around it are left out."""
+    """Of its escape sequences only the styles have an effect.
+
+    The blank rows around it are left out, and each run of them within becomes one. An agent that keeps its
+    message box on the last row would otherwise fill a short pane with the gap above that.
+    """
 
     def safe(piece: str) -> str:
         if not _PEN.fullmatch(piece):
@@ -43,8 +48,8 @@ def in_its_colors(screen: str) -> Text:
     rows = [decoder.decode_line("".join(map(safe, _PEN.split(row)))) for row in screen.split("\n")]
     for row in rows:
         row.rstrip()
-    written = [at for at, row in enumerate(rows) if row]
-    return Text("\n").join(rows[written[0] : written[-1] + 1]) if written else Text()
+    blocks = (Text("\n").join(run) for is_written, run in groupby(rows, key=bool) if is_written)
+    return Text("\n\n").join(blocks)
 
 
 def joined(parts: Iterable[Text | None], between: str = " · ") -> Text:
