@@ -105,6 +105,7 @@ def test_doctor_and_models_ask_only_the_agents_that_are_installed_or_set(roost, 
     facts = {fact["name"]: fact for fact in roost.json("doctor", env=installed)}
     assert facts["goose"]["detail"] == f"3.1.4 (untested), at {roost.scratch}/bin/goose"
     assert "acp.mine.command" in facts["mine"]["fix"]
+    assert facts["mine"]["detail"].endswith("to run (untested)")
     assert "gemini" not in facts
     assert all("tested with" in facts[name]["detail"] for name in ("claude", "codex", "opencode", "pi"))
     [offer] = roost.json("models", "goose", env=installed)

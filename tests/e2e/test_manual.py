@@ -40,10 +40,11 @@ def test_getting_started_takes_a_change_to_the_main_branch(roost):
     for words in lines:
         if words[0] == "attach":
             continue
-        roost.ok(*words, *["--yes"] * (words[0] == "trust"))
+        printed = roost.ok(*words, *["--yes"] * (words[0] == "trust")).transcript
         if words[0] in ("answer", "send", "comment"):
             wait_for_its_turns(roost, session)
         if words[0] == "clean":
+            assert printed == "Removed login.\n`roost undo` brings it back.\n"
             assert roost.client.worktrees() == []
 
     assert (roost.repo / "src/auth.py").read_text().split() == ["pass"] * 12

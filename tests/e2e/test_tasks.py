@@ -138,6 +138,7 @@ Added 2 tasks.
         "'z', which is no task here"
         in roost.ok("task", "import", "-", "--dry-run", stdin=rows + "c;C;z;").stderr
     )
+    assert "1 of these has the title" in roost.ok("task", "import", "-", "--dry-run", stdin="API").stderr
     again = roost.json("task", "import", "-", stdin=roost.ok("task", "list", "--json").stdout)
     assert [(task["key"], task["title"], task["after"]) for task in again] == [
         ("APP-3", "Schema", []),

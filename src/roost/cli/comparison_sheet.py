@@ -51,7 +51,7 @@ def print_comparison(comparison: Comparison) -> None:
         row("Session", lambda _, session: session["id"]),
         row("Worktree", lambda _, session: session["worktree"]),
     ]
-    print_table(None, rows, cut=False)
+    print_table(None, rows, fit=None)
     print_section("Done when", (f"{number}. {text}" for number, text in items))
     for contender in contenders:
         print_section(f"{contender['letter']} {contender['agent']}", _remarks(contender))

@@ -36,7 +36,7 @@ def print_counts(files: list[ChangedFile]) -> None:
         ]
         for file in files
     ]
-    print_table(None, rows, cut=False)
+    print_table(None, rows, fit=None)
     added, removed = sum(file["added"] or 0 for file in files), sum(file["removed"] or 0 for file in files)
     say(f"{counted(len(files), 'file')}, +{added} -{removed}")
 

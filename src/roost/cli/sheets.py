@@ -22,7 +22,7 @@ VERDICTS: dict[str, tuple[str, Style]] = {
 
 
 def print_facts(facts: Mapping[str, Cell | None]) -> None:
-    print_table(None, [[(name, "dim"), value] for name, value in facts.items() if value], cut=False)
+    print_table(None, [[(name, "dim"), value] for name, value in facts.items() if value], fit=None)
 
 
 def print_section(heading: str, lines: Iterable[str]) -> None:

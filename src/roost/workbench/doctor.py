@@ -105,7 +105,7 @@ async def _harness(
     except Refusal as refusal:
         if isinstance(refusal, NotFound) and facts.name not in (*HARNESSES, *configured_agents(settings)):
             return []
-        return [Fact(facts.name, "warning", f"{refusal.message} ({tested})", refusal.hint)]
+        return [Fact(facts.name, "warning", f"{refusal.message.rstrip('.')} ({tested})", refusal.hint)]
     found = Fact(facts.name, "ok", f"{version or 'unknown version'} ({tested}), at {around.program[0]}")
     if not sign_in.detail:
         return [found]

@@ -32,6 +32,6 @@ def audit(organization: str | None, limit: int, before: int | None, as_json: boo
         [str(e["number"]), local_time(e["at"]), e["actor"], e["organization"] or "-", e["action"], e["text"]]
         for e in entries
     )
-    print_table(["#", "WHEN", "WHO", "IN", "ACTION", "WHAT"], rows, cut=False)
+    print_table(["#", "WHEN", "WHO", "IN", "ACTION", "WHAT"], rows, fit=None)
     if len(entries) == limit:
         note(f"For older ones, add --before {entries[-1]['number']}.")

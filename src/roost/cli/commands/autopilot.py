@@ -114,7 +114,7 @@ def _tell(shown: Autopilot, *, as_json: bool) -> None:
         if not each["task"]
     )
     if rows:
-        print_table(["TASK", "TITLE", "STATE", "WHY"], rows, cut=False)
+        print_table(["TASK", "TITLE", "STATE", "WHY"], rows, fit=None)
     else:
         note("There are no open tasks. `roost task add TITLE --autopilot` adds one.")
     for notice in shown["notices"]:

@@ -31,7 +31,7 @@ def clean(project: str | None, dry_run: bool, as_json: bool) -> None:
             say(f"{'Would remove' if dry_run else 'Removed'} {each['worktree']}.")
     for key in dict.fromkeys(key for each in cleaned if each["removed"] for key in each["open_tasks"]):
         note(f"{key} is still open. `roost task done {key}` marks it done.")
-    if any(each["removed"] for each in cleaned):
-        note("`roost undo` brings them back.")
+    if removed := sum(each["removed"] for each in cleaned):
+        note(f"`roost undo` brings {'it' if removed == 1 else 'them'} back.")
     elif not cleaned:
         say("No worktree has landed.")

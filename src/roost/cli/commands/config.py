@@ -56,9 +56,7 @@ def get(
     if as_json:
         print_json(setting)
     elif show_origin:
-        print_table(
-            None, ([each["source"], _spelled(each["value"])] for each in setting["layers"]), cut=False
-        )
+        print_table(None, ([each["source"], _spelled(each["value"])] for each in setting["layers"]), fit=None)
     else:
         say(_spelled(setting["value"]))
 

@@ -41,7 +41,7 @@ def conflicts(reference: str | None, project: str | None, as_json: bool) -> None
             for base in [each["base"]]
             for file in each["files"]
         )
-        print_table(["PROJECT", "WORKTREE", "CONFLICTS WITH", "FILE"], rows, cut=False)
+        print_table(["PROJECT", "WORKTREE", "CONFLICTS WITH", "FILE"], rows, fit=None)
         if behind := next((each for each in found if each["base"]), None):
             name = behind["worktrees"][0]
             note(f"`roost update {name}` merges {behind['base']} in, and hands the conflict to its agent.")

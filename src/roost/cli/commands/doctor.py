@@ -13,7 +13,7 @@ from roost import __version__
 from roost.cli.arguments import current_folder, json_option
 from roost.cli.output import Style, print_json
 from roost.cli.progress import progress
-from roost.cli.tables import Cell, print_table
+from roost.cli.tables import Cell, print_table, wrapped
 from roost.client import Client, Refusal
 from roost.home import Home
 from roost.model.errors import Forbidden
@@ -51,7 +51,7 @@ def doctor(as_json: bool) -> int:
         rows: list[list[Cell]] = [
             [(fact["state"], _STYLES[fact["state"]]), fact["name"], _detail_and_fix(fact)] for fact in facts
         ]
-        print_table(None, rows, cut=False)
+        print_table(None, rows, fit=wrapped)
     return int(any(fact["state"] == "problem" for fact in facts))
 
 

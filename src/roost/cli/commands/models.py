@@ -34,6 +34,6 @@ def models(harness: str | None, as_json: bool) -> None:
         for model in offer["models"]
     ]
     if rows:
-        print_table(["HARNESS", "MODEL", "", "NAME", "EFFORTS"], rows, cut=False)
+        print_table(["HARNESS", "MODEL", "", "NAME", "EFFORTS"], rows, fit=None)
     for problem in filter(None, (offer["problem"] for offer in offers)):
         note(f"{problem['message']} {problem['hint']}")

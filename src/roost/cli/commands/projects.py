@@ -26,7 +26,7 @@ def projects(context: click.Context, as_json: bool) -> None:
         rows = (
             [project["name"], project["kind"], project["origin"] or "-", project["path"]] for project in found
         )
-        print_table(["NAME", "KIND", "ORIGIN", "PATH"], rows, cut=False)
+        print_table(["NAME", "KIND", "ORIGIN", "PATH"], rows, fit=None)
         tell_of_absences(found)
     else:
         note("No projects. Launch an agent in a checkout, or run `roost adopt PATH`.")

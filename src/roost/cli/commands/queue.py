@@ -3,7 +3,7 @@ import click
 from roost.cli import describe
 from roost.cli.arguments import connect, json_option, project_option
 from roost.cli.output import Style, note, print_json
-from roost.cli.tables import Cell, print_table
+from roost.cli.tables import Cell, print_table, wrapped
 
 _STYLES: dict[str, Style] = {
     **dict.fromkeys(("landed", "proposed", "pushed"), "green"),
@@ -39,4 +39,4 @@ def queue(project: str | None, as_json: bool) -> None:
             ]
             for each in landings
         ]
-        print_table(["WORKTREE", "BASE", "HOW", "STATE", "AGE", "DETAIL"], rows, cut=False)
+        print_table(["WORKTREE", "BASE", "HOW", "STATE", "AGE", "DETAIL"], rows, fit=wrapped)

@@ -8,7 +8,7 @@ from roost.cli import describe
 from roost.cli.arguments import connect, json_option
 from roost.cli.output import Style, note, print_json
 from roost.cli.progress import progress
-from roost.cli.tables import Cell, print_table
+from roost.cli.tables import Cell, print_table, wrapped
 from roost.model.text import counted
 
 if TYPE_CHECKING:
@@ -47,10 +47,10 @@ def status(refresh: bool, as_json: bool) -> None:
     else:
         live = found["live"]
         sessions = f"{live['total']} live: {live['working']} working, {live['waiting']} waiting"
-        print_table(None, [["Sessions", sessions], ["Today", _usage(found)]], cut=False)
+        print_table(None, [["Sessions", sessions], ["Today", _usage(found)]], fit=None)
         print()
         rows = (row for harness in found["harnesses"] for row in _rows(harness))
-        print_table(["HARNESS", "STATE", "LIVE", "DETAIL"], rows, cut=False)
+        print_table(["HARNESS", "STATE", "LIVE", "DETAIL"], rows, fit=wrapped)
         if found["looked_at"]:
             note(f"Their programs were asked {describe.age(found['looked_at'])} ago.")
 

@@ -7,7 +7,7 @@ import click
 from roost.cli import describe
 from roost.cli.arguments import connect, json_option
 from roost.cli.output import note, print_json
-from roost.cli.tables import Cell, print_table
+from roost.cli.tables import Cell, cut_end, print_table, wrapped
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -40,7 +40,7 @@ def trophies(explain: bool, as_json: bool) -> None:
             print_table(["TODAY", "GOAL", "WHAT COUNTED" if explain else "LATEST"], today)
             print()
         ever = (row for lifetime in found["lifetimes"] for row in _lifetime(lifetime, explain))
-        print_table(["LIFETIME", "COUNT", "NEXT", "MILESTONE"], ever, cut=not explain)
+        print_table(["LIFETIME", "COUNT", "NEXT", "MILESTONE"], ever, fit=wrapped if explain else cut_end)
 
 
 def _goal(goal: Goal, explain: bool) -> Iterator[Sequence[Cell]]:

@@ -10,7 +10,7 @@ from roost.cli.arguments import connect, json_option, project_option, worktree_a
 from roost.cli.check_sheets import verdict
 from roost.cli.output import note, print_json, say
 from roost.cli.progress import progress
-from roost.cli.tables import Cell, print_table
+from roost.cli.tables import Cell, cut_start, print_table
 
 if TYPE_CHECKING:
     from roost.wire.worktrees import Worktree
@@ -53,7 +53,9 @@ def worktrees(context: click.Context, project: str | None, as_json: bool) -> Non
             ]
             for worktree in found
         ]
-        print_table(["NAME", "PROJECT", "BRANCH", "BASE", "LIVE", "CHECKS", "CONFLICTS", "PATH"], rows)
+        print_table(
+            ["NAME", "PROJECT", "BRANCH", "BASE", "LIVE", "CHECKS", "CONFLICTS", "PATH"], rows, fit=cut_start
+        )
         tell_of_absences(found)
 
 

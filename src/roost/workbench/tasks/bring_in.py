@@ -43,10 +43,11 @@ async def import_tasks(
             titles = {task.details.title.casefold() for task in db.tasks.within([project.id])}
             notices = list(imported.notices)
             tasks = _insert(bench, db, actor, project, imported.drafts, notices)
-            twins = sum(task.details.title.casefold() in titles for task in tasks)
-            notices += [f"{twins} of these have the title of a task that {project.name} had already."] * bool(
-                twins
-            )
+            if twins := sum(task.details.title.casefold() in titles for task in tasks):
+                have = "has" if twins == 1 else "have"
+                notices.append(
+                    f"{twins} of these {have} the title of a task that {project.name} had already."
+                )
             related = [(task, db.tasks.predecessors(task.id), db.tasks.dependants(task.id)) for task in tasks]
             result = BroughtIn(related, notices)
             if dry_run:
