@@ -178,6 +178,8 @@ def test_turning_it_on_names_the_settings_that_would_do_nothing(roost):
         "The fallback gone can't take over. There is no harness named gone.",
         "The limit for cluade in autopilot.harness_agents does nothing. There is no harness named cluade.",
     ]
+    missing = roost.json("autopilot", "on", "--with", "claude")["notices"]
+    assert "Tasks can't start with claude. Claude Code is not installed" in "\n".join(missing)
 
 
 def test_sleep_is_held_off_from_the_first_task_to_the_last(roost):

@@ -16,6 +16,7 @@ from roost.model.autopilot_settings import (
 )
 from roost.model.errors import Refusal
 from roost.model.minding_settings import AT_LIMIT, FALLBACK, fallback_names
+from roost.model.options import Options
 from roost.model.records import Project, User
 from roost.model.seats import seats_by_harness
 from roost.model.text import listed
@@ -24,8 +25,9 @@ from roost.workbench.bench import Workbench
 from roost.workbench.config import audit_change, set_setting
 from roost.workbench.events import announce
 from roost.workbench.minding.quotas import quota_named
-from roost.workbench.processes.environment import kept_part, login_environment
+from roost.workbench.processes.environment import environment_of, kept_part, login_environment
 from roost.workbench.profiles import agent_named
+from roost.workbench.sessions.vetting_ahead import vet_ahead
 from roost.workbench.trust.in_force import in_force
 
 
@@ -91,6 +93,12 @@ async def _what_may_spoil_the_night(
 ) -> list[str]:
     notices = list(_mistaken_names(bench, actor, project))
     settings = bench.settings.usable(project.name)
+    if agent := settings[AGENT]:
+        try:
+            theirs = await environment_of(bench, actor.id, environment)
+            await vet_ahead(bench, actor, project, agent, theirs, options=Options())
+        except Refusal as refusal:
+            notices.append(f"Tasks can't start with {agent}. {refusal.message} {refusal.hint}")
     for dollars, tokens in ((TASK_DOLLARS, TASK_TOKENS), (DAY_DOLLARS, DAY_TOKENS)):
         if settings[dollars] and not settings[tokens]:
             notices.append(

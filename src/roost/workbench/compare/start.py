@@ -11,9 +11,8 @@ from roost.model.names import automatic_name, slug
 from roost.model.records import Session, User, new_id
 from roost.model.tasks import Task
 from roost.model.text import as_unicode, title_from
-from roost.model.workspace_settings import PLACE
 from roost.store.queries import Queries
-from roost.workbench.access import authorize_editing, authorize_in, is_a_team
+from roost.workbench.access import authorize_editing, authorize_in
 from roost.workbench.accounts.signing_in import require_account
 from roost.workbench.autopilot.charge import is_on
 from roost.workbench.bench import Workbench
@@ -27,7 +26,7 @@ from roost.workbench.sessions.launch import launch
 from roost.workbench.sessions.request import Request
 from roost.workbench.sessions.run import Started
 from roost.workbench.sessions.titles import checked_title
-from roost.workbench.sessions.vetting import Vetting
+from roost.workbench.sessions.vetting_ahead import vet_ahead
 from roost.workbench.tasks.start import start_task
 from roost.workbench.worktrees.origin import Origin, find_origin
 
@@ -109,13 +108,17 @@ async def _vetted(
     """Its proper name. What its launch would refuse for the agent's sake is refused before any begins."""
     harness, profile = agent_named(bench, actor, agent)
     runs_as_chat(harness, request.chat, usually=False)
-    usual = (task.details.place if task else None) or bench.settings.checked(origin.project.name)[PLACE]
     require_account(bench, actor.id, adapter_of(harness).facts, profile.variables if profile else ())
-    if bench.place_kind(request.wish.place or usual).local and not is_a_team(bench):
-        options = profile.under(request.options) if profile else request.options
-        own, variables = request.environment or {}, profile.variables if profile else {}
-        vetting = Vetting(bench, origin.project, adapter_of(harness), options, own, variables, False)
-        await vetting.carry_out(None, origin.checkout.top if origin.checkout else origin.project.path, [])
+    await vet_ahead(
+        bench,
+        actor,
+        origin.project,
+        agent,
+        request.environment or {},
+        options=request.options,
+        place=request.wish.place or (task.details.place if task else None),
+        folder=origin.checkout.top if origin.checkout else None,
+    )
     return profile.name if profile else harness
 
 
