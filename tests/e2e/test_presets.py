@@ -53,6 +53,8 @@ hint: Fill that in (--set word=…).
 hint: Read it with --preview, then add --yes.
 [exit 1]\
 """)
+    previewed = roost.ok("preset", "run", "proposal", "--set", "request=Hi", "--set", "name=hi", "--preview")
+    assert previewed.stderr == "Conditions: A git repository\n"
     session = roost.json(*run, "--set", "word=hi", "--yes")
     assert session["title"] == "say hi"
     write(session["path"], files(".roost/presets/planted"))

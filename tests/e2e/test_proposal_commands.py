@@ -185,7 +185,7 @@ def test_a_favorite_loads_without_what_has_gone(roost):
         *("idea", REQUEST, "--save-favorite", "usual", "--project", "app", "--execute-with", "builder"),
         *("--vault", "notes", "--edit-vault", "specs", "--quick", "Small steps", "--quick", "Self commit"),
     )
-    assert roost.client.proposals() == []
+    assert "No open proposals; --all adds the archived ones." in roost.ok("proposal", "list").stderr
 
     roost.ok("quick", "edit", "small steps", "Keep each step tiny.", "--name", "Tiny steps")
     roost.ok("quick", "edit", "Output English", "Write German.")

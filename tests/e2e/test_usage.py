@@ -41,6 +41,7 @@ def test_usage_is_split_at_the_servers_midnight(roost):
         ("small", 4000, None),
     ]
     assert roost.ok("usage", "--by", "model").stdout.split("\n")[0].split()[-2:] == ["OUTPUT", "COST"]
+    assert "≥ $0.50" in roost.ok("usage", "--by", "day").stdout  # the terminal's cost is not in it
     client = roost.client
     assert client.overview()["tokens_today"] == 6220
     report = client.usage_report(days=3, rank="cost")

@@ -47,6 +47,12 @@ def usage(by: Grouping, days: int | None, quota: bool, project: str | None, as_j
         note("No harness has told of a quota.")
 
 
+def _cost(total: Total) -> str:
+    if total["cost"] is None:
+        return "-"
+    return f"{'≥ ' if total['unpriced'] else ''}{describe.dollars(total['cost'])}"
+
+
 def _print_totals(totals: list[Total], by: Grouping, days: int | None) -> None:
     if not totals:
         note("No usage was reported." if days or by in ("day", "model") else "No agent has run yet.")
@@ -60,7 +66,7 @@ def _print_totals(totals: list[Total], by: Grouping, days: int | None) -> None:
                 for count in (total["input"], total["cached"], total["output"])
             ),
             "-" if total["working_seconds"] is None else describe.duration(total["working_seconds"]),
-            "-" if total["cost"] is None else describe.dollars(total["cost"]),
+            _cost(total),
             " ".join(total["models"]) or "-",
             total["title"],
         ]

@@ -123,8 +123,8 @@ def _show(preview: PresetPreview, *, as_json: bool) -> int:
         print_json(preview)
         return 0
     print(preview["text"], flush=True)
-    for need in preview["needs"]:
-        note(f"- {need['words']}")
+    if preview["needs"]:
+        note(f"Conditions: {' · '.join(need['words'] for need in preview['needs'])}")
     return 0
 
 

@@ -38,7 +38,8 @@ def list_(archived_too: bool, project: str | None, as_json: bool) -> None:
     elif found:
         print_table(["#", "ID", "STAGE", "FOR", "PROJECT", "NAME"], map(_row, found))
     else:
-        note('No proposals. Start one with `roost idea "What should change" --name NAME`.')
+        none = "No proposals." if archived_too else "No open proposals; --all adds the archived ones."
+        note(f'{none} Start one with `roost idea "What should change" --name NAME`.')
 
 
 @click.command()
