@@ -75,6 +75,9 @@ def test_a_task_is_compared_picked_and_the_pick_undone(roost, page):
     page.get_by_role("link", name="It is 41.").click()
     expect(page.get_by_role("link", name="Compare and pick")).to_be_visible()
     expect(page.get_by_role("button", name="Mark done")).to_have_count(0)
+    page.goto("/board")
+    expect(page.get_by_role("link", name="Pick one")).to_have_count(2)
+    expect(page.get_by_role("button", name="Land", exact=True)).to_have_count(0)
 
 
 @pytest.mark.full

@@ -58,6 +58,7 @@ class Card(TypedDict):
     item: Item | None  # the most urgent of its own in the inbox
     plan: PlanProgress | None
     proposal: ProposalProgress | None
+    contends_in: str | None  # a comparison's id, until the pick
     size: ChangeSize | None  # of its worktree's change, if there is one
     checks: Standing  # of its worktree
     conflicts: list[Conflict]

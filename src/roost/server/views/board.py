@@ -95,7 +95,7 @@ def changed_worktree_view(view: Views, changed: ChangedWorktree) -> wire.RecentW
 
 
 def _card(view: Views, card: Card, item: Item | None) -> wire.Card:
-    session = card.session
+    session, entry = card.session, card.session.course.entry
     project = view.project_name(session.project_id)
     return {
         "id": session.id,
@@ -123,6 +123,7 @@ def _card(view: Views, card: Card, item: Item | None) -> wire.Card:
         "item": item,
         "plan": _progress(session.course.plan),
         "proposal": progress_view(session.proposal) if session.proposal else None,
+        "contends_in": entry.comparison_id if entry and session.contends else None,
         "size": size_view(card.size) if card.size else None,
         "checks": card.checks,
         "conflicts": [conflict_view(each, project) for each in card.conflicts],

@@ -8,6 +8,7 @@ import {
   MessageSquare,
   Play,
   Plug,
+  Scale,
   ScanEye,
   SquareTerminal,
   TriangleAlert,
@@ -19,11 +20,11 @@ import { LandButton } from "@/features/landing/LandButton";
 import { useRights } from "@/features/people/rights";
 import { NextMove, StepsDone } from "@/features/proposal/NextMove";
 import { archiveWithUndo, archivingWords } from "@/features/session/archiving";
-import { toSession } from "@/lib/address";
+import { toComparison, toSession } from "@/lib/address";
 import { counted } from "@/lib/format";
 import { useAct } from "@/lib/useAct";
 import { Badge } from "@/ui/Badge";
-import { Button, IconButton } from "@/ui/Button";
+import { Button, buttonClass, IconButton } from "@/ui/Button";
 import { ChecksBadge, LineCounts, Progress } from "@/ui/Work";
 import styles from "./CardParts.module.css";
 
@@ -135,7 +136,7 @@ export function Asking({ card, className }: Props & { className?: string }) {
   );
 }
 
-/** Start now, a proposal's next move, Land for work that waits for review, or Bring back. */
+/** Start now, a proposal's next move, a pick or Land for work that waits for review, or Bring back. */
 export function NextStep({ card }: Props) {
   const bringBack = useAct(() => unarchiveSession(card.id));
   const { proposal } = card;
@@ -163,6 +164,15 @@ export function NextStep({ card }: Props) {
         >
           Bring back
         </Button>
+      </span>
+    );
+  }
+  if (card.lane === "review" && card.contends_in) {
+    return (
+      <span className={styles.raised}>
+        <Link {...toComparison(card.contends_in)} className={buttonClass("plain", true)}>
+          <Scale /> Pick one
+        </Link>
       </span>
     );
   }
