@@ -14,6 +14,7 @@ def test_a_limit_says_what_comes_next_and_a_halt_offers_to_go_on(roost, page):
     page.goto("/usage")
     card = page.get_by_role("list", name="Quotas").get_by_role("listitem")
     expect(card).to_contain_text("At its limit")
+    expect(card.get_by_text("Resets")).to_have_count(2)  # the limit outlasts its window
     expect(card).to_contain_text("5 hours62% used")
     assert_accessible(page)
     assert_fits(page)

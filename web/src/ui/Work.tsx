@@ -9,6 +9,7 @@ import {
 } from "lucide-react";
 import type { Step, WorktreeChecks } from "@/api/generated";
 import { Badge, type Tone } from "./Badge";
+import { Sentence } from "./Sentence";
 import styles from "./Work.module.css";
 
 const CHECKS: Record<WorktreeChecks, [Tone, LucideIcon, string]> = {
@@ -68,7 +69,9 @@ export function Steps({ steps }: { steps: Step[] }) {
         <li key={String(place)} data-done={done}>
           {done ? <CircleCheck /> : <Circle />}
           <span className="visually-hidden">{done ? "Done:" : "To do:"}</span>
-          <span>{text}</span>
+          <span>
+            <Sentence text={text} />
+          </span>
         </li>
       ))}
     </ol>

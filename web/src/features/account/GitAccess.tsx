@@ -43,7 +43,17 @@ export function GitAccess({ account: { git_author, ssh_key, tokens } }: { accoun
         </Item>
         <SshKeyItem sshKey={ssh_key} />
         {tokens.map(({ site, connected_at, problem }) => (
-          <Item key={site} name={`Token for ${site}`} detail={problem ?? <Ago at={connected_at} />}>
+          <Item
+            key={site}
+            name={`Token for ${site}`}
+            detail={
+              problem ?? (
+                <>
+                  Added <Ago at={connected_at} />
+                </>
+              )
+            }
+          >
             <RemoveButton
               what={`your token for ${site}`}
               consequence="roost can then open no pull request there for you."

@@ -69,7 +69,15 @@ function ProviderItem({ provider }: { provider: Provider }) {
           )
         )
       }
-      detail={connected_at && !problem ? <Ago at={connected_at} /> : advice && <Sentence text={advice} />}
+      detail={
+        connected_at && !problem ? (
+          <>
+            Added <Ago at={connected_at} />
+          </>
+        ) : (
+          advice && <Sentence text={advice} />
+        )
+      }
     >
       {takes_a_key && (
         <Button small aria-label={`${verb} your ${title}`} onClick={() => setConnecting(true)}>

@@ -151,7 +151,7 @@ function OpenTask({ task }: { task: TaskDetail }) {
               </Callout>
             )}
             {comparison && (
-              <Callout icon={Scale} tone="neutral" text="Several Agents have it, until you pick one.">
+              <Callout icon={Scale} tone="neutral" text="Several Agents have it, until one is picked.">
                 <Link {...toComparison(comparison)} className={buttonClass("plain", true)}>
                   Compare them
                 </Link>

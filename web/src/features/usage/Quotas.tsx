@@ -33,7 +33,9 @@ function Card({ quota: { agent, windows, seen_at, limit } }: { quota: Quota }) {
         <strong className="truncate">{agent}</strong>
         {limit && <Badge tone="bad">At its limit</Badge>}
       </p>
-      {limit && <p>{resetWords(limit.resets_at)}</p>}
+      {limit && !windows.some(({ resets_at }) => resetWords(resets_at) === resetWords(limit.resets_at)) && (
+        <p>{resetWords(limit.resets_at)}</p>
+      )}
       {windows.map(({ name, used_percent, resets_at }) => (
         <div key={name}>
           <p className={styles.line}>
