@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 from inline_snapshot import snapshot
 
-from tests.support.cli import is_gone, kill_and_wait
+from tests.support.cli import is_gone, kill_and_wait, wait_until_gone
 from tests.support.repos import git, write
 
 
@@ -212,6 +213,24 @@ def test_logs_and_events_can_be_followed_across_a_restart(roost):
     assert [
         json.loads(line) for line in (first_event, *(events.stdout.readline() for _ in expected[1:]))
     ] == expected
+
+
+@pytest.mark.full
+def test_logs_say_that_a_record_is_gone_and_show_the_others(roost):
+    session = roost.agent("say one")
+    roost.ok("stop", "1")
+    process = process_of(roost, session)
+    wait_until_gone(process["holder_pid"])
+    shutil.rmtree(process["record"])
+    assert roost.run("logs", "1").transcript == snapshot("""\
+error: The process never started, or its record was removed.
+hint: Launch it again.
+[exit 1]\
+""")
+    roost.ok("resume", "1", "--detach")
+    roost.wait(session, "waiting")
+    notice, *rest = roost.ok("logs", "1").stdout.splitlines()
+    assert (notice, bool(rest)) == ("[roost: the record of an earlier process is gone]", True)
 
 
 def test_delete_removes_only_the_record_and_can_be_undone(roost):

@@ -11,7 +11,7 @@ from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from roost.model.errors import Refusal
-from roost.workbench.bench import Workbench
+from roost.workbench.bench import Workbench, log
 
 
 class Stream(StreamingResponse):
@@ -22,7 +22,11 @@ class Stream(StreamingResponse):
         self._closing = bench.closing
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await until_first(super().__call__(scope, receive, send), self._closing.wait())
+        try:
+            await until_first(super().__call__(scope, receive, send), self._closing.wait())
+        except* Refusal as refusals:
+            # It is too late for a status. The response is left unfinished, and the client asks why.
+            log.warning("Cut off %s: %s", scope["path"], refusals.exceptions[0])
 
 
 async def stream_to_socket(client: WebSocket, messages: AsyncIterator[object]) -> None:

@@ -8,6 +8,7 @@ from roost.model.dashboard_settings import SCREEN_LOOK
 from roost.model.errors import NotFound, Refusal
 from roost.model.masking import MaskedStream
 from roost.model.records import Process, Session, User
+from roost.places.holder_link import NeverStarted
 from roost.places.place import Stream
 from roost.workbench.access import authorize_in, authorize_steering, visible_projects
 from roost.workbench.bench import Workbench
@@ -21,10 +22,15 @@ def processes_of(bench: Workbench, actor: User, session: Session) -> list[Proces
 
 async def read_logs(bench: Workbench, actor: User, session: Session, *, follow: bool) -> AsyncIterator[str]:
     """The output of each of the session's own processes in turn, as plain text."""
-    for process in processes_of(bench, actor, session):
-        if process.kind != "shell":
+    its_own = [process for process in processes_of(bench, actor, session) if process.kind != "shell"]
+    for process in its_own:
+        try:
             async for text in read_output(bench, process, follow=follow):
                 yield text
+        except NeverStarted:
+            if process is its_own[-1]:
+                raise
+            yield "[roost: the record of an earlier process is gone]\n"
 
 
 async def read_output(bench: Workbench, process: Process, *, follow: bool) -> AsyncIterator[str]:
