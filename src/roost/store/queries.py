@@ -22,6 +22,7 @@ from roost.store.tables.people import Organizations, Users
 from roost.store.tables.phrases import Phrases
 from roost.store.tables.presets import Placings, PresetSources
 from roost.store.tables.previews import Passes, Previews
+from roost.store.tables.processes import Processes
 from roost.store.tables.profiles import Profiles
 from roost.store.tables.projects import Projects, Repositories
 from roost.store.tables.proposals import Annotations, Proposals
@@ -29,7 +30,7 @@ from roost.store.tables.pull_requests import PullRequests
 from roost.store.tables.quotas import Quotas
 from roost.store.tables.review import Comments, Looks, ViewedMarks
 from roost.store.tables.services import Services
-from roost.store.tables.sessions import Processes, Sessions
+from roost.store.tables.sessions import Sessions
 from roost.store.tables.setups import Setups
 from roost.store.tables.slack import SlackInvitations, SlackLinks, SlackMentions, SlackPosts, SlackThreads
 from roost.store.tables.tasks import Images, Reports, Tasks

@@ -9,9 +9,10 @@ from roost.model.thinning import Mentioned
 from roost.store.tables.checkpoints import checkpoints
 from roost.store.tables.landings import landings, trials
 from roost.store.tables.operations import operations
+from roost.store.tables.processes import processes
 from roost.store.tables.proposals import proposals
 from roost.store.tables.review import comments, looks
-from roost.store.tables.sessions import processes, sessions
+from roost.store.tables.sessions import sessions
 from roost.store.tables.tasks import reports
 from roost.store.tables.worktrees import checkouts, worktrees
 

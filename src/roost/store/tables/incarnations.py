@@ -9,7 +9,7 @@ from roost.model.workspaces import Incarnation
 from roost.store.columns import Json, key_link, required
 from roost.store.rows import Rows
 from roost.store.tables import metadata
-from roost.store.tables.sessions import processes
+from roost.store.tables.processes import processes
 from roost.store.tables.worktrees import worktrees
 
 incarnations = Table(

@@ -1,4 +1,4 @@
-"""Sessions and their processes."""
+"""Sessions."""
 
 from collections.abc import Collection
 from typing import Any
@@ -20,14 +20,13 @@ from sqlalchemy import (
     text,
 )
 
-from roost.model.activity import Ending, Status
+from roost.model.activity import Status
 from roost.model.course import Course
 from roost.model.options import Options
-from roost.model.processes import Address
 from roost.model.proposals import Progress
-from roost.model.records import KeptEnvironment, Process, Session
+from roost.model.records import KeptEnvironment, Session
 from roost.model.scope import Scope
-from roost.store.columns import Json, SharedJson, identifier, link, owner, required
+from roost.store.columns import SharedJson, link, owner, required
 from roost.store.rows import Rows
 from roost.store.tables import metadata
 from roost.store.tables.events import events
@@ -84,32 +83,6 @@ sessions = Table(
     ),
     sqlite_autoincrement=True,
 )
-
-processes = Table(
-    "processes",
-    metadata,
-    identifier(),
-    link("worktree_id", "worktrees", index=True),
-    link("session_id", "sessions", optional=True, index=True),
-    owner(),
-    required("kind"),
-    Column("harness", Text),
-    required("program"),
-    required("terminal", Boolean),
-    required("address", Json(Address)),
-    required("started_at", Float),
-    Column("type_when_ready", Text),
-    required("journal_offset", Integer),
-    Column("pid", Integer),
-    Column("holder_pid", Integer),
-    Column("ended", Json(Ending)),
-    Column("ended_at", Float, index=True),
-    required("chat", Boolean),
-    Column("stopped_for", Text),
-    Column("incarnation", Integer),
-    Column("kept_output", Integer),
-)
-
 
 # Spelled out, not bound, so that SQLite recognises the expression of its index.
 _HOW_IT_ENDED = func.json_extract(sessions.c.status, literal_column("'$.ended.how'"))
@@ -275,28 +248,3 @@ class Sessions(Rows[Session]):
             worktrees.c.id == sessions.c.worktree_id, worktrees.c.state == "ready"
         )
         return self._within(project_ids).where(~sessions.c.archived, has_worktree.exists())
-
-
-class Processes(Rows[Process]):
-    table, record = processes, Process
-
-    def of(self, session_id: str) -> list[Process]:
-        """Oldest first, by row: the clock may have been set back between two of them."""
-        return self._all(select(processes).filter_by(session_id=session_id).order_by(literal_column("rowid")))
-
-    def live(self, **equal: Any) -> list[Process]:
-        return self._matching({"ended_at": None, **equal}, order="started_at")
-
-    def beside_the_agents(self, worktree_id: str) -> list[Process]:
-        """Those that support a worktree's sessions, and are no session's own."""
-        query = select(processes).filter_by(worktree_id=worktree_id)
-        return self._all(query.where(processes.c.kind.in_(("shell", "service"))))
-
-    def worktrees_left_since(self, moment: float) -> set[str]:
-        """The ids of those in which one has ended."""
-        query = select(processes.c.worktree_id).where(processes.c.ended_at >= moment)
-        return set(self._connection.execute(query).scalars())
-
-    def last_ending(self, worktree_id: str) -> float | None:
-        query = select(func.max(processes.c.ended_at)).where(processes.c.worktree_id == worktree_id)
-        return self._connection.execute(query).scalar()

@@ -63,8 +63,14 @@ async def remove_worktree(
         async with bench.store.write() as db:
             operation = db.operations.add(
                 Operation(
-                    *(UNNUMBERED, actor.id, project.id, worktree.id),
-                    *("remove_worktree", summary, "doing", bench.now()),
+                    UNNUMBERED,
+                    owner_id=actor.id,
+                    project_id=project.id,
+                    worktree_id=worktree.id,
+                    kind="remove_worktree",
+                    summary=summary,
+                    state="doing",
+                    created_at=bench.now(),
                     batch=batch,
                     archived=tuple(s.id for s in db.sessions.of(worktree.id) if batch and not s.archived),
                     members=tuple(each.worktree.id for each in going[:-1]),
