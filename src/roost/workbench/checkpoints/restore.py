@@ -62,15 +62,19 @@ async def undo_restore(
     if operation.state == "done":
         await _require_at_rest(bench, workspace)
         await _require_unmoved(bench, workspace, operation, before)
-    saved = await _save(bench, workspace, before)
-    async with bench.store.write() as db:
-        db.operations.change(operation, state="undoing")
-    await _check_out(bench, workspace, before, saved)
-    async with bench.store.write() as db:
-        db.operations.change(operation, state="undone")
-        along(db)
-        actor = db.users.get(id=operation.owner_id)
-        announce(db, bench.now(), actor, "worktree.restored", workspace.worktree, checkpoint=before.id)
+    try:
+        saved = await _save(bench, workspace, before)
+        async with bench.store.write() as db:
+            db.operations.change(operation, state="undoing")
+        await _check_out(bench, workspace, before, saved)
+        async with bench.store.write() as db:
+            db.operations.change(operation, state="undone")
+            along(db)
+            actor = db.users.get(id=operation.owner_id)
+            announce(db, bench.now(), actor, "worktree.restored", workspace.worktree, checkpoint=before.id)
+    except Refusal:
+        await _leave_as_it_is(bench, operation)
+        raise
 
 
 async def _restore(
@@ -91,13 +95,14 @@ async def _restore(
 
 
 async def _leave_as_it_is(bench: Workbench, operation: Operation) -> None:
-    """Then it can be undone, and no later server finishes it over the work that has been done since."""
+    """A restore or its undo. Then it can be undone, and no later server finishes it over later work."""
 
     async def close() -> None:
-        async with bench.store.write() as db:
-            db.operations.change(operation, state="done")
+        if bench.read.operations.get(number=operation.number).state in ("doing", "undoing"):
+            async with bench.store.write() as db:
+                db.operations.change(operation, state="done", after=None)
 
-    await tie_up(bench, "note a restore that stopped", close)
+    await tie_up(bench, "note a restore that stopped", close, operation.worktree_id)
 
 
 async def _save(bench: Workbench, workspace: Workspace, target: Checkpoint) -> Checkpoint:
