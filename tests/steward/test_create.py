@@ -1,4 +1,5 @@
 import asyncio
+import errno
 import os
 import shutil
 import signal
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from roost.git import remote, repository
+from roost.git import checkouts, remote, repository
 from roost.model.checkouts import CarriedFile
 from roost.model.errors import Invalid, NotFound, Refusal
 from tests.steward.stewards import Gate, plan_for, snapshot, state_of
@@ -176,6 +177,21 @@ async def test_a_worktree_cut_off_by_the_servers_end_is_taken_back_by_the_next(s
     await start_steward().discard(plan)
     assert state_of(repo) == before
     assert not (tmp_path / "fix").exists()
+
+
+def test_taking_one_back_writes_nothing_and_can_be_cut_off(repo, tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before, plan = state_of(repo), plan_for(repo, tmp_path / "worktrees/fix")
+    checkouts.create(plan, os.environ)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fail)
+        patch.setattr(checkouts, "unregister", fail)
+        with pytest.raises(OSError, match="No space"):
+            checkouts.discard(plan)
+    checkouts.discard(plan)
+    assert (state_of(repo), os.listdir(tmp_path / "worktrees")) == (before, [])
 
 
 async def test_submodules_come_from_the_users_own_copies(steward, repo, tmp_path):

@@ -43,15 +43,20 @@ def discard(plan: CheckoutPlan) -> None:
     """Take back what `create` made, however far it got. A branch that has gained commits stays."""
     if not os.path.isdir(plan.repository):
         return
+    # By that name a repeat knows it, once its `.git` has gone. A new mark would need room on the disk.
+    aside = f"{plan.path}.roost-discarded"
     for git_dir in registrations(plan.repository):
         if _is_finished(git_dir, plan):
-            # Marked again, so that a repeat still knows the folder once its `.git` has gone.
-            with contextlib.suppress(Refusal):  # a full disk must not keep it from being deleted
-                folders.write_whole(os.path.join(git_dir, "locked"), mark_of(plan).encode())
-        elif not _is_unfinished(git_dir, plan):
+            folders.remove(aside)
+            os.rename(plan.path, aside)
+        elif _is_unfinished(git_dir, plan):
+            folders.remove(plan.path)
+        elif os.path.lexists(plan.path) or not (
+            os.path.lexists(aside) and is_registration_of(git_dir, plan.path)
+        ):
             continue
-        folders.remove(plan.path)
         unregister(plan.repository, git_dir)
+    folders.remove(aside)
     with folders.exclusive(plan.repository):
         if plan.new_branch and branches.reason_made(plan.repository, plan.branch) == mark_of(plan):
             branches.delete(plan.repository, plan.branch, plan.start)
