@@ -38,6 +38,19 @@ async def test_the_trash_and_deleted_records_go_after_thirty_days(roost):
 
 
 @pytest.mark.full
+async def test_what_has_begun_to_go_cannot_be_undone_and_goes_in_the_end(roost):
+    roost.ok("run", "--name", "w", "touch", "unsaved.txt")
+    roost.ok("worktrees", "rm", "w", "--force")
+    refs = git(roost.repo, "for-each-ref", "--format=%(refname)", "refs/roost/checkpoints").split()
+    (lock := roost.repo / f".git/{refs[0]}.lock").touch()
+    await expire_after(roost, 30.1)
+    assert (roost.json("undo", "--list"), bool(git(roost.repo, "for-each-ref", "refs/roost"))) == ([], True)
+    lock.unlink()
+    await expire_after(roost, 0)
+    assert not git(roost.repo, "for-each-ref", "refs/roost")
+
+
+@pytest.mark.full
 async def test_an_archived_proposal_stays_and_the_members_of_a_removed_worktree_go(roost):
     api, _ = with_children(roost)
     move(roost, proposed(roost, "execution_complete"), "archive")

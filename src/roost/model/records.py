@@ -265,7 +265,7 @@ class Operation:
     worktree_id: str
     kind: OperationKind
     summary: str
-    state: Literal["doing", "done", "undoing", "undone", "expired"]
+    state: Literal["doing", "done", "undoing", "undone", "expiring", "expired"]
     created_at: float
     session_id: str | None = None
     # Checkpoint numbers: the files before a restore, what it was to bring, and what it left.

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from pathlib import Path
 
-from roost.model.errors import Refusal
+from roost.model.errors import DiskFull, Refusal
 from roost.model.records import Operation
 from roost.model.settings import UNDO_DAYS
 from roost.workbench.bench import Workbench, log
@@ -33,8 +33,8 @@ async def expire(bench: Workbench) -> None:
         oldest = bench.now() - bench.settings.checked()[UNDO_DAYS] * _DAY
     except Refusal:
         return
-    for operation in bench.read.operations.in_state("done"):
-        if operation.created_at < oldest:
+    for operation in bench.read.operations.in_state("done", "expiring"):
+        if operation.created_at < oldest or operation.state == "expiring":
             try:
                 await _let_go(bench, operation)
             except Refusal as refusal:
@@ -54,8 +54,17 @@ async def _forget_what_is_spent(bench: Workbench) -> None:
 
 async def _let_go(bench: Workbench, operation: Operation) -> None:
     async with bench.lock(operation.worktree_id):
-        if not bench.read.operations.find(number=operation.number, state="done"):
+        if not bench.read.operations.find(number=operation.number, state=operation.state):
             return  # undone meanwhile
+        is_a_deletion = operation.kind == "delete_session"
+        session = bench.read.sessions.find(id=operation.session_id) if is_a_deletion else None
+        processes = bench.read.processes.of(session.id) if session else []
+        if any(not process.ended for process in processes):
+            return  # a shell that it had is still open
+        # Or an undo could bring back what is half deleted. On a full disk, making room comes first.
+        with suppress(DiskFull):
+            async with bench.store.write() as db:
+                db.operations.change(operation, state="expiring")
         workspace = workspace_of(bench, bench.read.worktrees.get(id=operation.worktree_id))
         if operation.kind == "remove_worktree":
             for checkout in (c for each in taken_by(bench, workspace, operation) for c in each.checkouts):
@@ -65,11 +74,6 @@ async def _let_go(bench: Workbench, operation: Operation) -> None:
                 await drop_refs(checkout)
             if not workspace.worktree.parent_id:
                 await demolish(bench, workspace.worktree)
-        is_a_deletion = operation.kind == "delete_session"
-        session = bench.read.sessions.find(id=operation.session_id) if is_a_deletion else None
-        processes = bench.read.processes.of(session.id) if session else []
-        if any(not process.ended for process in processes):
-            return  # a shell that it had is still open
         for process in processes:
             await remove_record(bench, process)
         for image in bench.read.images.of(session.id) if session else []:
