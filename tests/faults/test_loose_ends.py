@@ -19,7 +19,7 @@ from tests.faults.ledger import Ledger
 from tests.faults.stage import kill
 from tests.support.cli import PATIENCE, is_gone
 from tests.support.landing import worked
-from tests.support.repos import git, paths_in, script
+from tests.support.repos import git, paths_in, script, write
 
 pytestmark = pytest.mark.full
 
@@ -117,6 +117,11 @@ def test_a_removal_an_undo_and_a_restore_that_cannot_be_written_down_are_not_lef
 
     refused_after(stage, "checkout-index", lambda: client.restore("w", "c1"))
     assert (path / "README.md").read_text() == "hello\n"
+    refused_after(stage, "checkout-index", client.undo)
+    (path / "README.md").write_text("later\n")
+    kill(stage.servers())
+    stage.start_server()
+    assert (path / "README.md").read_text() == "later\n"
     client.undo()
     assert (path / "README.md").read_text() == "work\n"
 
@@ -156,6 +161,30 @@ def test_a_landing_and_its_undo_read_as_the_base_is_whatever_cuts_them_off(stage
         False,
     )
     assert git(repo, "status", "--short") == ""
+
+
+def test_a_merge_that_outlives_its_server_is_waited_for_and_an_undo_leaves_nothing_staged(stage):
+    client, repo, scratch = stage.client, stage.roost.repo, stage.roost.scratch
+    worked(stage.roost, "w", "echo work > work.txt")
+    reached, released = scratch / "reached", scratch / "released"
+    os.mkfifo(reached)
+    os.mkfifo(released)
+    write(repo, {".git/info/attributes": "work.txt filter=slow\n"})
+    in_the_checkout = f'if [ "$PWD" = {repo} ]; then echo >{reached}; read -r _ <{released}; fi; cat'
+    git(repo, "config", "filter.slow.smudge", in_the_checkout)
+    client.land("w", local=True)
+    reached.read_text()
+    kill(stage.servers())
+    stage.start_server()
+    assert [each["state"] for each in client.landings()] == ["merging"]
+    released.write_text("\n")
+    assert_all_is_well(stage)
+    assert [each["state"] for each in client.landings()] == ["landed"]
+
+    stage.roost.git.after("read-tree -m -u", client.undo, lambda: kill(stage.servers()))
+    stage.start_server()
+    assert_all_is_well(stage)
+    assert [each["state"] for each in client.landings()] == ["undone"]
 
 
 def test_what_an_agent_started_ends_before_it_reads_lost_and_nothing_else_does(stage):

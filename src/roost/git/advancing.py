@@ -1,7 +1,9 @@
 """Moving a base branch, which the user may have checked out with edits of their own."""
 
+import fcntl
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from roost.git import branches, folders, merges
@@ -76,39 +78,91 @@ def advance(git_dir: str, branch: str, old: str, new: str, environment: Mapping[
     checkout = _free_checkout(git_dir, branch, environment)
     if branches.tip(git_dir, branch) != old:
         return False
-    if checkout:
-        # The user's own options for this branch could turn the merge into a squash.
-        checkout = checkout.with_settings(
-            {f"branch.{branch}.mergeOptions": "", "merge.verifySignatures": "false"}
-        )
-        outcome = checkout.with_variables(GIT_REFLOG_ACTION="roost land").attempt(
-            "merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", new
-        )
-    else:
-        outcome = Git.of(git_dir).attempt("update-ref", "-m", "roost land", f"refs/heads/{branch}", new, old)
+    with _moving(git_dir) as lock:
+        if checkout:
+            # The user's own options for this branch could turn the merge into a squash.
+            plain = {f"branch.{branch}.mergeOptions": "", "merge.verifySignatures": "false"}
+            git = checkout.with_settings(plain).with_variables(GIT_REFLOG_ACTION="roost land").with_lock(lock)
+            outcome = git.attempt(
+                "merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", new
+            )
+        else:
+            git = Git.of(git_dir).with_lock(lock)
+            outcome = git.attempt("update-ref", "-m", "roost land", f"refs/heads/{branch}", new, old)
     if not outcome.status or branches.tip(git_dir, branch) != old:
         return not outcome.status
     if checkout and (names := [line[1:] for line in outcome.errors.split("\n") if line.startswith("\t")]):
         raise _in_the_way(checkout, names)
-    raise (checkout or Git.of(git_dir)).refusal("merge" if checkout else "update-ref", outcome)
+    raise git.refusal("merge" if checkout else "update-ref", outcome)
 
 
 def retreat(git_dir: str, branch: str, old: str, new: str, environment: Mapping[str, str]) -> None:
     """Back from `old` to `new`. Edits to other files stay as they are, staged or not."""
-    if checkout := _free_checkout(git_dir, branch, environment):
-        changes = differences(checkout, old, new)
-        touched = {change.path for change in changes}
-        staged_against = [
-            set(checkout.fields("diff-index", "--cached", "-z", "--name-only", c, "--")) for c in (old, new)
-        ]
-        if touched & staged_against[1]:  # or a try that was cut off has moved the files already
-            checkout.attempt("update-index", "-q", "--refresh")
-            edited = staged_against[0] | set(checkout.fields("diff-files", "-z", "--name-only"))
-            returning = (change.path for change in changes if change.old_mode == ABSENT)
-            if names := (touched & edited) | {p for p in returning if _is_taken(checkout, p, touched)}:
-                raise _in_the_way(checkout, sorted(names))
-            checkout.run("read-tree", "-m", "-u", old, new)
-    Git.of(git_dir).run("update-ref", "-m", "roost undo", f"refs/heads/{branch}", new, old)
+    checkout = _free_checkout(git_dir, branch, environment)
+    with _moving(git_dir) as lock:
+        if checkout:
+            _move_files(checkout.with_lock(lock), old, new)
+        Git.of(git_dir).with_lock(lock).run(
+            "update-ref", "-m", "roost undo", f"refs/heads/{branch}", new, old
+        )
+
+
+def has_half_retreated(git_dir: str, branch: str, old: str, new: str) -> bool:
+    """Whether a `retreat` that was cut off has moved the checkout's files, and not the branch."""
+    path = branches.checked_out_at(git_dir, branch)
+    if not path or not git_dir_of(path) or branches.tip(git_dir, branch) != old:
+        return False
+    touched = {change.path for change in differences(Git(path), old, new)}
+    return bool(touched) and touched.isdisjoint(_staged_against(Git(path), new))
+
+
+def require_still(git_dir: str) -> None:
+    """The git of a server that was killed may be moving a base even now."""
+    with suppress(FileNotFoundError), _lock_of(git_dir) as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Refusal(
+                f"git is still moving a branch of {printable(git_dir)}.", hint="Wait for it."
+            ) from None
+        except OSError:
+            return  # NFS can't lock a folder
+
+
+@contextmanager
+def _moving(git_dir: str) -> Iterator[int]:
+    with _lock_of(git_dir) as lock:
+        with suppress(OSError):
+            fcntl.flock(lock, fcntl.LOCK_SH)
+        yield lock
+
+
+@contextmanager
+def _lock_of(git_dir: str) -> Iterator[int]:
+    descriptor = os.open(os.path.join(git_dir, "refs"), os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        with suppress(OSError):  # a daemon that git has started would go on holding it
+            fcntl.flock(descriptor, fcntl.LOCK_UN)
+        os.close(descriptor)
+
+
+def _move_files(checkout: Git, old: str, new: str) -> None:
+    changes = differences(checkout, old, new)
+    touched = {change.path for change in changes}
+    if touched.isdisjoint(_staged_against(checkout, new)):
+        return  # a try that was cut off has moved them already
+    checkout.attempt("update-index", "-q", "--refresh")
+    edited = _staged_against(checkout, old) | set(checkout.fields("diff-files", "-z", "--name-only"))
+    returning = (change.path for change in changes if change.old_mode == ABSENT)
+    if names := (touched & edited) | {path for path in returning if _is_taken(checkout, path, touched)}:
+        raise _in_the_way(checkout, sorted(names))
+    checkout.run("read-tree", "-m", "-u", old, new)
+
+
+def _staged_against(checkout: Git, commit: str) -> set[str]:
+    return set(checkout.fields("diff-index", "--cached", "-z", "--name-only", commit, "--"))
 
 
 def _is_taken(checkout: Git, path: str, leaving: set[str]) -> bool:

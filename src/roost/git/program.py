@@ -70,6 +70,7 @@ class Git:
     environment: Mapping[str, str] | None = None  # the user's; None for this process's own
     variables: Mapping[str, str] = field(default_factory=dict)
     settings: Mapping[str, str] = field(default_factory=dict)
+    locks: tuple[int, ...] = ()  # descriptors that git holds too, and goes on holding if roost is killed
 
     @staticmethod
     def of(git_dir: str, environment: Mapping[str, str] | None = None) -> "Git":
@@ -81,6 +82,9 @@ class Git:
 
     def with_settings(self, settings: Mapping[str, str]) -> "Git":
         return replace(self, settings={**self.settings, **settings})
+
+    def with_lock(self, descriptor: int) -> "Git":
+        return replace(self, locks=(*self.locks, descriptor))
 
     def with_index(self, index: str) -> "Git":
         """Work on an index of roost's own, which stays plain whatever kind the user has chosen."""
@@ -140,6 +144,7 @@ class Git:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
+                pass_fds=self.locks,
                 # A new session has no terminal for ssh to ask on, and can be ended as a whole.
                 start_new_session=own_session,
             )

@@ -147,6 +147,8 @@ async def _with_work(
 
 
 def _has_merged(git_dir: str, landing: Landing) -> bool:
+    if landing.base_after:
+        advancing.require_still(git_dir)
     try:
         tip = branches.tip(git_dir, landing.base) if landing.base else None
         return bool(tip and landing.base_after and advancing.contains(git_dir, tip, landing.base_after))

@@ -49,11 +49,12 @@ async def undo_landing(
 
 
 async def settle_undoing(bench: Workbench, operation: Operation) -> None:
-    """Of one that was cut off, the base tells whether it has happened. Nothing moves."""
+    """Of one that was cut off, the base tells whether it has happened. No file moves."""
 
     async def look() -> None:
         landing = bench.read.landings.get(number=operation.landing)
         git_dir = bench.read.checkouts.of(landing.worktree_id)[0].git_dir
+        await asyncio.to_thread(_let_the_branch_follow, git_dir, landing)
         if await asyncio.to_thread(_has_gone, git_dir, landing):
             await _record_undone(bench, operation)
         else:
@@ -96,6 +97,19 @@ async def _record_undone(bench: Workbench, operation: Operation) -> None:
 def _is_still_in(git_dir: str, tip: str, before: str, after: str) -> bool:
     """After a rebase or a squash its change is there, though its commit is not."""
     return advancing.contains(git_dir, tip, after) or _has_its_change(git_dir, tip, before, after)
+
+
+def _let_the_branch_follow(git_dir: str, landing: Landing) -> None:
+    """Or the user would find the landing's reverse staged, and their next commit would take it along."""
+    base, before, after = landing.base, landing.base_before, landing.base_after
+    assert base
+    assert before
+    assert after
+    advancing.require_still(git_dir)
+    if advancing.has_half_retreated(git_dir, base, after, before) and not advancing.is_pushed(
+        git_dir, base, after
+    ):
+        advancing.retreat(git_dir, base, after, before, os.environ)
 
 
 def _has_gone(git_dir: str, landing: Landing) -> bool:
