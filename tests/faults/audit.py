@@ -54,13 +54,13 @@ def lost_files(stage, ledger):
     pinned = git(repo, "for-each-ref", "--format=%(objectname)", "refs/roost").split()
     stored = str(stage.rows("SELECT snapshots FROM checkpoints"))
     worktrees = {each["name"]: each for each in stage.rows("SELECT * FROM worktrees")}
-    for name, checkpoint, word in ledger.checkpoints:
+    for index, (name, checkpoint, word) in enumerate(ledger.checkpoints):
         commit = checkpoint["commit"]
         if commit not in stored or commit not in pinned:
             yield f"The checkpoint {checkpoint['id']} of {name} is lost."
         elif git(repo, "cat-file", "blob", f"{commit}:{word}", check=False) != word:
             yield f"The checkpoint {checkpoint['id']} of {name} lacks {word}."
-        if name in worktrees and name not in ledger.half_restored:
+        if name in worktrees and index >= ledger.half_restored.get(name, 0):
             is_removed = worktrees[name]["state"] == "removed"
             files = (
                 stage.home.glob(f"trash/*/files/{word}")
@@ -77,11 +77,7 @@ def doubles(stage, ledger):
         yield f"The very same event came twice: {event}."
     for kind, *about in _repeated(filter(None, map(_what_comes_once, events))):
         yield f"The event {kind} came twice for {about}."
-    heard = list(ledger.events)
-    last = heard[-1][0] if heard else 0
-    if heard != [
-        (each["number"], each["type"]) for each in stage.rows("SELECT * FROM events WHERE number <= ?", last)
-    ]:
+    if ledger.events is not None and ledger.events != [(each["number"], each["type"]) for each in events]:
         yield "A client that followed the events heard others than are stored."
     for table, text in (("tasks", "details"), ("comments", "text"), ("reports", "claim")):
         for each in _repeated(row[text] for row in stage.rows(f"SELECT {text} FROM {table}")):
@@ -202,7 +198,10 @@ def _last_told(journal):
 
 def false_messages(stage, _):
     heard = stage.heard.read_text().split()
-    ends = "SELECT count(ended) FROM processes WHERE session_id = messages.session_id"
+    queued = "SELECT number FROM events WHERE type = 'message.queued'"
+    queued += " AND json_extract(data, '$.message') = messages.number"
+    ends = "SELECT count(*) FROM events WHERE type = 'process.ended' AND session_id = messages.session_id"
+    ends += f" AND number > ({queued})"
     for message in stage.rows(f"SELECT *, ({ends}) AS ends FROM messages WHERE text LIKE 'run echo %'"):
         word, state = message["text"].split()[2], message["state"]
         if state == "failed" and word in heard:
@@ -246,6 +245,8 @@ def damage(stage, _):
     )
     if fsck.returncode or fsck.stdout or fsck.stderr:
         yield f"git fsck says: {fsck.stdout}{fsck.stderr}"
+    if changed := git(repo, "--no-optional-locks", "status", "--porcelain", check=False):
+        yield f"The user's checkout is not clean: {changed}"
     # roost clears its own scratch folders before it uses them.
     for lock in (
         each for each in repo.glob(".git/**/*.lock") if "scratch" not in each.relative_to(repo).parts

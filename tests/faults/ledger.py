@@ -12,8 +12,9 @@ class Ledger:
     worktrees: dict[str, str | None] = field(default_factory=dict)
     # A worktree's name, a checkpoint, and the file that was written just before it.
     checkpoints: list[tuple[str, dict, str]] = field(default_factory=list)
-    half_restored: set[str] = field(default_factory=set)  # worktrees, whose checkpoints alone count
-    events: list[tuple[int, str]] = field(default_factory=list)  # as a client heard them, across restarts
+    # By name, how many of those there were when a restore was cut off. Their files need only be in them.
+    half_restored: dict[str, int] = field(default_factory=dict)
+    events: list[tuple[int, str]] | None = None  # as a client heard them across restarts, if one follows them
     killed: set[str] = field(default_factory=set)  # the processes whose holders were
     mishaps: list[str] = field(default_factory=list)  # no answer at all, or one that no client expects
     done: Counter = field(default_factory=Counter)  # by action

@@ -38,6 +38,11 @@ def test_each_audit_finds_its_damage(stage):
     def finds_after(which, words, statement):
         finds(which, words, stage.rows, statement)
 
+    finds(audit.doubles, "heard others", ledger.events.pop)
+    [comment] = stage.rows("SELECT * FROM comments")
+    finds(
+        audit.doubles, "comments is stored twice", lambda: stage.client.comment("ada-1", text=comment["text"])
+    )
     finds_after(audit.lost_writes, "of tasks was acknowledged", "DELETE FROM tasks")
     finds_after(audit.lost_writes, "of comments was acknowledged", "UPDATE comments SET text = 'other'")
     finds(audit.lost_writes, "acknowledged as removed", ledger.worktrees.update, {"ada-1": "removed"})
@@ -54,7 +59,6 @@ def test_each_audit_finds_its_damage(stage):
 
     finds_after(audit.doubles, "process.ended came twice", f"{_AGAIN.format(1)} WHERE type = 'process.ended'")
     finds_after(audit.doubles, "very same event", f"{_AGAIN.format(0)} WHERE type = 'session.activity'")
-    finds(audit.doubles, "heard others", ledger.events.pop, 3)
     heard = stage.heard.read_text()
     finds(audit.doubles, "acted twice", stage.heard.write_text, heard * 2)
 
@@ -63,6 +67,7 @@ def test_each_audit_finds_its_damage(stage):
     ) as stray:
         stray.kill()
     finds(audit.orphaned_folders, "/left is an orphan", (stage.home / "worktrees/app/left").mkdir)
+    finds(audit.orphaned_folders, "trash left-1 is an orphan", (stage.home / "trash/left-1").mkdir)
     finds(audit.orphaned_folders, "agent/left is an orphan", git, repo, "branch", "agent/left")
     finds(
         audit.orphaned_folders,
@@ -77,6 +82,9 @@ def test_each_audit_finds_its_damage(stage):
     finds(audit.orphaned_folders, "ada-1 is missing", shutil.rmtree, stage.home / "worktrees/app/ada-1")
 
     finds_after(audit.false_messages, "reads failed", "UPDATE messages SET state = 'failed'")
+    stage.heard.write_text("")
+    stage.rows("UPDATE messages SET state = 'delivered'")
+    finds_after(audit.false_messages, "never acted on it", "DELETE FROM events WHERE type = 'process.ended'")
     finds_after(audit.false_verdicts, "main has it", "UPDATE landings SET state = 'set_aside'")
     stage.rows("UPDATE landings SET state = 'landed'")
     finds(audit.false_verdicts, "main lacks it", git, repo, "reset", "--hard", "HEAD~")
@@ -100,6 +108,7 @@ def test_each_audit_finds_its_damage(stage):
     finds(audit.false_processes, "nobody killed its holder", kill_a_holder_unannounced)
 
     stage.cut_the_power()
+    finds(audit.damage, "is not clean", (repo / "README.md").write_text, "half moved")
     finds(audit.damage, "is locked", (repo / ".git/index.lock").touch)
     finds(audit.damage, "git fsck says", (repo / ".git/objects" / broken[:2] / broken[2:]).unlink)
     finds_after(audit.damage, "SQLite says", "DELETE FROM projects")

@@ -62,7 +62,8 @@ class Workload:
     @contextmanager
     def watched(self):
         """By a client that follows the events, and goes on from the last whenever it is cut off."""
-        stop, heard = threading.Event(), self._ledger.events
+        stop = threading.Event()
+        heard = self._ledger.events = []
 
         def follow():
             while not stop.wait(0.1):
@@ -150,17 +151,18 @@ class Person:
         )
 
     def _restore(self, worktree, word):
-        """To its last checkpoint in the ledger, which has the files of the earlier ones too."""
+        """To its last checkpoint in the ledger, which has the earlier ones' files too, and maybe back."""
         name = worktree["name"]
         if not any(each == name for each, _, _ in self._ledger.checkpoints):
             self._edit(worktree, word)
         last = next(checkpoint for each, checkpoint, _ in self._ledger.checkpoints[::-1] if each == name)
         self._await_rest(worktree)
-        was_sure = name not in self._ledger.half_restored
-        self._ledger.half_restored.add(name)
-        self._client.restore(worktree["id"], last["id"])
-        if was_sure:
-            self._ledger.half_restored.remove(name)
+        unsure = self._ledger.half_restored
+        before, unsure[name] = unsure.get(name, 0), len(self._ledger.checkpoints)
+        operation = self._client.restore(worktree["id"], last["id"])
+        if self._chance.random() < 0.5:
+            self._client.undo(operation["number"])
+        unsure[name] = before
 
     def _task(self, _, word):
         self._ledger.rows.append(("tasks", self._client.add_task(title=word, project="app")["id"], word))
