@@ -33,7 +33,7 @@ def measure(rig: Rig, scale: float = 1) -> list[Figure]:
         figures = [Figure.at_most(6, f"`roost sessions`, {_SESSIONS:,} past", "ms", "`python -c pass`", pair)]
         cases: dict[str, Callable[[Rig], float]] = {
             f"`roost {words}`": partial(_command, words.split())
-            for words in ("sessions", "inbox", "worktrees", "show 1", "events 1")
+            for words in ("sessions", "sessions --all", "inbox", "worktrees", "show 1", "events 1")
         }
         for name, case in (cases | {"`roost attach`": _attach}).items():
             pair = side_by_side(partial(case, rig), partial(case, small), 15)
