@@ -1,5 +1,6 @@
 """Launching sessions, reading them, and ending them."""
 
+import asyncio
 import json
 from collections.abc import Mapping
 
@@ -30,12 +31,19 @@ from roost.workbench.worktrees.wish import Wish
 
 router = api_router("sessions")
 
+_SHOWN_AT_ONCE = 250
+
 
 @router.get("/sessions")
 async def list_sessions(
     bench: Bench, actor: Actor, view: View, which: listing.Which = "current", project: str | None = None
 ) -> list[wire.Session]:
-    return view.sessions(listing.list_sessions(bench, actor, which, project))
+    found = listing.list_sessions(bench, actor, which, project)
+    shown = view.sessions(found[:_SHOWN_AT_ONCE])
+    while len(shown) < len(found):
+        await asyncio.sleep(0)  # a long past must not hold up hooks and other requests
+        shown += view.sessions(found[len(shown) : len(shown) + _SHOWN_AT_ONCE])
+    return shown
 
 
 @router.post("/sessions", status_code=201)
