@@ -97,7 +97,7 @@ def test_pair_says_what_stands_between_roost_and_a_phone(roost):
     assert {address for address, _ in listening(roost)} == {"127.0.0.1"}
     with socket.create_server(("127.0.0.2", 0)) as taken:
         port = taken.getsockname()[1]
-        roost.ok("config", "set", "server.listen", f"127.0.0.2:{port}")
+        assert "server restart" in roost.ok("config", "set", "server.listen", f"127.0.0.2:{port}").stderr
         assert advice() == snapshot(
             "server.listen has changed since the server started. Run `roost server restart`.\n"
         )

@@ -28,6 +28,7 @@ class Setting(Generic[T]):
     # command, open a path or an address, widen a workspace, or spend more of its own resources.
     delegated: bool = False
     confidential: bool = False  # it can hold a secret, so only an operator reads it
+    takes_a_restart: bool = False  # the server reads it only as it starts
 
     def accept(self, value: object) -> T:
         """Check a value from the settings file, or text from the command line."""

@@ -115,18 +115,26 @@ SCROLLBACK = Setting(
     "record.scrollback_lines", 10_000, "Lines of scrollback that `attach` shows.", most=100_000
 )
 KEEP_AWAKE = Setting("server.keep_awake", False, "Hold off idle sleep while an agent or autopilot works.")
-PORT = Setting("server.port", 0, "The loopback port; 0 keeps the last one, else 7878 or any.", most=65_535)
+PORT = Setting(
+    "server.port",
+    0,
+    "The loopback port; 0 keeps the last one, else 7878 or any.",
+    most=65_535,
+    takes_a_restart=True,
+)
 LISTEN = Setting(
     "server.listen",
     "",
     "A second address, for phones or a proxy, such as 127.0.0.1:7879. It takes a restart.",
     check=listening_address,
+    takes_a_restart=True,
 )
 MONITOR = Setting(
     "server.monitor",
     "",
     "An address for health checks and Prometheus, such as 127.0.0.1:7880. It takes a restart.",
     check=listening_address,
+    takes_a_restart=True,
 )
 PUBLIC_URL = Setting(
     "server.public_url", "", "The address at which phones reach server.listen.", check=public_origin

@@ -58,6 +58,7 @@ class Setting(TypedDict):
     delegated: bool  # their owners may set it there, and not only an operator
     changeable: bool  # by the caller, at the level that was asked for
     about: str
+    takes_a_restart: bool  # the server reads it only as it starts
 
 
 @request

@@ -3,7 +3,7 @@ import json
 import click
 
 from roost.cli.arguments import complete_setting, connect, current_folder, json_option, project_option
-from roost.cli.output import print_json, say
+from roost.cli.output import note, print_json, say
 from roost.cli.tables import Cell, print_table
 from roost.home import Home
 
@@ -80,6 +80,8 @@ def set_(key: str, value: str, project: str | None, organization: str | None, as
         print_json(setting)
     else:
         say(f"{key} = {_spelled(setting['value'])}")
+        if setting.get("takes_a_restart"):  # an older server doesn't say
+            note("It applies after `roost server restart`.")
 
 
 @config.command()

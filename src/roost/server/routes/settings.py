@@ -60,4 +60,5 @@ def _shown(in_force: config.InForce) -> Setting:
         "delegated": setting.delegated,
         "changeable": in_force.is_changeable,
         "about": setting.about,
+        "takes_a_restart": setting.takes_a_restart,
     }
