@@ -88,7 +88,7 @@ async def test_every_row_of_every_table_is_kept_and_can_be_read(empty, tmp_path,
     queries = [each for each in vars(store.read).values() if isinstance(each, Rows)]
     read = {each.table.name: len(each.find_all()) for each in queries}
     for name in tables.metadata.tables.keys() - read.keys():
-        read[name] = len(store._reader.execute(tables.metadata.tables[name].select()).all())
+        read[name] = len(store._reader().execute(tables.metadata.tables[name].select()).all())
     await store.close()
 
     with closing(sqlite3.connect(path)) as database:

@@ -1,4 +1,6 @@
+import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
@@ -70,6 +72,26 @@ async def test_reads_in_a_snapshot_miss_a_commit_that_lands_between_them(tmp_pat
         assert store.read.users.with_ids(["local"]) == [before]  # which it has not been asked yet
     assert store.read.users.get(id="local").name == "changed"
     await store.close()
+
+
+async def test_a_thread_in_the_middle_of_a_read_hides_no_commit_from_the_others(tmp_path):
+    store, has_begun, may_end = Store(str(tmp_path / "db")), threading.Event(), threading.Event()
+
+    def read_slowly():
+        with store.snapshot():
+            store.read.users.find_all()
+            has_begun.set()
+            may_end.wait()
+
+    reading = asyncio.create_task(asyncio.to_thread(read_slowly))
+    await asyncio.to_thread(has_begun.wait)
+    async with store.write() as db:
+        db.users.change(db.users.get(id="local"), name="changed")
+    seen = store.read.users.get(id="local").name
+    may_end.set()
+    await reading
+    await store.close()
+    assert seen == "changed"
 
 
 async def test_a_cost_stored_with_no_time_falls_on_its_processs_last_response(tmp_path):

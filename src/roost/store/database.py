@@ -1,13 +1,14 @@
-"""The database: one reader, one writer at a time, and word of each commit."""
+"""The database: a reader for each thread, one writer at a time, and word of each commit."""
 
 import asyncio
 import sqlite3
+import threading
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import URL, create_engine
+from sqlalchemy import URL, Connection, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from roost.model.errors import Refusal, disk_full
@@ -30,8 +31,10 @@ class Store:
         self._engine = create_engine(
             URL.create("sqlite", database=path),
             isolation_level="AUTOCOMMIT",
+            max_overflow=-1,
             connect_args={"check_same_thread": False},
         )
+        self._readers: dict[int, Connection] = {}  # by thread
         try:
             self._writer = self._engine.connect()
             schema.upgrade(self._writer, path)
@@ -43,8 +46,7 @@ class Store:
                 "secure_delete = ON",
             ):
                 self._writer.exec_driver_sql(f"PRAGMA {pragma}")
-            self._reader = self._engine.connect()
-            self._reader.exec_driver_sql("PRAGMA query_only = ON")
+            self._reader()
         except DBAPIError as error:
             raise self._refusal(error) or error from None
         self.read = Queries(self._reader)
@@ -61,7 +63,7 @@ class Store:
         async with self._turn:
             try:
                 self._writer.exec_driver_sql("BEGIN IMMEDIATE")
-                yield Queries(self._writer)
+                yield Queries(lambda: self._writer)
                 await self._in_a_thread("COMMIT")
             except DBAPIError as error:
                 raise self._refusal(error) or error from None
@@ -88,24 +90,20 @@ class Store:
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Reads inside it see one state, though a commit may land from its thread. Don't await inside it."""
-        self._reader.exec_driver_sql("BEGIN")
+        reader = self._reader()
+        reader.exec_driver_sql("BEGIN")
         try:
-            with remembering_answers(self._reader):
+            with remembering_answers(reader):
                 yield
         finally:
-            self._reader.exec_driver_sql("ROLLBACK")
+            reader.exec_driver_sql("ROLLBACK")
 
     async def read_apart(self, work: Callable[[Queries], _Found]) -> _Found:
-        """For reads that add up whole tables: one snapshot, in a thread, on a connection of its own."""
+        """For reads that add up whole tables: one snapshot, in a thread."""
 
         def run() -> _Found:
-            with self._engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA query_only = ON")
-                connection.exec_driver_sql("BEGIN")
-                try:
-                    return work(Queries(connection))
-                finally:
-                    connection.exec_driver_sql("ROLLBACK")
+            with self.snapshot():
+                return work(self.read)
 
         return await asyncio.to_thread(run)
 
@@ -126,9 +124,19 @@ class Store:
 
     async def close(self) -> None:
         async with self._turn:
-            self._reader.close()
+            for reader in list(self._readers.values()):
+                reader.close()
             self._writer.close()
             self._engine.dispose()
+
+    def _reader(self) -> Connection:
+        """If threads shared one, the others would miss every commit while one is in the middle of a read."""
+        thread = threading.get_ident()
+        if thread not in self._readers:
+            reader = self._engine.connect()
+            reader.exec_driver_sql("PRAGMA query_only = ON")
+            self._readers[thread] = reader
+        return self._readers[thread]
 
     @property
     def _driver(self) -> sqlite3.Connection:

@@ -1,6 +1,6 @@
 """What every table's queries share: rows in, records out."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import lru_cache
@@ -29,12 +29,18 @@ def remembering_answers(connection: Connection) -> Iterator[None]:
         del connection.info[_ANSWERS]
 
 
-class Rows(Generic[Record]):
+class Connected:
+    def __init__(self, connect: Callable[[], Connection]) -> None:
+        self._connect = connect
+
+    @property
+    def _connection(self) -> Connection:
+        return self._connect()
+
+
+class Rows(Connected, Generic[Record]):
     table: ClassVar[Table]
     record: type[Record]
-
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
 
     def add(self, record: Record) -> Record:
         values = {field.name: getattr(record, field.name) for field in fields(record)}

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, and_, case, func, select
+from sqlalchemy import ColumnElement, and_, case, func, select
 
 from roost.model.deeds import Record
 from roost.model.landings import STEPS
+from roost.store.rows import Connected
 from roost.store.tables.checkpoints import checkpoints
 from roost.store.tables.events import TELLS_OF_WORK, events
 from roost.store.tables.landings import landings, trials
@@ -16,10 +17,7 @@ def _told(name: str) -> ColumnElement[Any]:
     return func.json_extract(events.c.data, f"$.{name}")
 
 
-class WorkEvents:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-
+class WorkEvents(Connected):
     def last_number(self) -> int:
         query = select(events.c.number).where(TELLS_OF_WORK).order_by(events.c.number.desc())
         return self._connection.execute(query.limit(1)).scalar() or 0

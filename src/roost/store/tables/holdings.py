@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import bindparam, func, select
 
 from roost.model.proposals import Proposal
 from roost.model.thinning import Mentioned
+from roost.store.rows import Connected
 from roost.store.tables.checkpoints import checkpoints
 from roost.store.tables.landings import landings, trials
 from roost.store.tables.operations import operations
@@ -17,10 +18,7 @@ from roost.store.tables.tasks import reports
 from roost.store.tables.worktrees import checkouts, worktrees
 
 
-class Holdings:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-
+class Holdings(Connected):
     def checkpoint_counts(self) -> dict[str, tuple[int, int]]:
         """By the id of each worktree that is ready: how many it has, and the number of the latest."""
         query = select(checkpoints.c.worktree_id, func.count(), func.max(checkpoints.c.number))

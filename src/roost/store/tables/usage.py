@@ -7,7 +7,6 @@ from typing import Any
 from sqlalchemy import (
     Column,
     ColumnElement,
-    Connection,
     Float,
     Index,
     Integer,
@@ -23,6 +22,7 @@ from sqlalchemy.dialects.sqlite import insert
 from roost.model.records import Process, Session
 from roost.model.usage import Cost, Response, Share, Usage
 from roost.store.columns import identifier, key_link, link, required
+from roost.store.rows import Connected
 from roost.store.tables import metadata
 from roost.store.tables.sessions import sessions
 
@@ -64,10 +64,7 @@ _COUNTS = ("input", "cached", "output")
 _TOKENS = responses.c.input + responses.c.cached + responses.c.output
 
 
-class Usages:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-
+class Usages(Connected):
     def keep_responses(self, session_id: str, found: Iterable[Response]) -> None:
         row = insert(responses)
         upsert = row.on_conflict_do_update(set_={name: row.excluded[name] for name in ("model", *_COUNTS)})
