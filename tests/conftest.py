@@ -1,4 +1,6 @@
 import signal
+import socket
+from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -22,9 +24,14 @@ def pytest_addoption(parser):
     parser.addoption("--cluster", action="store_true", help="also those of pods; see scripts/test-kubernetes")
 
 
-def pytest_configure():
+def pytest_configure(config):
     # A shell has its background jobs ignore Ctrl+C, and the programs under test would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Every new home tries roost's usual port, so one test's server could take it while another's restarts.
+    usual_port = socket.socket()
+    config.add_cleanup(usual_port.close)
+    with suppress(OSError):  # it is taken already
+        usual_port.bind(("127.0.0.1", 7878))
 
 
 def pytest_collection_modifyitems(config, items):
