@@ -103,7 +103,7 @@ def test_the_demo_finds_none_of_the_users_agents_and_leaves_nothing(roost):
     [folder] = scratch.iterdir()
     client = Client(f"{folder}/home", starts_server=False)
     assert (roost.scratch / "opened").read_text().startswith(client.server_status()["url"])
-    assert not client.server_status()["url"].endswith(":7878")
+    assert client.setting("server.port")["value"] not in (0, 7878)
     pids = [client.server_status()["pid"], client.session("11")["processes"][0]["pid"]]
 
     with pytest.raises(Refusal, match="not installed"):
