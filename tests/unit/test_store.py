@@ -8,7 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import create_engine
 
-from roost.model.errors import Refusal
+from roost.model.errors import NotFound, Refusal
 from roost.model.inbox_items import items_of
 from roost.store import tables
 from roost.store.database import Store
@@ -92,6 +92,14 @@ async def test_a_thread_in_the_middle_of_a_read_hides_no_commit_from_the_others(
     await reading
     await store.close()
     assert seen == "changed"
+
+
+async def test_what_a_failed_launch_has_taken_back_is_refused_to_one_who_still_names_it(tmp_path):
+    store = Store(str(tmp_path / "db"))
+    for rows in (store.read.sessions, store.read.processes, store.read.worktrees):
+        with pytest.raises(NotFound, match="its launch failed"):
+            rows.get(id="gone")
+    await store.close()
 
 
 async def test_a_cost_stored_with_no_time_falls_on_its_processs_last_response(tmp_path):

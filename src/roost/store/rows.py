@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Select, Table, bindparam, select, text
 
+from roost.model.errors import NotFound
+
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
@@ -41,6 +43,7 @@ class Connected:
 class Rows(Connected, Generic[Record]):
     table: ClassVar[Table]
     record: type[Record]
+    when_gone: ClassVar[str | None] = None  # the refusal, for a kind that can be deleted while someone waits
 
     def add(self, record: Record) -> Record:
         values = {field.name: getattr(record, field.name) for field in fields(record)}
@@ -69,7 +72,10 @@ class Rows(Connected, Generic[Record]):
 
     def get(self, **equal: Any) -> Record:
         """For a record that another one names, and that therefore exists."""
-        [found] = self._matching(equal, limit=2)
+        matching = self._matching(equal, limit=2)
+        if not matching and self.when_gone:
+            raise NotFound(self.when_gone, hint="`roost sessions --all` shows what there is now.")
+        [found] = matching
         return found
 
     def with_ids(self, ids: Collection[str]) -> list[Record]:

@@ -39,6 +39,7 @@ processes = Table(
 
 class Processes(Rows[Process]):
     table, record = processes, Process
+    when_gone = "The process has just gone: its launch failed, or its session was deleted."
 
     def of(self, session_id: str) -> list[Process]:
         """Oldest first, by row: the clock may have been set back between two of them."""

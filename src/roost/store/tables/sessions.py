@@ -97,6 +97,7 @@ _IDS_IN = _ITS_IDS.add_columns(sessions.c.id.in_(_ITS_IDS.where(_IS_LIVE).correl
 
 class Sessions(Rows[Session]):
     table, record = sessions, Session
+    when_gone = "The session has just gone: its launch failed, or it was deleted."
 
     def all(self, project_ids: Collection[str]) -> list[Session]:
         return self._all(self._within(project_ids).order_by(sessions.c.number.desc()))

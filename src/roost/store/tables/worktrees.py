@@ -64,6 +64,7 @@ checkouts = Table(
 
 class Worktrees(Rows[Worktree]):
     table, record = worktrees, Worktree
+    when_gone = "The worktree has just gone: its launch failed."
 
     def ready(self, project_ids: Collection[str]) -> list[Worktree]:
         query = select(worktrees).where(worktrees.c.project_id.in_(project_ids), worktrees.c.state == "ready")
