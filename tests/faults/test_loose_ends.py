@@ -187,6 +187,23 @@ def test_a_merge_that_outlives_its_server_is_waited_for_and_an_undo_leaves_nothi
     assert [each["state"] for each in client.landings()] == ["undone"]
 
 
+def test_a_merge_that_fails_halfway_leaves_the_users_checkout_as_it_was(stage):
+    client, repo = stage.client, stage.roost.repo
+    worked(stage.roost, "w", "echo work > README.md; mkdir new; echo work > new/file; echo work > z.txt")
+    write(repo, {".git/info/attributes": "z.txt filter=failing\n", "mine.txt": ""})
+    git(repo, "config", "filter.failing.smudge", f'[ "$PWD" != {repo} ] && cat')
+    git(repo, "config", "filter.failing.clean", "cat")
+    git(repo, "config", "filter.failing.required", "true")
+
+    def land():
+        *_, last = client.follow_landing(client.land("w", local=True)[0]["number"])
+        return last["state"], git(repo, "status", "--short"), (repo / "new").exists()
+
+    assert land() == ("set_aside", "?? mine.txt", False)
+    git(repo, "config", "filter.failing.smudge", "cat")
+    assert land() == ("landed", "?? mine.txt", True)
+
+
 def test_what_an_agent_started_ends_before_it_reads_lost_and_nothing_else_does(stage):
     def with_children(name):
         step = "run {} sh -c '{} echo $$ > {}; exec sleep 600' </dev/null >/dev/null 2>&1 &"

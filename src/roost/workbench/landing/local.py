@@ -17,7 +17,7 @@ from roost.workbench.bench import Workbench
 from roost.workbench.chains.turn_to_land import require_its_turn
 from roost.workbench.checkpoints.take import head_outside, refs_of
 from roost.workbench.landing.attempt import Attempt, move
-from roost.workbench.scope.watching import landing_in
+from roost.workbench.landing.moving import moving_base
 
 _MOST_ROUNDS = 5
 
@@ -65,7 +65,7 @@ async def _advance(attempt: Attempt, base: str, old: str, new: str) -> bool:
     lacking = await asyncio.to_thread(submodules.lacking, git_dir, old, new)
     async with attempt.bench.lock(attempt.worktree.project_id):  # an undo moves the base under it too
         attempt.require_still_wanted()
-        async with landing_in(attempt.bench, attempt.worktree):
+        async with moving_base(attempt, base, old, new):
             if not await asyncio.to_thread(advancing.advance, git_dir, base, old, new, attempt.environment):
                 return False
         if lacking:

@@ -14,9 +14,9 @@ from roost.model.records import Operation
 from roost.model.text import listed
 from roost.workbench.bench import Workbench
 from roost.workbench.landing.attempt import Attempt, move
+from roost.workbench.landing.moving import moving_base
 from roost.workbench.loose_ends import Step, tie_up
 from roost.workbench.processes.environment import environment_for_errands
-from roost.workbench.scope.watching import landing_in
 
 
 async def undo_landing(
@@ -42,7 +42,7 @@ async def undo_landing(
                 hint=f"`roost undo {operation.number} --revert` adds a commit that takes it back.",
             )
         else:
-            async with _written_down(bench, operation), landing_in(bench, attempt.worktree):
+            async with _written_down(bench, operation), moving_base(attempt, base, after, before):
                 await asyncio.to_thread(advancing.retreat, git_dir, base, after, before, attempt.environment)
     else:
         await _record_undone(bench, operation)
@@ -139,6 +139,6 @@ async def _revert(attempt: Attempt, base: str, tip: str, before: str, after: str
     git = Git.of(git_dir, attempt.environment).with_variables(**await attempt.identity())
     message = os.fsencode(f'Revert "{attempt.title}"\n\nThis takes back {before[:12]}..{after[:12]}.\n')
     commit = await asyncio.to_thread(committing.make, git, merged.tree, [tip], message, attempt.timeout)
-    async with landing_in(attempt.bench, attempt.worktree):
+    async with moving_base(attempt, base, tip, commit):
         if not await asyncio.to_thread(advancing.advance, git_dir, base, tip, commit, attempt.environment):
             raise Refusal(f"{base} has just moved.", hint="Try again.")
