@@ -56,8 +56,10 @@ async def start_editor(
                     return process
                 await asyncio.sleep(settings[SERVICE_PROBE])
             why = "ended as it started"
-    await stop_editor(bench, actor, worktree)
-    said = " ".join(map(str.strip, await last_lines(bench, bench.read.processes.get(id=process.id), 15)))
+    try:  # before the stop, to which a shell may have something to say
+        said = " ".join(map(str.strip, await last_lines(bench, bench.read.processes.get(id=process.id), 15)))
+    finally:
+        await stop_editor(bench, actor, worktree)
     kind = bench.place_kind(worktree.place)
     is_fenced_here = kind.on_this_machine and not kind.local
     unseen = f" If it lacks files there, add them to {SANDBOX_READ.key}." * is_fenced_here
