@@ -18,7 +18,7 @@ from tests.faults import audit
 from tests.faults.ledger import Ledger
 from tests.faults.stage import kill
 from tests.support.cli import PATIENCE, is_gone
-from tests.support.landing import worked
+from tests.support.landing import with_checks, worked
 from tests.support.repos import git, paths_in, script, write
 
 pytestmark = pytest.mark.full
@@ -202,6 +202,24 @@ def test_a_merge_that_fails_halfway_leaves_the_users_checkout_as_it_was(stage):
     assert land() == ("set_aside", "?? mine.txt", False)
     git(repo, "config", "filter.failing.smudge", "cat")
     assert land() == ("landed", "?? mine.txt", True)
+
+
+def test_checks_finish_once_though_the_agent_that_they_go_back_to_cannot_start(stage):
+    roost, client = stage.roost, stage.client
+    os.mkfifo(gate := roost.scratch / "gate")
+    with_checks(roost, f'[check.slow]\nrun = "cat {gate}; false"\n')
+    session = roost.agent("write work.txt work\nfinish Done", "--chat", until="finished")
+    with gate.open("w"):
+        kill([stage.holders()[session["process"]]])
+        roost.wait(session, "ended")
+        (program := roost.scratch / "broken-agent").write_text("#!/no/such/interpreter\n")
+        program.chmod(0o755)
+        client.set_setting("harness.scripted.command", str(program))
+    next(each for each in client.follow_events(session["id"]) if each["data"].get("how") == "failed")
+    client.stop(session["id"])  # it waits for the session's lock
+    client.rename(session["id"], "Later")  # and this for a write that came right after that
+    kinds = [each["type"] for each in client.events()]
+    assert (kinds.count("session.sent_back"), kinds.count("checks.finished")) == (1, 1)
 
 
 def test_what_an_agent_started_ends_before_it_reads_lost_and_nothing_else_does(stage):

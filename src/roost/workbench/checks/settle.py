@@ -60,6 +60,8 @@ async def _judge(bench: Workbench, trial: Trial) -> None:
                     return
                 except Refusal as refusal:
                     log.warning("Can't send %s back to its agent: %s", trial.session_id, refusal.message)
+                    if bench.read.trials.get(number=trial.number).is_settled:
+                        return  # that was written down, and then its agent failed to start
     async with bench.store.write() as db:
         for session in _judged_by(db, trial):
             happen(db, bench.now(), "roost", session.id, Judged(trial.verdict, trial.account + kept))
