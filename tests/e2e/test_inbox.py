@@ -148,6 +148,7 @@ def test_an_agent_that_does_not_pick_up_its_task_is_noticed(roost):
         return roost.event(session, lambda event: "first_message" in str(event["data"]), after=after)
 
     roost.event(session, lambda event: event["type"] == "session.usage")
+    roost.event(session, lambda event: event["type"] == "session.conversation")  # with which its pid is known
     noticed()
     tools = roost.tools_of(session)
     tools.call("start_task")

@@ -134,6 +134,7 @@ class Cli:
     def tools_of(self, session):
         """The MCP server that its scripted agent was given."""
         pid = self.client.session(session["id"])["processes"][-1]["pid"]
+        assert pid, "Wait first for something that its journal tells."
         [bridge] = (word for word in psutil.Process(pid).cmdline() if word.startswith("--bridge="))
         return self._to_close.enter_context(Tools(json.loads(bridge.partition("=")[2]), {}, "/"))
 
