@@ -43,6 +43,12 @@ def under_way(path: str) -> str | None:
     return next((what for mark, what in _MARKS.items() if os.path.lexists(os.path.join(git_dir, mark))), None)
 
 
+def checkout_on(git_dir: str, branch: str) -> str | None:
+    """The folder whose files move with the branch. git may still name one that has been deleted."""
+    path = branches.checked_out_at(git_dir, branch)
+    return path if path and git_dir_of(path) else None
+
+
 def contains(git_dir: str, tip: str, commit: str) -> bool:
     return Git.of(git_dir).attempt("merge-base", "--is-ancestor", commit, tip).status == 0
 
@@ -109,11 +115,11 @@ def retreat(git_dir: str, branch: str, old: str, new: str, environment: Mapping[
 
 def has_half_retreated(git_dir: str, branch: str, old: str, new: str) -> bool:
     """Whether a `retreat` that was cut off has moved the checkout's files, and not the branch."""
-    path = branches.checked_out_at(git_dir, branch)
-    if not path or not git_dir_of(path) or branches.tip(git_dir, branch) != old:
+    path = checkout_on(git_dir, branch)
+    if not path or branches.tip(git_dir, branch) != old:
         return False
     touched = {change.path for change in differences(Git(path), old, new)}
-    return bool(touched) and touched.isdisjoint(_staged_against(Git(path), new))
+    return bool(touched) and touched.isdisjoint(staged_against(Git(path), new))
 
 
 def require_still(git_dir: str) -> None:
@@ -151,17 +157,17 @@ def _lock_of(git_dir: str) -> Iterator[int]:
 def _move_files(checkout: Git, old: str, new: str) -> None:
     changes = differences(checkout, old, new)
     touched = {change.path for change in changes}
-    if touched.isdisjoint(_staged_against(checkout, new)):
+    if touched.isdisjoint(staged_against(checkout, new)):
         return  # a try that was cut off has moved them already
     checkout.attempt("update-index", "-q", "--refresh")
-    edited = _staged_against(checkout, old) | set(checkout.fields("diff-files", "-z", "--name-only"))
+    edited = staged_against(checkout, old) | set(checkout.fields("diff-files", "-z", "--name-only"))
     returning = (change.path for change in changes if change.old_mode == ABSENT)
     if names := (touched & edited) | {path for path in returning if _is_taken(checkout, path, touched)}:
         raise _in_the_way(checkout, sorted(names))
     checkout.run("read-tree", "-m", "-u", old, new)
 
 
-def _staged_against(checkout: Git, commit: str) -> set[str]:
+def staged_against(checkout: Git, commit: str) -> set[str]:
     return set(checkout.fields("diff-index", "--cached", "-z", "--name-only", commit, "--"))
 
 
@@ -178,8 +184,7 @@ def _is_taken(checkout: Git, path: str, leaving: set[str]) -> bool:
 
 def _free_checkout(git_dir: str, branch: str, environment: Mapping[str, str]) -> Git | None:
     """The one that is on the branch, if any. Refuses unless git can move its files now."""
-    path = branches.checked_out_at(git_dir, branch)
-    path = path if path and git_dir_of(path) else None
+    path = checkout_on(git_dir, branch)
     busy = under_way(path) if path else None
     for own in (git_dir, *registrations(git_dir)):
         for name, what in _SET_ASIDE_IN.items():

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from roost.git import branches, folders
-from roost.git.layout import git_dir_of
+from roost.git.advancing import checkout_on, staged_against
 from roost.git.program import Git, nul_separated
 from roost.git.trees import (
     ABSENT,
@@ -37,11 +37,10 @@ class Move:
 
 def foresee(git_dir: str, branch: str, old: str, new: str, environment: Mapping[str, str]) -> Move | None:
     """Before the move. None if no files will move."""
-    folder = branches.checked_out_at(git_dir, branch)
-    if not folder or not git_dir_of(folder):
+    if not (folder := checkout_on(git_dir, branch)):
         return None
     git = Git(folder, environment)
-    edited = _differing(git, "--cached", old) | _differing(git)
+    edited = staged_against(git, old) | _unstaged(git)
     unedited = (
         change
         for change in differences(git, old, new)
@@ -63,15 +62,15 @@ def take_back(move: Move, environment: Mapping[str, str]) -> None:
         if os.path.lexists(os.path.join(move.folder, path)) and _is_gits_doing(git, move.new, path):
             _remove(move.folder, path)
     unedited = {change.path for change in move.unedited}
-    staged = (unedited & _differing(git, "--cached", move.old)) - _differing(git, "--cached", move.new)
+    staged = (unedited & staged_against(git, move.old)) - staged_against(git, move.new)
     put_entries(git, (entry for entry in changed_entries(git, move.new, move.old) if entry.path in staged))
-    harmed = [path for path in (unedited - added) & _differing(git) if _is_gits_doing(git, move.new, path)]
+    harmed = [path for path in (unedited - added) & _unstaged(git) if _is_gits_doing(git, move.new, path)]
     if harmed:
         git.run("checkout-index", "--force", "-z", "--stdin", stdin=nul_separated(harmed))
 
 
-def _differing(git: Git, *sides: str) -> set[str]:
-    return set(git.fields("diff", "--name-only", "-z", "--no-renames", "--no-relative", *sides, "--"))
+def _unstaged(git: Git) -> set[str]:
+    return set(git.fields("diff", "--name-only", "-z", "--no-renames", "--no-relative", "--"))
 
 
 def _is_gits_doing(git: Git, commit: str, path: str) -> bool:
