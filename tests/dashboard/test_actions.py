@@ -196,3 +196,13 @@ def test_the_mouse_selects_scrolls_chooses_and_attaches(roost):
     dashboard.has_left_for_a_command()
     dashboard.sees("row 12.")
     dashboard.press(DETACH, "╭─ Sessions")
+
+
+def test_a_session_with_several_needs_shows_all_that_the_headline_counts(roost):
+    tools = roost.tools_of(roost.agent("run cat", until="working"))
+    for message in ("Drop it?", "Or keep it?", "Or both?"):
+        tools.call("report_progress", kind="question", message=message)
+    dashboard = Dashboard(roost)
+    dashboard.sees("3 need you", "+2 ", "▶ Drop it?", "+ Or keep it? (and 1 more in `roost inbox`)")
+    roost.ok("inbox", "dismiss", roost.json("inbox")[1]["id"])
+    dashboard.sees("2 need you", "+1 ", "+ Or both?")

@@ -1,5 +1,6 @@
 """What the list holds: who needs the user, and then each project's worktrees with their other sessions."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -26,6 +27,7 @@ class Query:
 @dataclass(frozen=True)
 class SessionEntry:
     card: Card
+    also: tuple[Item, ...] = ()  # its other items in the inbox, which the headline counts too
 
 
 @dataclass(frozen=True)
@@ -121,11 +123,16 @@ def _more(what: str, total: int, shown: Sequence[object]) -> list[Entry]:
 
 def _by_urgency(cards: Sequence[Card], inbox: Sequence[Item], query: Query) -> Iterator[Entry]:
     left = {card["id"]: card for card in cards}
+    on_cards = {card["item"]["id"] for card in cards if card["item"]}
+    others: dict[str | None, list[Item]] = defaultdict(list)
+    for item in inbox:
+        if item["id"] not in on_cards:
+            others[item["session"]].append(item)
     for item in inbox:
         if not item["session"] and _has_words(item["headline"], query):
             yield NeedEntry(item)
         elif card := left.pop(item["session"] or "", None):
-            yield SessionEntry(card)
+            yield SessionEntry(card, tuple(others[card["id"]]))
     yield from map(SessionEntry, left.values())
 
 

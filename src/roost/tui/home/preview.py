@@ -17,7 +17,7 @@ from roost.tui.home import sheets
 from roost.tui.home.listing import Entry, NeedEntry, ProjectEntry, SessionEntry, WorktreeEntry, key_of
 from roost.tui.link import Link, in_thread
 from roost.tui.ui.lines import Pager
-from roost.tui.ui.words import in_its_colors, line, refused
+from roost.tui.ui.words import in_its_colors, line, refused, stacked
 from roost.wire.board import Card
 from roost.wire.sessions import SessionDetail
 from roost.wire.transcripts import Part
@@ -59,9 +59,10 @@ class Preview(Vertical):
     def _show_frame(self) -> None:
         title, facts, need = "", Text(), Text()
         match self._entry:
-            case SessionEntry(card):
+            case SessionEntry(card, also):
                 title = f"#{card['number']} {card['title']}"
-                facts, need = sheets.facts_of(card, self._session), sheets.need_of(card)
+                facts = sheets.facts_of(card, self._session)
+                need = stacked(sheets.need_of(card), sheets.other_needs(also))
             case NeedEntry(item):
                 title, facts = item["headline"], line(item["project"], "blue")
             case WorktreeEntry(name=title) | ProjectEntry(name=title):

@@ -46,8 +46,8 @@ def paint(entry: Entry, width: int) -> Text:
     match entry:
         case Heading(text):
             return line(text, "bold yellow")
-        case SessionEntry(card):
-            return _session(card, width)
+        case SessionEntry(card, also):
+            return _session(card, len(also), width)
         case NeedEntry(item):
             need = Text.assemble(" ", line("!", "bold yellow"), " ", line(item["headline"]))
             return spread(need, Text.assemble(line(item["project"], "dim"), _age(item["since"])), width)
@@ -59,7 +59,7 @@ def paint(entry: Entry, width: int) -> Text:
             return Text.assemble(" ", line(f"… {counted(count, f'more {what}')}", "dim"))
 
 
-def _session(card: Card, width: int) -> Text:
+def _session(card: Card, other_needs: int, width: int) -> Text:
     sign, style = _LOOKS.get(card["badge"]["kind"], _AT_REST)
     is_nested, plan = card["group"] == "in_progress", card["plan"]
     title = joined([line(f"#{card['number']}", "dim"), line(card["task"], "bold"), line(card["title"])], " ")
@@ -68,6 +68,8 @@ def _session(card: Card, width: int) -> Text:
         fitted(line(label, style), _BADGE_WIDTH),
         _age(card["item"]["since"] if card["item"] else card["changed_at"]),
     )
+    if other_needs:
+        right = Text.assemble(line(f"+{other_needs}", "bold yellow"), " ", right)
     if not is_nested and width >= _ROOM_FOR_THE_PLACE:
         place = fitted(line(f"{card['project']}/{card['worktree']}", "dim"), width // 5)
         right = Text.assemble(place, " ", right)

@@ -1,6 +1,6 @@
 """What the preview says of each kind of entry."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.text import Text
 
@@ -57,6 +57,13 @@ def need_of(card: Card) -> Text:
         return need(item)
     doing = card["line"] or (plan and plan["step"])
     return line(f"● {doing}", "cyan") if doing and card["in_turn"] else Text()
+
+
+def other_needs(items: Sequence[Item]) -> Text:
+    if not items:
+        return Text()
+    more = f" (and {len(items) - 1} more in `roost inbox`)" * (len(items) > 1)
+    return line(f"+ {title_from(items[0]['reason'], 120)}{more}", "yellow")
 
 
 def need(item: Item) -> Text:
