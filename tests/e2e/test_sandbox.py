@@ -222,6 +222,17 @@ def test_nothing_inside_outlives_its_holder(roost, how):
         wait_until_gone(process.pid)
 
 
+@pytest.mark.full
+@only_bubblewrap
+def test_doctor_tries_the_image_that_a_project_has_chosen(roost):
+    roost.ok("adopt", ".")
+    roost.ok("config", "set", "sandbox.engine", roost.scratch / "no-engine")
+    roost.ok("config", "set", "sandbox.image", "localhost/app-agent", "--project", "app")
+    facts = {fact["name"]: fact for fact in roost.json("doctor")}
+    assert (facts["sandbox"]["state"], facts["sandbox of app"]["state"]) == ("ok", "warning")
+    assert "no-engine" in facts["sandbox of app"]["detail"]
+
+
 @only_bubblewrap
 def test_a_sandbox_that_cannot_start_fails_the_launch(roost):
     script(roost.scratch / "bin/bwrap", "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1")

@@ -70,17 +70,23 @@ async def examine(home: Home, folder: str, environment: Mapping[str, str]) -> li
         )
     finally:
         await steward.close()
+    named = folders_named(home.database)
+    with_own_image = [name for name, _ in named.projects if SANDBOX_IMAGE.key in file.chosen(name)]
     return [
         await asyncio.to_thread(_git),
         *(fact for facts in of_harnesses for fact in facts),
         *await _of_the_desk(Desk(environment, settings)),
         _emulator(),
-        await _sandbox(home, settings, environment),
+        await _sandbox("sandbox", home, settings, environment),
+        *[
+            await _sandbox(f"sandbox of {name}", home, file.usable(name), environment)
+            for name in with_own_image
+        ],
         *([await _cluster(settings)] if settings[RUNTIME_IMAGE] or settings[POD_IMAGE] else []),
         of_settings,
         *([_inhibitor()] if settings[KEEP_AWAKE] else []),
         *([_notifier(environment)] if settings[NOTIFY_DESKTOP] else []),
-        *await asyncio.to_thread(_absences, home, named := folders_named(home.database)),
+        *await asyncio.to_thread(_absences, home, named),
         _disk(home),
         *map(_space, await uses_of_space(home, settings, named.checkouts)),
     ]
@@ -135,12 +141,12 @@ def _emulator() -> Fact:
     )
 
 
-async def _sandbox(home: Home, settings: Settings, environment: Mapping[str, str]) -> Fact:
+async def _sandbox(name: str, home: Home, settings: Settings, environment: Mapping[str, str]) -> Fact:
     try:
         await require_possible(home, settings, environment)
     except Refusal as refusal:
-        return Fact("sandbox", "warning", refusal.message, refusal.hint)
-    return Fact("sandbox", "ok", f"with {settings[SANDBOX_IMAGE] or 'bubblewrap'}")
+        return Fact(name, "warning", refusal.message, refusal.hint)
+    return Fact(name, "ok", f"with {settings[SANDBOX_IMAGE] or 'bubblewrap'}")
 
 
 async def _cluster(settings: Settings) -> Fact:
