@@ -48,6 +48,7 @@ class FarSide:
         self.folder = str(folder)
         self.gateways, self.links, self.chosen = [], [], {}
         self.settings = Settings(self.chosen)
+        self.is_cut_off = False
 
     def link(self, code=None):
         link = Link(self._execute, code or shipment(), sys.executable, self.folder, lambda: self.settings)
@@ -56,6 +57,8 @@ class FarSide:
 
     @contextlib.asynccontextmanager
     async def _execute(self, argv):
+        if self.is_cut_off:
+            raise ConnectionRefusedError("no route")
         self.gateways.append(await asyncio.create_subprocess_exec(*argv, stdin=PIPE, stdout=PIPE))
         yield Piped(self.gateways[-1])
 
@@ -139,6 +142,18 @@ async def test_a_holder_outlives_connection_and_server_and_a_newer_server_brings
     )
     with pytest.raises(NotFound, match="There is no program nonesuch"):
         await start_holder(far.links[-1], other, ProcessSpec(("nonesuch",), "/", {}), far.settings)
+
+
+async def test_a_start_fails_for_a_lost_connection_only_if_the_pod_cannot_have_heard_of_it(far, tmp_path):
+    link, spec = far.link(), ProcessSpec(("true",), "/", {})
+    await link.reach()
+    far.is_cut_off = True
+    heard = tmp_path / "heard"
+    argv = ["sh", "-c", f"cat >> {heard}; kill -KILL {far.gateways[0].pid}"]
+    await start_holder(link, argv, spec, far.settings)
+    assert json.loads(heard.read_text())["argv"] == ["true"]
+    with pytest.raises(Unreachable, match="no route"):
+        await start_holder(link, argv, spec, far.settings)
 
 
 async def test_the_steward_comes_back_with_the_connection_and_may_send_only_so_much(far, tmp_path):

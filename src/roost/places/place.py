@@ -97,7 +97,10 @@ class Place(Protocol):
     def bridge_command(self, address: Address) -> tuple[str, ...]: ...
 
     async def start(self, address: Address, spec: ProcessSpec) -> None:
-        """Start a holder and return once its process runs. A repeat starts nothing."""
+        """Start a holder and return once its process runs. A repeat starts nothing.
+
+        If the place is cut off before it has said, this returns too, and the record tells later.
+        """
 
     async def dial(self, address: Address) -> Stream:
         """Connect to a holder, or to what answers from its record once it has gone."""

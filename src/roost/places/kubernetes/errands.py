@@ -38,8 +38,14 @@ async def survey(link: Link, settings: Settings) -> dict[str, Any]:
 
 
 async def start_holder(link: Link, argv: Sequence[str], spec: ProcessSpec, settings: Settings) -> None:
-    for _ in range(_STARTS):
-        match await _reply_of(link, argv, json.dumps(asdict(spec)).encode(), settings):
+    for unanswered in range(_STARTS):
+        try:
+            reply = await _reply_of(link, argv, json.dumps(asdict(spec)).encode(), settings)
+        except Unreachable:
+            if unanswered:  # it may be at work, so it must not read as failed
+                return
+            raise
+        match reply:
             case {"code": str(code), "message": str(message), "hint": str(hint)}:
                 raise Refusal.from_a_workspace({"code": code, "message": message, "hint": hint})
             case {}:
