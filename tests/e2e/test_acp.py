@@ -116,6 +116,16 @@ def test_doctor_and_models_ask_only_the_agents_that_are_installed_or_set(roost, 
     assert [message["method"] for message in heard()] == ["initialize", "initialize", "session/new"]
 
 
+@pytest.mark.full
+def test_the_remedy_for_a_missing_agent_keeps_the_arguments_that_it_needs(roost):
+    roost.ok("config", "set", "acp.gemini.command", "nowhere --acp")
+    assert roost.run("agent", "gemini", "Hello").transcript == snapshot("""\
+error: Gemini CLI is not installed: there is no program nowhere to run.
+hint: Install it as its makers describe. Or run `roost config set acp.gemini.command 'PATH --acp'`.
+[exit 1]\
+""")
+
+
 def test_only_the_name_in_an_agents_setting_is_free(roost):
     assert roost.ok("config", "get", "acp.gemini.command").stdout == "gemini --acp\n"
     roost.ok("config", "set", "acp.mine.command", "mine acp")

@@ -249,6 +249,7 @@ class HarnessFacts:
     app: DesktopApp | None = None
     has_terminal: bool = True  # False: it runs only as a chat
     goes_on_after_a_limit: bool = False  # by itself, in a terminal, a while after the reset
+    asks_permission: bool = True  # False: it runs every tool unasked
     enforces_readonly: bool = True
     guards_grants: Guard = "edits"
     lists_efforts: bool = True  # False: `models` may leave them out, and the agent judges an effort itself

@@ -9,13 +9,16 @@ pytestmark = pytest.mark.full
 def test_readonly_leaves_only_tools_that_read_and_roosts(roost, sessions, pi):
     steps = [Write("written", "x"), Run("touch touched"), Call("list_tasks", server="roost")]
     roost.task("A task to be listed")
-    session = sessions.turn(pi, "Try", "--readonly", "--ask", "--fast", steps=steps)
+    ignored = ("--ask", "--fast", "--effort", "high")
+    session = sessions.turn(pi, "Try", "--readonly", "--model", "plain", *ignored, steps=steps)
     request = pi.model.requests[-1]
     assert {tool for tool in request.tools if "roost_" not in tool} == {"read", "grep", "find", "ls"}
     assert "A task to be listed" in request.text
     assert not {"written", "touched"} & {path.name for path in session.path.iterdir()}
     assert "--ask is ignored" in session.notices
     assert "--fast is ignored" in session.notices
+    assert "plain has no choice of effort, so --effort high is ignored." in session.notices
+    assert "pi asks for no permission. To fence it in, use --place sandbox." in session.notices
     assert session.shown()["usage"]["cost"] is None
 
 

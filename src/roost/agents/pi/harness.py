@@ -75,6 +75,7 @@ class Pi:
         conversation_folders=(OwnPath("sessions", ".pi/agent", "PI_CODING_AGENT_DIR"),),
         config_variables=("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"),
         provider_variables=_KEY_VARIABLES,
+        asks_permission=False,
     )
 
     async def version(self, around: Surroundings) -> str | None:

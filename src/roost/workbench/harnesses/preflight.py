@@ -44,6 +44,8 @@ def _with_supported_effort(options: Options, models: list[Model], notices: list[
     if not model or options.effort in model.efforts:
         return options
     top = next((effort for effort in reversed(EFFORTS) if effort in model.efforts), None)
-    instead = f"using {top}" if top else "it has no efforts"
-    notices.append(f"{model.name} has no effort {options.effort}; {instead}.")
+    if top:
+        notices.append(f"{model.name} has no effort {options.effort}; using {top}.")
+    else:
+        notices.append(f"{model.name} has no choice of effort, so --effort {options.effort} is ignored.")
     return replace(options, effort=top)

@@ -1,5 +1,6 @@
 """Answers a harness adapter's questions through a steward."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -61,9 +62,11 @@ async def surroundings_for(
     program, *arguments = _command(settings[setting], environment)
     found = await steward.which(program, folder=folder, environment=environment)
     if not found:
+        # With the arguments that it needs, such as the one that makes it speak ACP.
+        example = shlex.quote(" ".join(["PATH", *harness.facts.program[1:]]))
         raise NotInstalled(
             f"{harness.facts.title} is not installed: there is no program {program} to run.",
-            hint=f"{harness.facts.install_hint} Or run `roost config set {setting.key} PATH`.",
+            hint=f"{harness.facts.install_hint} Or run `roost config set {setting.key} {example}`.",
         )
     return StewardSurroundings(
         steward, [found, *arguments], environment, folder, settings[PROBE_TIMEOUT], mask

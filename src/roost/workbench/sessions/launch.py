@@ -158,7 +158,7 @@ async def launch(
     if is_new:
         tend_spare(bench, origin.project, own)
     if vetting and vetting.harness.facts.real and workspace.place.local and options.approvals != "none":
-        tell_of_the_sandbox(bench, started.notices)
+        tell_of_the_sandbox(bench, vetting.harness.facts, started.notices)
     if not started.session.course.queued:
         autostart(bench, session, own)
     return started

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from roost.agents.harness import Harness
+from roost.agents.harness import Harness, HarnessFacts
 from roost.model.access import LOCAL_USER_ID
 from roost.model.options import Options
 from roost.model.records import Project
@@ -52,8 +52,11 @@ class Vetting:
         return options, None if servers is None else tuple(servers)
 
 
-def tell_of_the_sandbox(bench: Workbench, notices: list[str]) -> None:
+def tell_of_the_sandbox(bench: Workbench, facts: HarnessFacts, notices: list[str]) -> None:
     """Once in a home's life."""
     with suppress(OSError):
         Path(bench.home.path("told-of-sandbox")).touch(exist_ok=False)
-        notices.append("To let an agent work without approval prompts, fence it in: --place sandbox.")
+        if facts.asks_permission:
+            notices.append("To let an agent work without approval prompts, fence it in: --place sandbox.")
+        else:
+            notices.append(f"{facts.title} asks for no permission. To fence it in, use --place sandbox.")
