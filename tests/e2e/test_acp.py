@@ -128,6 +128,7 @@ hint: Install it as its makers describe. Or run `roost config set acp.gemini.com
 
 def test_only_the_name_in_an_agents_setting_is_free(roost):
     assert roost.ok("config", "get", "acp.gemini.command").stdout == "gemini --acp\n"
+    assert "Did you mean acp.mine.command?" in roost.run("config", "set", "acp.Mine.command", "mine").stderr
     roost.ok("config", "set", "acp.mine.command", "mine acp")
     assert [each["key"] for each in roost.json("config") if "acp" in each["key"]] == ["acp.mine.command"]
     assert roost.run("config", "set", "acp.mine.comand", "mine").transcript == snapshot("""\

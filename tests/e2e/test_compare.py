@@ -223,7 +223,7 @@ error: A comparison takes from 2 to 8 contenders, not 1.
 hint: Name a harness or an Agent for each (--with). The same one may come twice.
 [exit 1]
 error: There is no harness named nobody.
-hint: Choose one of claude, codex, opencode, pi, scripted, or an ACP agent such as gemini. Your Agents are Quick, Slow.
+hint: Choose one of claude, codex, opencode, pi, or an ACP agent such as gemini. Your Agents are Quick, Slow.
 [exit 1]
 error: Claude Code is not installed: there is no program claude to run.
 hint: Install it with `npm install -g @anthropic-ai/claude-code`. Or run `roost config set harness.claude.command PATH`.

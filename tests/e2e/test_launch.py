@@ -216,7 +216,7 @@ hint: Check the spelling of the base (--base), or fetch it first.
 """)
     assert roost.run("agent", "nobody").transcript == snapshot("""\
 error: There is no harness named nobody.
-hint: Choose one of claude, codex, opencode, pi, scripted, or an ACP agent such as gemini.
+hint: Choose one of claude, codex, opencode, pi, or an ACP agent such as gemini.
 [exit 1]\
 """)
     assert roost.run("agent", "scripted", "--place", "moon").transcript == snapshot("""\

@@ -39,7 +39,8 @@ ARCHIVES: dict[str, Archive] = {
 def harness_named(name: str, settings: Settings) -> Harness:
     """For a name that a user gives."""
     if name not in harness_names(settings):
-        usual = ", ".join([*HARNESSES, *configured_agents(settings)])
+        real = (name for name, harness in HARNESSES.items() if harness.facts.real)
+        usual = ", ".join([*real, *configured_agents(settings)])
         raise NotFound(
             f"There is no harness named {name}.",
             hint=f"Choose one of {usual}, or an ACP agent such as gemini.",
@@ -70,8 +71,8 @@ def command_setting(harness: Harness) -> Setting[str]:
 
 
 def agent_settings(key: str) -> list[Setting[str]]:
-    """Those of the ACP agent that a key names. The key itself may be none of them."""
-    return [command_setting(AcpAgent(name))] if (name := _agent_in(key)) else []
+    """Those of the ACP agent that a key names. The key itself may be none of them, as in another case."""
+    return [command_setting(AcpAgent(name))] if (name := _agent_in(key.lower())) else []
 
 
 def _agent_in(key: str) -> str | None:
