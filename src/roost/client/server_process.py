@@ -1,7 +1,6 @@
 """Starting and stopping the server on this machine."""
 
 import fcntl
-import json
 import os
 import subprocess
 import sys
@@ -9,10 +8,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from roost import detaching
 from roost.client.http import exchange
 from roost.client.line import API, Line, NotRunning
 from roost.home import build
-from roost.model.errors import Refusal, Unreachable, refusal_for
+from roost.model.errors import Unreachable, refusal_for
 
 
 def server_command(*flags: str) -> list[str]:
@@ -71,23 +71,13 @@ def _start(line: Line) -> None:
         connection.close()
         return
     home = line.home
-    with open(os.open(home.log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "w") as log:
-        try:
-            told = subprocess.run(
-                server_command("--detach"),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                cwd="/",
-                env={**os.environ, **home.variables()},
-                timeout=line.patience,
-            ).stdout
-        except subprocess.TimeoutExpired:
-            raise line.silent() from None
-    if not told:
+    log = os.open(home.log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    try:
+        is_ready = detaching.start(server_command(detaching.FLAG), home, log, line.patience)
+    except subprocess.TimeoutExpired:
+        raise line.silent() from None
+    if not is_ready:
         raise Unreachable("The server failed as it started.", hint=f"The end of {home.log} says why.")
-    if refusal := json.loads(told):
-        raise Refusal.from_json(refusal)
 
 
 def _stop(line: Line) -> None:

@@ -7,7 +7,6 @@ nothing slow.
 import contextlib
 import fcntl
 import gc
-import json
 import os
 import socket
 import sys
@@ -15,17 +14,12 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TextIO
 
+from roost.detaching import leave_starter, tell_starter
 from roost.home import Home
 from roost.model.errors import Refusal, refusal_for
 
 if TYPE_CHECKING:
     from roost.places.registry import Places
-
-# They describe the command that happened to start the server, and would mislead what the server runs.
-_OF_THE_STARTER = (
-    *("ROOST_SESSION", "ROOST_WORKTREE", "ROOST_PROCESS"),
-    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"),
-)
 
 
 def main(places: "Places | None" = None, clock: Callable[[], float] = time.time) -> None:
@@ -33,17 +27,12 @@ def main(places: "Places | None" = None, clock: Callable[[], float] = time.time)
 
     `--supervised` is `roost server run`: it talks to a person, and takes `--set=KEY=VALUE`.
     """
-    detach, supervised = "--detach" in sys.argv, "--supervised" in sys.argv
+    supervised = "--supervised" in sys.argv
     if supervised:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # nobody waits for `{}`
-    if detach:
-        if os.fork():
-            os._exit(0)
-        os.setsid()
+    leave_starter()
     home = Home()
     os.chdir("/")
-    for name in _OF_THE_STARTER:
-        os.environ.pop(name, None)
     os.environ.update(home.variables())
     try:
         home.make()
@@ -52,14 +41,14 @@ def main(places: "Places | None" = None, clock: Callable[[], float] = time.time)
             from roost.server.serving import serve
 
             _store_settings(home)
-            serve(home, places, clock, lock, on_ready=lambda: _tell_starter({}), supervised=supervised)
+            serve(home, places, clock, lock, on_ready=lambda: tell_starter({}), supervised=supervised)
         if supervised:
             raise Refusal(f"A server is already running for {home.folder}.", hint="Run `roost server stop`.")
     except (Refusal, OSError) as error:
         refusal = error if isinstance(error, Refusal) else refusal_for(error, home.folder)
-        _tell_starter(refusal.to_json())
+        tell_starter(refusal.to_json())
         sys.exit(f"error: {refusal.message}\nhint: {refusal.hint}" if supervised else str(refusal))
-    _tell_starter({})
+    tell_starter({})
 
 
 def _become_the_one(home: Home) -> TextIO | None:
@@ -85,11 +74,3 @@ def _store_settings(home: Home) -> None:
             require_known(home.database)  # a newer roost's home stays as it is
             key, _, value = flag.removeprefix("--set=").partition("=")
             settings_file(home).set(key, value)
-
-
-def _tell_starter(outcome: dict[str, str]) -> None:
-    """Then let go of its pipe, whose end it waits for."""
-    with contextlib.suppress(OSError):
-        os.write(1, json.dumps(outcome).encode() + b"\n")
-    with open(os.devnull, "w") as nowhere:
-        os.dup2(nowhere.fileno(), 1)

@@ -14,7 +14,7 @@ from typing import NoReturn, TextIO
 import uvicorn
 from starlette.types import ASGIApp
 
-from roost import __version__
+from roost import __version__, detaching
 from roost.home import Home
 from roost.model.input_limits import LARGEST_SOCKET_MESSAGE
 from roost.model.processes import Revival
@@ -51,7 +51,7 @@ def serve(
     )
     log.info("Stopped")
     if again:
-        os.execv(sys.executable, [word for word in command if word != "--detach"])
+        os.execv(sys.executable, [word for word in command if word != detaching.FLAG])
     # Not `exit`, which waits for threads: one may be in a clone that takes an hour.
     os._exit(0)
 

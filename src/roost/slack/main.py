@@ -1,6 +1,5 @@
 """The process that talks to Slack. It keeps nothing, so it ends at once when it is told to."""
 
-import json
 import logging
 import os
 import signal
@@ -9,15 +8,12 @@ import time
 from contextlib import suppress
 from typing import NoReturn
 
+from roost import detaching
 from roost.home import Home
 from roost.model.errors import Refusal, refusal_for
 from roost.slack.account import load_account, without_tokens
 from roost.slack.process import Claim, open_log, require_extra
 
-_OF_THE_STARTER = (
-    *("ROOST_SESSION", "ROOST_WORKTREE", "ROOST_PROCESS"),
-    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"),
-)
 _QUIET = 600  # seconds for which the library's last complaint is not logged again
 
 
@@ -43,10 +39,7 @@ class _NoRepeats(logging.Filter):
 
 def main() -> NoReturn:
     """With `--detach` it goes into the background, and prints `{}` once it has tried, or else a refusal."""
-    if "--detach" in sys.argv:
-        if os.fork():
-            os._exit(0)
-        os.setsid()
+    detaching.leave_starter()
     home = Home()
     try:
         with suppress(BlockingIOError):  # one is running
@@ -71,7 +64,7 @@ def serve(home: Home, *, at_login: bool) -> None:
         signal.signal(number, lambda *_: os._exit(0))
     # This environment goes on to the server and to agents.
     for name, value in list(os.environ.items()):
-        if name in _OF_THE_STARTER or account.bot_token in value or account.app_token in value:
+        if account.bot_token in value or account.app_token in value:
             del os.environ[name]
     handler = logging.StreamHandler()
     handler.setFormatter(_WithoutTokens("%(asctime)s %(message)s"))
@@ -87,9 +80,5 @@ def serve(home: Home, *, at_login: bool) -> None:
 
 
 def _tell_starter(outcome: dict[str, str]) -> None:
-    """Then let go of its pipe, whose end it waits for."""
-    if "--detach" in sys.argv:
-        with suppress(OSError):
-            os.write(1, json.dumps(outcome).encode() + b"\n")
-        with open(os.devnull, "w") as nowhere:
-            os.dup2(nowhere.fileno(), 1)
+    if detaching.FLAG in sys.argv:  # in the foreground, nobody waits for it
+        detaching.tell_starter(outcome)

@@ -2,15 +2,14 @@
 
 import fcntl
 import importlib.util
-import json
 import os
 import signal
-import subprocess
 import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 
+from roost import detaching
 from roost.client.login_service import Program
 from roost.home import Home
 from roost.model.errors import Refusal, Unreachable
@@ -87,19 +86,8 @@ def start(home: Home) -> None:
     """Returns once it has tried to connect."""
     require_extra()
     load_account(home)
-    with open(open_log(home), "w") as log:
-        told = subprocess.run(
-            command("--detach"),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            cwd="/",
-            env={**os.environ, **home.variables()},
-        ).stdout
-    if not told:
+    if not detaching.start(command(detaching.FLAG), home, open_log(home)):
         raise Unreachable("It failed as it started.", hint=f"The end of {log_file(home)} says why.")
-    if refusal := json.loads(told):
-        raise Refusal.from_json(refusal)
 
 
 def stop(home: Home) -> bool:
