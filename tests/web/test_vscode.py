@@ -71,6 +71,7 @@ def test_a_session_is_started_attached_answered_reviewed_opened_and_stopped(roos
     roost.ok("agents", "add", "builder", "--harness", "scripted", "--effort", "low")
     window = open_window()
     page = window.page
+    expect(page.get_by_role("tab", name="roost", exact=True)).to_be_visible()  # not "0 need you"
     window.view.get_by_role("button", name="New Session", exact=True).click()
     window.choose("builder")
     window.choose("Sonnet")
@@ -242,6 +243,8 @@ def test_it_says_when_roost_is_away_and_goes_on_when_it_is_back(roost, code_serv
     expect(window.view).to_contain_text("roost isn't installed")
     window.command("New Session")
     expect(window.notices).to_contain_text("roost.path names no program")
+    window.view.get_by_role("button", name="Open Settings").click()
+    expect(window.page.get_by_role("textbox", name="roost.path")).to_have_value(re.compile("/nowhere$"))
     code_server.configure({"roost.path": roost.argv()[0]})
     expect(window.row("Steady")).to_be_visible()
 

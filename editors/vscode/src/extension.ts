@@ -9,6 +9,7 @@ import { openWeb, review } from "./commands/web";
 import { openWorktree } from "./commands/worktree";
 import { Connection } from "./connection";
 import { complain } from "./messages";
+import { openSettings } from "./settings";
 import { showStatusBar } from "./statusBar";
 import { Row, showTree } from "./tree";
 
@@ -27,7 +28,7 @@ export function activate({ subscriptions }: ExtensionContext): void {
     stop: onServer(stop),
     openWeb: onServer(openWeb),
     startServer: () => connection.api(),
-    openSettings: async () => commands.executeCommand("workbench.action.openSettings", "@ext:roost.roost"),
+    openSettings,
     refresh: async () => {
       const state = await connection.look();
       if ("error" in state) throw state.error;

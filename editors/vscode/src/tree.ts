@@ -132,7 +132,7 @@ export function showTree(connection: Connection): Disposable[] {
   });
   const following = connection.onChange((state) => {
     const count = state.name === "connected" ? state.overview.needs_you : 0;
-    view.badge = { value: count, tooltip: needYou(count) };
+    view.badge = { value: count, tooltip: count ? needYou(count) : "" };
     const next = state.name === "connected" ? rowsOf(state) : [];
     // Drawing again closes a tooltip, and a click in that moment reaches its command without the row.
     if (lookOf(next) === lookOf(rows)) return renewCards(rows, next);
