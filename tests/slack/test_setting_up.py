@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import stat
 import subprocess
 import sys
@@ -52,6 +53,14 @@ hint: It starts with xapp-. Make it under Basic Information, with the scope conn
     assert refusal(f"{BOT_TOKEN} {APP_TOKEN}x") == snapshot("""\
 error: Slack refuses the app-level token (invalid_auth).
 hint: Run `roost slack setup` again.
+[exit 1]\
+""")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}/api/"
+        assert refusal(f"{BOT_TOKEN} {APP_TOKEN}", "--api-url", url) == snapshot("""\
+error: Slack can't be reached: Connection refused.
+hint: Check the network.
 [exit 1]\
 """)
     stand_in.scopes.remove("chat:write")

@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
+from urllib.error import URLError
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
@@ -137,7 +138,9 @@ class WebApi:
         except SlackApiError as error:
             raise self._failure(method, error.response) from None
         except (OSError, http.client.HTTPException, SlackClientError) as error:
-            raise Unreachable(f"Slack can't be reached: {error}.", hint="Check the network.") from None
+            cause = error.reason if isinstance(error, URLError) else error
+            why = getattr(cause, "strerror", None) or cause
+            raise Unreachable(f"Slack can't be reached: {why}.", hint="Check the network.") from None
 
     def _failure(self, method: str, response: SlackResponse) -> Exception:
         code = str(response.get("error"))[:100]
