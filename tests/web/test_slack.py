@@ -13,6 +13,7 @@ def test_a_link_is_confirmed_once_and_can_be_taken_back(roost, request, device):
     link = roost.client.invite_slack_member(team="TACME", user="UADA", name=HOSTILE, team_name="Acme")
     page.goto(link)
     expect(page.get_by_text(HOSTILE)).to_be_visible()
+    expect(page.get_by_text("Nobody is linked")).to_have_text("Nobody is linked.")  # with no call to set up
     assert roost.client.slack_links() == []
     assert_accessible(page)
     assert_fits(page)

@@ -37,7 +37,8 @@ export function SlackSection() {
               </Rows>
             ) : (
               <p className="muted">
-                <Sentence text="Nobody is linked. Run `roost slack setup`, then send the app a direct message." />
+                Nobody is linked.{" "}
+                {!link && <Sentence text="Run `roost slack setup`, then send the app a direct message." />}
               </p>
             )
           }
