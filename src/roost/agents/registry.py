@@ -26,6 +26,7 @@ _ALL: tuple[Harness, ...] = (ClaudeCode(), Codex(), Opencode(), Pi(), Scripted()
 _ACP_KEY = re.compile(r"acp\.([a-z0-9][a-z0-9_-]*)(\..*)?")
 
 HARNESSES = {harness.facts.name: harness for harness in _ALL}
+REAL_HARNESSES = {name: harness for name, harness in HARNESSES.items() if harness.facts.real}
 CLOUDS: dict[str, Cloud] = {ClaudeCode.facts.name: ClaudeCloud(), Codex.facts.name: CodexCloud()}
 # Of those whose own records roost can read.
 ARCHIVES: dict[str, Archive] = {
@@ -39,8 +40,7 @@ ARCHIVES: dict[str, Archive] = {
 def harness_named(name: str, settings: Settings) -> Harness:
     """For a name that a user gives."""
     if name not in harness_names(settings):
-        real = (name for name, harness in HARNESSES.items() if harness.facts.real)
-        usual = ", ".join([*real, *configured_agents(settings)])
+        usual = ", ".join([*REAL_HARNESSES, *configured_agents(settings)])
         raise NotFound(
             f"There is no harness named {name}.",
             hint=f"Choose one of {usual}, or an ACP agent such as gemini.",

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from roost.agents.harness import Harness, Model
-from roost.agents.registry import HARNESSES, harness_named
+from roost.agents.registry import REAL_HARNESSES, harness_named
 from roost.model.errors import Refusal
 from roost.model.records import User
 from roost.workbench.access import authorize, owns_the_machine
@@ -44,6 +44,5 @@ async def list_models(
             return Offer(harness.facts.name, [], refusal)
 
     # An ACP agent tells its models only in a conversation, so none is started unasked.
-    usual = [harness for harness in HARNESSES.values() if harness.facts.real]
-    harnesses = [harness_named(name, settings)] if name else usual
+    harnesses = [harness_named(name, settings)] if name else list(REAL_HARNESSES.values())
     return await asyncio.gather(*map(ask, harnesses))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from roost.agents.registry import HARNESSES, configured_agents
+from roost.agents.registry import HARNESSES, REAL_HARNESSES, configured_agents
 from roost.model.records import Project, User
 from roost.workbench.access import authorize, owns_the_machine
 from roost.workbench.bench import Workbench
@@ -36,8 +36,7 @@ def _listed(
     bench: Workbench, actor: User, project: Project | None, environment: Mapping[str, str] | None
 ) -> list[Listed]:
     theirs = list(_harnesses_own(bench, project, environment))
-    everyone = [name for name, harness in HARNESSES.items() if harness.facts.real]
-    everyone += configured_agents(bench.settings.usable())
+    everyone = [*REAL_HARNESSES, *configured_agents(bench.settings.usable())]
     ours = []
     for found in roosts_skills(bench, actor.id, project):
         twins = (each for each in theirs if each.found.folder == found.heading.name)
